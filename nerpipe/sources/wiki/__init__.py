@@ -1,0 +1,1 @@
+"""Readers of MediaWiki XML dumps and of WikiExtractor's output."""

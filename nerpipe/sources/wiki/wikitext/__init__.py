@@ -1,0 +1,1 @@
+"""Wikitext to prose. `cleaner.py` has the order of the steps."""

@@ -1,0 +1,124 @@
+"""Comments, extension tags such as <ref>, HTML, and bold and italic marks."""
+
+import re
+
+from nerpipe.sources.wiki.wikitext.formulas import formula_text, superscript
+from nerpipe.sources.wiki.wikitext.gaps import GAP
+
+_FORMULA_TAGS = ("math", "chem", "ce")
+_CODE_TAGS = ("source", "syntaxhighlight")
+_DROPPED_TAGS = (
+    "ref|references|gallery|imagemap|timeline|graph|score|hiero|pre|includeonly|templatedata|"
+    "templatestyles|mapframe|maplink|inputbox|categorytree|indicator|section|charinsert|"
+    "dynamicpagelist|script|style|rt|rp"
+)
+_OPAQUE_NAMES = ["nowiki", "poem", *_FORMULA_TAGS, *_CODE_TAGS, *_DROPPED_TAGS.split("|")]
+_OPENING = re.compile(rf"<(?:!--|({'|'.join(_OPAQUE_NAMES)})(?=[\s/>])([^<>]*+)>)", re.I | re.A)
+_CLOSING = {name: re.compile(rf"</{name}\s*+>", re.I) for name in _OPAQUE_NAMES}
+_CLOSING["comment"] = re.compile("-->")
+_LINE_END = re.compile(r"[ \t]*+\n")
+_ESCAPES = {ord(mark): f"&#{ord(mark)};" for mark in "[]{}<>|'=*_"}
+
+_BLOCK_TAGS = "p|div|blockquote|center|li|ul|ol|dl|dt|dd|hr|h[1-6]|table|caption|tr|td|th"
+_INLINE_TAGS = (
+    "a|abbr|b|bdi|bdo|big|cite|code|data|del|dfn|em|font|i|img|ins|kbd|mark|noinclude|onlyinclude|"
+    "q|rb|rtc|ruby|s|samp|small|span|strike|strong|sub|sup|time|tt|u|var|wbr|translate|tvar"
+)
+_HTML_TAG = re.compile(
+    rf"</?(?:(?P<block>{_BLOCK_TAGS})|(?P<break>br)|{_INLINE_TAGS}|{'|'.join(_OPAQUE_NAMES)})"
+    r"(?:[\s/\\.]*+|\s[^<>=]*+=[^<>]*+)>",
+    re.IGNORECASE,
+)
+_SUPERSCRIPT = re.compile(r"<sup>([^<>]{1,12})</sup>", re.IGNORECASE)
+_QUOTE_MARKS = re.compile("''+")
+_BEHAVIOUR_SWITCH = re.compile(r"__[A-ZÀ-ÞА-Я]++(?:_[A-ZÀ-ÞА-Я]++)*+__|__(?:no)?toc__")
+
+
+def replace_extension_tags(text: str) -> str:
+    """Deal with the tags whose content is not wikitext, before anything in them is taken for it."""
+    pieces: list[str] = []
+    never_closed: set[str] = set()
+    position = 0
+    while opening := _OPENING.search(text, position):
+        pieces.append(text[position : opening.start()])
+        position = opening.end()
+        name, attributes = (opening[1] or "comment").lower(), opening[2] or ""
+        if attributes.endswith("/"):
+            pieces.append(GAP)
+            continue
+        closing = None if name in never_closed else _CLOSING[name].search(text, position)
+        if closing is None:
+            never_closed.add(name)
+        if closing is None or (name == "ref" and _runs_on(text, position, closing.start())):
+            if name in ("ref", "comment"):
+                position = _line_end(text, position)
+            pieces.append(GAP)
+        elif name == "poem":
+            pieces.append(_verse(text[position : closing.start()]))
+            position = closing.end()
+        elif name == "comment":
+            position = closing.end()
+            # A comment on a line of its own does not end the paragraph.
+            if pieces[-1].endswith("\n") and (line_end := _LINE_END.match(text, position)):
+                position = line_end.end()
+            else:
+                pieces.append(GAP)
+        else:
+            pieces.append(_shown(name, text[position : closing.start()]))
+            position = closing.end()
+    pieces.append(text[position:])
+    return "".join(pieces)
+
+
+def _runs_on(text: str, start: int, end: int) -> bool:
+    """Whether the closing tag that was found belongs to a later reference."""
+    return text.find("<ref", start, end) >= 0 and text.find("\n\n", start, end) >= 0
+
+
+def _line_end(text: str, position: int) -> int:
+    end = text.find("\n", position)
+    return len(text) if end < 0 else end
+
+
+def _verse(content: str) -> str:
+    # The content can't hold a closing </poem>, so this recurses only once.
+    lines = replace_extension_tags(content).split("\n")
+    return "<p>" + "\n".join(line.lstrip(" :") for line in lines) + "</p>"
+
+
+def _shown(name: str, content: str) -> str:
+    if name in _FORMULA_TAGS:
+        content = formula_text(content)
+    elif name != "nowiki" and (name not in _CODE_TAGS or "\n" in content):
+        return GAP
+    return content.translate(_ESCAPES) or GAP
+
+
+def strip_formatting(text: str) -> str:
+    text = _QUOTE_MARKS.sub(_apostrophes, text)
+    text = _SUPERSCRIPT.sub(lambda tag: superscript(tag[1]), text)
+    text = _HTML_TAG.sub(_spacing, text)
+    return _BEHAVIOUR_SWITCH.sub(GAP, text)
+
+
+def _apostrophes(marks: re.Match[str]) -> str:
+    """Two marks are italic, three bold, five both. Those beyond are apostrophes."""
+    count = len(marks[0])
+    if count == 3 and _is_italic_possessive(marks):
+        return "'"
+    return "'" if count == 4 else "'" * (count - 5)
+
+
+def _is_italic_possessive(marks: re.Match[str]) -> bool:
+    """Tell `''Orbit'''s` from `'''orbit'''s`."""
+    text, start = marks.string, marks.start()
+    if not text.startswith(("s ", "s,", "s."), marks.end()):
+        return False
+    opening = text.rfind("''", max(0, start - 200), start)
+    return opening > 0 and text[opening - 1] != "'"
+
+
+def _spacing(tag: re.Match[str]) -> str:
+    if tag["block"]:
+        return f"\n\n{GAP}"
+    return f"{GAP} " if tag["break"] else ""

@@ -1,0 +1,1 @@
+"""What templates show in a sentence. To cover another, add a line to `table.py`."""
