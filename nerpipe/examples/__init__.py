@@ -1,0 +1,1 @@
+"""Examples: texts with labelled spans, whatever file they came from."""

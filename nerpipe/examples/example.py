@@ -1,0 +1,52 @@
+"""The one form of annotation inside nerpipe. File formats exist only in their readers."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from nerpipe.text.sequence import SplitText, split_text
+from nerpipe.text.words import given_tokens
+
+
+class Span(NamedTuple):
+    start_char: int
+    end_char: int
+    label: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Example:
+    text: str
+    spans: list[Span]
+    doc: str | None = None
+    """Names the document, so that examples from one are known to belong together."""
+    token_bounds: list[tuple[int, int]] | None = None
+    """Set where the data fixes its own tokens. The text is then one sentence."""
+
+    def split(self, language: str) -> SplitText:
+        if self.token_bounds is None:
+            return split_text(self.text, language)
+        first = np.zeros(min(1, len(self.token_bounds)), np.int64)
+        return SplitText(given_tokens(self.text, self.token_bounds), first)
+
+
+def from_tokens(
+    tokens: list[str],
+    spans: list[tuple[int, int, str]],
+    *,
+    doc: str | None = None,
+    space_after: list[bool] | None = None,
+) -> Example:
+    """An example from one sentence's tokens, and spans in tokens with exclusive ends."""
+    pieces, bounds, offset = [], [], 0
+    for token, spaced in zip(tokens, space_after or [True] * len(tokens), strict=True):
+        bounds.append((offset, offset + len(token)))
+        pieces.append(token + " " * spaced)
+        offset += len(pieces[-1])
+    return Example(
+        text="".join(pieces)[: bounds[-1][1]] if tokens else "",
+        spans=[Span(bounds[start][0], bounds[end - 1][1], label) for start, end, label in spans],
+        doc=doc,
+        token_bounds=bounds,
+    )

@@ -1,0 +1,55 @@
+"""JSON Lines with spans over a `text`, in characters, or over `tokens`. Ends are exclusive."""
+
+import json
+from collections.abc import Iterable, Iterator
+
+import msgspec
+
+from nerpipe.errors import NerpipeError
+from nerpipe.examples.example import Example, Span, from_tokens
+
+
+class _NamedSpan(msgspec.Struct):
+    start: int
+    end: int
+    label: str
+
+
+class _Line(msgspec.Struct):
+    spans: list[tuple[int, int, str] | _NamedSpan]
+    text: str | None = None
+    tokens: list[str] | None = None
+    doc: str | int | None = None
+
+
+def read_jsonl(lines: Iterable[str], name: str) -> Iterator[Example]:
+    decoder = msgspec.json.Decoder(_Line)
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            try:
+                yield _example(decoder.decode(line))
+            except ValueError as error:
+                raise NerpipeError(
+                    f"{name}, line {number}: {error}. Each line must look like "
+                    '{"text": "wind power", "spans": [[0, 4, "label"]]}, or have "tokens" in place '
+                    'of "text".'
+                ) from error
+
+
+def _example(line: _Line) -> Example:
+    units = line.text if line.text is not None else line.tokens
+    if units is None:
+        raise ValueError('there is neither "text" nor "tokens"')
+    spans = [Span(*(s if isinstance(s, tuple) else (s.start, s.end, s.label))) for s in line.spans]
+    for start, end, _ in spans:
+        if not 0 <= start < end <= len(units):
+            raise ValueError(f"the span [{start}, {end}) is empty or not within [0, {len(units)})")
+    doc = None if line.doc is None else str(line.doc)
+    if isinstance(units, str):
+        return Example(text=units, spans=spans, doc=doc)
+    return from_tokens(units, list(spans), doc=doc)
+
+
+def example_line(example: Example) -> bytes:
+    line = {"doc": example.doc, "text": example.text, "spans": example.spans}
+    return json.dumps(line, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"

@@ -1,0 +1,76 @@
+"""Part-of-speech taggers. Each gives one universal tag for every token of a sequence."""
+
+import os
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nerpipe.errors import NerpipeError
+from nerpipe.models.batches import cut_windows
+from nerpipe.models.folder import TAGGER, find_model
+from nerpipe.models.model import Model
+from nerpipe.models.saving import load_model
+from nerpipe.text.sequence import TokenSequence
+
+Tagger = Callable[[TokenSequence], NDArray[np.str_]]
+
+
+@cache
+def load_tagger(name: str, language: str, stanza_dir: str | None = None) -> Tagger:
+    """`name` is `bundled`, `stanza`, or the folder of a model trained with the `tagger` preset."""
+    if name == "stanza":
+        return partial(_tag_with_stanza, _load_stanza(language, stanza_dir))
+    folder = find_model(TAGGER if name == "bundled" else name)
+    if not folder.description["head"].get("exclusive") or "NOUN" not in folder.description["labels"]:
+        raise NerpipeError(
+            f"{name}: this model is no part-of-speech tagger. Train one with --preset tagger."
+        )
+    if folder.language != language:
+        raise NerpipeError(
+            f"The tagger {name!r} is for language {folder.language!r}, and the corpus is in "
+            f"{language!r}. Use --tagger stanza."
+        )
+    return partial(_tag_with_model, load_model(folder))
+
+
+def _tag_with_model(model: Model, sequence: TokenSequence) -> NDArray[np.str_]:
+    return np.array(model.labels)[model.find_spans(sequence).label]
+
+
+def _load_stanza(language: str, folder: str | None) -> Any:
+    import stanza
+    from stanza.resources.common import DEFAULT_MODEL_DIR
+
+    folder = folder or os.environ.get("STANZA_RESOURCES_DIR", DEFAULT_MODEL_DIR)
+    try:
+        return stanza.Pipeline(
+            language,
+            dir=folder,
+            processors="tokenize,pos",
+            tokenize_pretokenized=True,
+            download_method=None,
+            verbose=False,
+        )
+    except (OSError, ValueError) as error:
+        raise NerpipeError(
+            f"{folder}: Stanza has no tagger for language {language!r} here. Give --stanza-dir, or "
+            f"""get one with: python -c "import stanza; stanza.download('{language}')" """.strip()
+        ) from error
+
+
+def _tag_with_stanza(pipeline: Any, sequence: TokenSequence) -> NDArray[np.str_]:
+    windows = cut_windows(sequence, size=200, margin=20)  # Its memory grows with sentence length.
+    if not len(windows):
+        return np.array([], np.str_)
+    tagged = pipeline([sequence.forms(*edges) for edges in zip(windows.start, windows.end, strict=True)])
+    cores = zip(windows.core_start - windows.start, windows.core_end - windows.start, strict=True)
+    return np.array(
+        [
+            word.upos
+            for sentence, (start, end) in zip(tagged.sentences, cores, strict=True)
+            for word in sentence.words[start:end]
+        ]
+    )

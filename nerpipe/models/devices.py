@@ -1,0 +1,18 @@
+"""Turn `--device` into a torch device."""
+
+import torch
+
+from nerpipe.errors import NerpipeError
+
+
+def choose_device(name: str) -> torch.device:
+    if name == "auto":
+        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    if name == "cpu":
+        return torch.device("cpu")
+    gpus = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
+    if name in gpus or (name == "cuda" and gpus):
+        return torch.device(name)
+    raise NerpipeError(
+        f"There is no device {name!r} here. Give --device one of: {', '.join(['auto', 'cpu', *gpus])}."
+    )

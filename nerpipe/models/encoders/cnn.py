@@ -1,0 +1,93 @@
+"""The fast encoder: hashed word features and a few narrow convolutions."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
+from typing import Annotated, NamedTuple
+
+import numpy as np
+import torch
+from msgspec import Meta
+from torch import nn
+from torch.nn import functional
+
+from nerpipe.models.batches import Batch
+from nerpipe.models.encoders import Encoder
+from nerpipe.settings import Count, Share
+from nerpipe.text.forms import caseless_form, stable_hash
+from nerpipe.text.sequence import TokenSequence
+
+_N_FEATURES = 6
+_N_IDENTITY = 2  # The first features name the word itself; word dropout hides those.
+
+
+@dataclass(frozen=True, kw_only=True)
+class CnnSettings:
+    buckets: Annotated[int, Meta(ge=16)] = 65_536
+    embedding_width: Count = 64
+    width: Count = 128
+    depth: Count = 3
+    dropout: Share = 0.0
+    input_dropout: Share = 0.0
+    word_dropout: Share = 0.0
+
+
+class _Prepared(NamedTuple):
+    sequence: TokenSequence
+    buckets: np.ndarray
+
+
+class CnnEncoder(Encoder):
+    Settings = CnnSettings
+    window = 255
+    pads_batches = True
+
+    def __init__(self, settings: CnnSettings) -> None:
+        super().__init__()
+        self.settings = settings
+        self.width = width = settings.width
+        # Rows 0 and 1 say whether a space precedes the token; row 2 stands for a hidden word.
+        self.features = nn.EmbeddingBag(settings.buckets, settings.embedding_width, mode="sum")
+        nn.init.normal_(self.features.weight, std=0.03)
+        self.project = nn.Sequential(
+            nn.Dropout(settings.input_dropout),
+            nn.Linear(settings.embedding_width, width),
+            nn.LayerNorm(width),
+        )
+        self.convolutions = nn.ModuleList(nn.Linear(3 * width, width) for _ in range(settings.depth))
+        self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(settings.depth))
+        self.dropout = nn.Dropout(settings.dropout)
+
+    def prepare(self, sequence: TokenSequence) -> _Prepared:
+        hashes = np.array([_feature_hashes(form) for form in sequence.vocabulary], np.int64)
+        return _Prepared(sequence, 3 + hashes.reshape(-1, _N_FEATURES) % (self.settings.buckets - 3))
+
+    def forward(self, prepared: _Prepared, batch: Batch) -> torch.Tensor:
+        sequence, device = prepared.sequence, self.features.weight.device
+        rows = [prepared.buckets[sequence.form[batch.token]], sequence.spaced[batch.token, None]]
+        features = torch.from_numpy(np.concatenate(rows, axis=1))
+        if self.training and self.settings.word_dropout:
+            features[torch.rand(len(features)) < self.settings.word_dropout, :_N_IDENTITY] = 2
+        vectors = self.project(self.features(features.to(device)))
+        filled = torch.from_numpy(batch.filled).to(vectors)[:, None]
+        for convolution, norm in zip(self.convolutions, self.norms, strict=True):
+            padded = functional.pad(vectors * filled, (0, 0, 1, 1))
+            neighbours = torch.cat([padded[:-2], padded[1:-1], padded[2:]], dim=1)
+            vectors = norm(vectors + self.dropout(convolution(neighbours).relu_()))
+        return vectors
+
+
+@lru_cache(maxsize=200_000)
+def _feature_hashes(form: str) -> tuple[int, ...]:
+    lower = caseless_form(form)
+    # The word is hashed twice, so that two words rarely share both rows.
+    features = (lower, lower, lower[:3], lower[-2:], lower[-4:], _shape(form))
+    return tuple(stable_hash(f"{kind}{feature}") for kind, feature in enumerate(features))
+
+
+def _shape(form: str) -> str:
+    kinds = (
+        "X" if char.isupper() else "x" if char.isalpha() else "d" if char.isdigit() else char
+        for char in form[:24]
+    )
+    return "".join(kind * min(len(list(run)), 3) for kind, run in groupby(kinds))

@@ -1,0 +1,36 @@
+"""Heads: vectors to labelled spans. To add one, write a module and name it in `HEADS`."""
+
+from typing import ClassVar
+
+import torch
+from torch import nn
+
+HEADS = {
+    "span": "nerpipe.models.heads.span:SpanHead",
+}
+
+
+class Head(nn.Module):
+    Settings: ClassVar[type]
+    max_span: int
+    """The longest span that it can find, in tokens."""
+    uses_memory: bool = False
+
+    def forward(self, vectors: torch.Tensor, states: torch.Tensor | None) -> torch.Tensor:
+        """Logits. `states` are the phrase memory's, [row, length - 1]."""
+        raise NotImplementedError
+
+    def losses(
+        self, logits: torch.Tensor, gold: torch.Tensor, owned: torch.Tensor
+    ) -> list[torch.Tensor]:
+        """One loss for each task. `gold` is [row, length - 1, label]; `owned` masks its spans."""
+        raise NotImplementedError
+
+    def scores(self, logits: torch.Tensor) -> torch.Tensor:
+        """[row, length - 1, label], from 0 to 1. A span that the head rules out scores 0."""
+        raise NotImplementedError
+
+
+def winner_only(probabilities: torch.Tensor) -> torch.Tensor:
+    best, index = probabilities.max(-1, keepdim=True)
+    return torch.zeros_like(probabilities).scatter_(-1, index, best)

@@ -1,0 +1,95 @@
+"""A tagging layer for each span length, reading the span's first word, last word and inside."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import nn
+from torch.nn import functional
+
+from nerpipe.models import memory
+from nerpipe.models.heads import Head, winner_only
+from nerpipe.settings import Count, Share
+
+
+@dataclass(frozen=True, kw_only=True)
+class SpanSettings:
+    max_span: Count = 12
+    width: Count = 64
+    dropout: Share = 0.0
+    memory: bool = False
+    """Remember the training phrases: see `nerpipe.models.memory`."""
+    exclusive: bool = False
+    """Give every span exactly one label, as part-of-speech tagging needs."""
+
+
+class SpanHead(Head):
+    Settings = SpanSettings
+
+    def __init__(self, settings: SpanSettings, *, input_width: int, n_labels: int) -> None:
+        super().__init__()
+        self.settings = settings
+        self.max_span, self.uses_memory = settings.max_span, settings.memory
+        self.dropout = nn.Dropout(settings.dropout)
+        self.parts = nn.Linear(input_width, 3 * settings.width)
+        self.length = nn.Parameter(torch.zeros(self.max_span, settings.width))
+        # Each length's layer is the shared one plus its own, so rare lengths learn from common ones.
+        self.shared_tagger = nn.Linear(settings.width, n_labels)
+        nn.init.constant_(self.shared_tagger.bias, -4.0)
+        self.own_tagger = nn.Parameter(torch.zeros(self.max_span, n_labels, settings.width))
+        if self.uses_memory:
+            self.state = nn.Embedding(memory.n_states(n_labels), settings.width)
+            nn.init.normal_(self.state.weight, std=0.1)
+            self.known_parts = nn.Linear(4 * self.max_span, 3 * settings.width, bias=False)
+            self.register_buffer("evidence", _evidence(n_labels), persistent=False)
+
+    def forward(self, vectors: torch.Tensor, states: torch.Tensor | None) -> torch.Tensor:
+        n_rows = len(vectors)
+        parts = self.parts(self.dropout(vectors))
+        if states is not None:
+            parts = parts + self.known_parts(self._known_edges(states))
+        first, last, word = parts.chunk(3, dim=1)
+        first = first.contiguous()
+        last, word = (functional.pad(part, (0, 0, 0, self.max_span)) for part in (last, word))
+        inside, first_gate = torch.zeros_like(first), first + 1
+        logits = []
+        for width in range(self.max_span):
+            inside = inside + word[width : width + n_rows]
+            hidden = torch.addcmul(first, first_gate, last[width : width + n_rows])
+            hidden = hidden.add_(inside, alpha=1 / (width + 1))
+            if states is None:
+                hidden = hidden.add_(self.length[width].to(hidden.dtype))
+            else:
+                by_state = (self.state.weight + self.length[width]).to(hidden.dtype)
+                hidden = hidden.add_(by_state.index_select(0, states[:, width]))
+            weight = self.shared_tagger.weight + self.own_tagger[width]
+            logits.append(functional.linear(hidden.relu_(), weight, self.shared_tagger.bias))
+        return torch.stack(logits, dim=1).float()
+
+    def losses(
+        self, logits: torch.Tensor, gold: torch.Tensor, owned: torch.Tensor
+    ) -> list[torch.Tensor]:
+        if self.settings.exclusive:
+            each = -(logits.log_softmax(-1) * gold)
+        else:
+            each = functional.binary_cross_entropy_with_logits(logits, gold, reduction="none")
+        return [(each.sum(-1) * owned).sum() / owned[:, 0].sum()]
+
+    def scores(self, logits: torch.Tensor) -> torch.Tensor:
+        return winner_only(logits.softmax(-1)) if self.settings.exclusive else logits.sigmoid()
+
+    def _known_edges(self, states: torch.Tensor) -> torch.Tensor:
+        """For each token, what is remembered of the phrases that start and that end at it."""
+        starting = functional.embedding(states, self.get_buffer("evidence"))
+        padded = functional.pad(starting, (0, 0, 0, 0, self.max_span, 0))
+        ending = [
+            padded[self.max_span - width : len(padded) - width, width]
+            for width in range(self.max_span)
+        ]
+        return torch.cat([starting.flatten(1), *ending], dim=1)
+
+
+def _evidence(n_labels: int) -> torch.Tensor:
+    """For each state: how often the phrase was labelled, and whether it never was."""
+    states = torch.arange(memory.n_states(n_labels))
+    rate = ((states - memory.FIRST_LABELLED) // memory.N_COUNTS % memory.N_RATES + 1) / memory.N_RATES
+    return torch.stack([rate * (states >= memory.FIRST_LABELLED), states == memory.NEVER_LABELLED], 1)

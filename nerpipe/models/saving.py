@@ -1,0 +1,84 @@
+"""Write a model as safetensors and JSON, and read it back. Nothing is ever unpickled."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import safetensors.numpy
+import safetensors.torch
+import torch
+
+from nerpipe.models.devices import choose_device
+from nerpipe.models.folder import DESCRIPTION, FORMAT_VERSION, ModelFolder, file_digest
+from nerpipe.models.memory import PhraseMemory
+from nerpipe.models.model import Model
+from nerpipe.models.network import Network, choose_encoder, choose_head
+
+_WEIGHTS, _MEMORY = "weights.safetensors", "memory.safetensors"
+# Hashed feature tables are most of a small model, and lose nothing measurable in eight bits.
+_EIGHT_BIT = ("encoder.features.weight",)
+
+
+def save_model(model: Model, folder: Path, description: dict[str, Any]) -> None:
+    safetensors.torch.save_file(_compress(model.network.state_dict()), folder / _WEIGHTS)
+    if model.network.memory:
+        safetensors.numpy.save_file(vars(model.network.memory), folder / _MEMORY)
+    files = sorted(file for file in folder.rglob("*") if file.is_file())
+    for file in files:
+        file.chmod(folder.stat().st_mode & 0o666)  # safetensors writes for the owner alone.
+    description = {
+        "format_version": FORMAT_VERSION,
+        **description,
+        "language": model.language,
+        "labels": model.labels,
+        "thresholds": model.thresholds,
+        "files": {file.relative_to(folder).as_posix(): file_digest(file) for file in files},
+    }
+    (folder / DESCRIPTION).write_text(json.dumps(description, indent=2) + "\n", "utf-8")
+
+
+def load_model(folder: ModelFolder, device: str = "cpu") -> Model:
+    folder.check_files()
+    description, where = folder.description, str(folder.path / DESCRIPTION)
+    encoder_part = choose_encoder(description["encoder"], where)
+    head_part = choose_head(description["head"], where)
+    encoder = encoder_part.builder(encoder_part.settings)
+    head = head_part.builder(
+        head_part.settings, input_width=encoder.width, n_labels=len(description["labels"])
+    )
+    memory = None
+    if head.uses_memory:
+        memory = PhraseMemory(**safetensors.numpy.load_file(folder.path / _MEMORY))
+    network = Network(encoder, head, memory)
+    network.load_state_dict(_expand(safetensors.torch.load_file(folder.path / _WEIGHTS)))
+    return Model(
+        network=network.to(choose_device(device)).eval(),
+        language=folder.language,
+        labels=description["labels"],
+        thresholds=description["thresholds"],
+    )
+
+
+def round_to_stored_precision(network: Network) -> None:
+    """So that thresholds and scores are measured on the weights that users will load."""
+    network.load_state_dict(_expand(_compress(network.state_dict())))
+
+
+def _compress(weights: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+    stored = {}
+    for name, weight in weights.items():
+        weight = weight.cpu()
+        if name in _EIGHT_BIT:
+            scale = (weight.abs().amax(1, keepdim=True) / 127).clamp(min=1e-4).half()
+            stored[name] = (weight / scale).round().clamp(-127, 127).to(torch.int8)
+            stored[f"{name}.scale"] = scale
+        else:
+            stored[name] = (weight.half() if weight.is_floating_point() else weight).contiguous()
+    return stored
+
+
+def _expand(stored: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+    for name in _EIGHT_BIT:
+        if name in stored:
+            stored[name] = stored[name].float() * stored.pop(f"{name}.scale").float()
+    return stored

@@ -1,0 +1,1 @@
+"""Scores of found spans against gold ones."""

@@ -1,0 +1,1 @@
+"""Words, sentences and normal forms. Trained weights and concept ids depend on all three."""

@@ -1,0 +1,50 @@
+"""Normal forms. Concept ids hash them, so a change here breaks users' stored ids."""
+
+import re
+import unicodedata
+
+import xxhash
+
+from nerpipe.text.words import INVISIBLE, LETTER
+
+_LONGEST_ACRONYM = 6
+_PLAIN = str.maketrans(
+    dict.fromkeys(INVISIBLE) | {"\u200b": " "} | dict.fromkeys("‘’ʼ", "'") | dict.fromkeys("“”", '"') | dict.fromkeys("‐‑‒–−", "-")
+)
+_CHUNK = re.compile(rf"(?:{LETTER}|[.&])+")
+
+
+def normal_form(surface: str) -> str:
+    """Unicode and spaces normalised, and lower-cased except for acronyms: "US" is not "us"."""
+    form = _plain(surface)
+    if form.islower() or (form[1:].islower() and form.isalpha()):
+        return form.lower()
+    if " " in form and form.isupper():
+        return form.lower()  # A headline or a dateline: "NEW YORK".
+    return _CHUNK.sub(lambda chunk: _lower_unless_acronym(chunk[0]), form)
+
+
+def caseless_form(surface: str) -> str:
+    """What titles are matched on: title lists don't keep case reliably."""
+    return _plain(surface).casefold()
+
+
+def concept_id(language: str, form: str) -> int:
+    return stable_hash(f"{language}\0{form}")
+
+
+def stable_hash(text: str) -> int:
+    """63 bits, so that it is a non-negative BIGINT in every client."""
+    return xxhash.xxh3_64_intdigest(text.encode("utf-8", "surrogatepass")) >> 1
+
+
+def _plain(surface: str) -> str:
+    if not surface.isascii():
+        surface = unicodedata.normalize("NFKC", surface.translate(_PLAIN))
+    return " ".join(surface.split())
+
+
+def _lower_unless_acronym(chunk: str) -> str:
+    stem = chunk.removesuffix("s")
+    is_acronym = stem.isupper() and 2 <= sum(map(str.isalpha, stem)) <= _LONGEST_ACRONYM
+    return chunk if is_acronym else chunk.lower()

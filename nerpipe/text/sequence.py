@@ -1,0 +1,97 @@
+"""Many texts as one run of tokens, held in arrays: the form that labellers and networks read."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nerpipe.text.sentences import sentence_starts
+from nerpipe.text.words import Indices, Tokens, tokenize
+
+
+@dataclass(frozen=True, slots=True)
+class SplitText:
+    tokens: Tokens
+    sentence_firsts: Indices
+    """The index of each sentence's first token."""
+
+
+def split_text(text: str, language: str) -> SplitText:
+    tokens = tokenize(text)
+    firsts = np.unique(tokens.starts.searchsorted(list(sentence_starts(text, language))))
+    return SplitText(tokens, firsts[firsts < len(tokens.forms)])
+
+
+@dataclass(frozen=True, kw_only=True)
+class TokenSequence:
+    vocabulary: list[str]
+    form: NDArray[np.int32]
+    """For each token, its index in `vocabulary`."""
+    start_char: NDArray[np.int32]
+    """Offsets count from the start of the token's own text."""
+    end_char: NDArray[np.int32]
+    spaced: NDArray[np.bool_]
+    sentence_edges: Indices
+    """Sentence i is tokens `sentence_edges[i]` up to `sentence_edges[i + 1]`."""
+    text_edges: Indices
+
+    def __len__(self) -> int:
+        return len(self.form)
+
+    def forms(self, start: int, end: int) -> list[str]:
+        return [self.vocabulary[index] for index in self.form[start:end].tolist()]
+
+    def text_of(self, tokens: Indices) -> Indices:
+        return self.text_edges.searchsorted(tokens, "right") - 1
+
+    def sentence_of(self, tokens: Indices) -> Indices:
+        return self.sentence_edges.searchsorted(tokens, "right") - 1
+
+    def n_words(self, starts: Indices, ends: Indices) -> Indices:
+        """The length of token spans in space-separated words: "IL-2 gene" has two."""
+        return 1 + self._spaces_so_far[ends - 1] - self._spaces_so_far[starts]
+
+    @cached_property
+    def tokens_left(self) -> NDArray[np.int32]:
+        """For each token, how many its sentence has from it on."""
+        sentence_end = np.repeat(self.sentence_edges[1:], np.diff(self.sentence_edges))
+        return (sentence_end - np.arange(len(self))).astype(np.int32)
+
+    @cached_property
+    def _spaces_so_far(self) -> Indices:
+        return self.spaced.cumsum()
+
+
+def join_texts(texts: Iterable[SplitText]) -> TokenSequence:
+    index: defaultdict[str, int] = defaultdict(count().__next__)
+    none = np.empty(0, np.int32)
+    forms, starts, ends, spaced = [none], [none], [none], [none.astype(np.bool_)]
+    sentence_firsts, text_edges = [], [0]
+    for text in texts:
+        tokens = text.tokens
+        forms.append(np.fromiter(map(index.__getitem__, tokens.forms), np.int32, len(tokens.forms)))
+        starts.append(tokens.starts.astype(np.int32))
+        ends.append(tokens.ends.astype(np.int32))
+        spaced.append(tokens.spaced)
+        sentence_firsts.append(text.sentence_firsts + text_edges[-1])
+        text_edges.append(text_edges[-1] + len(tokens.forms))
+    sentence_edges = np.concatenate([*sentence_firsts, text_edges[-1:]]).astype(np.int64)
+    all_spaced = np.concatenate(spaced)
+    all_spaced[sentence_edges[:-1]] = True  # A sentence reads the same wherever it stands.
+    return TokenSequence(
+        vocabulary=list(index),
+        form=np.concatenate(forms),
+        start_char=np.concatenate(starts),
+        end_char=np.concatenate(ends),
+        spaced=all_spaced,
+        sentence_edges=sentence_edges,
+        text_edges=np.array(text_edges),
+    )
+
+
+def split_texts(texts: Iterable[str], language: str) -> TokenSequence:
+    return join_texts(split_text(text, language) for text in texts)

@@ -1,0 +1,60 @@
+"""Labelled spans of a token sequence, held in arrays, and how they nest."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nerpipe.text.words import Indices
+
+
+@dataclass(frozen=True)
+class TokenSpans:
+    """Sorted by start, then end, then label. Ends are exclusive."""
+
+    start: Indices
+    end: Indices
+    label: Indices
+    score: NDArray[np.float32]
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    def __getitem__(self, chosen: NDArray[np.bool_] | Indices) -> Self:
+        return type(self)(self.start[chosen], self.end[chosen], self.label[chosen], self.score[chosen])
+
+    @classmethod
+    def gather(cls, parts: list[Self]) -> Self:
+        none = np.empty(0, np.int64)
+        joined = cls(
+            np.concatenate([none, *(part.start for part in parts)]),
+            np.concatenate([none, *(part.end for part in parts)]),
+            np.concatenate([none, *(part.label for part in parts)]),
+            np.concatenate([none.astype(np.float32), *(part.score for part in parts)]),
+        )
+        return joined[np.lexsort((joined.label, joined.end, joined.start))]
+
+
+def ranges(starts: Indices, lengths: Indices) -> Indices:
+    """All the ranges `start, ..., start + length - 1`, end to end."""
+    before = lengths.cumsum() - lengths
+    return np.repeat(starts - before, lengths) + np.arange(lengths.sum())
+
+
+def nested_pairs(starts: Indices, ends: Indices) -> tuple[Indices, Indices]:
+    """Indices (outer, inner) of every span that strictly holds another. Starts must ascend."""
+    first = starts.searchsorted(starts)
+    counts = starts.searchsorted(ends) - first
+    outer, inner = np.repeat(np.arange(len(starts)), counts), ranges(first, counts)
+    sizes = ends - starts
+    holds = (ends[inner] <= ends[outer]) & (sizes[inner] < sizes[outer])
+    return outer[holds], inner[holds]
+
+
+def nesting_levels(n_spans: int, outer: Indices, inner: Indices) -> Indices:
+    """Level 1 holds no other span; any other level is one above the highest that it holds."""
+    levels = np.ones(n_spans, np.int64)
+    while (too_low := levels[outer] <= levels[inner]).any():
+        levels[outer[too_low]] += 1
+    return levels

@@ -1,0 +1,70 @@
+"""Split text into tokens, with code-point offsets."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Indices = NDArray[np.int64]
+
+_ABBREVIATIONS = (
+    "Mrs?|Ms|Dr|St|Jr|Sr|Inc|Corp|Co|Ltd|Bros|Sens?|Reps?|Gov|Gen|Lt|Col|Sgt|Capt|Adm|Prof|Rev|"
+    "Mt|Ft|Ph\\.D|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|vs?|etc"
+)
+# "anti-abortion" is one token, so that "anti" is never a concept; "anti-NATO" is three.
+_PREFIXES = "anti|co|counter|de|e|ex|inter|mid|multi|neo|non|post|pre|pro|re|semi|sub|un|vice"
+_BEFORE_NOT = "do|does|did|is|are|was|were|has|have|had|ca|wo|ai|could|should|would|need|must"
+
+
+def _of_category(prefix: str) -> str:
+    return "".join(c for c in map(chr, range(0x10000)) if unicodedata.category(c).startswith(prefix))
+
+
+# `re` is five times as fast as `regex` here, but its \w leaves out combining marks.
+_MARKS = _of_category("M")
+INVISIBLE = _of_category("Cf")
+LETTER = rf"[\w{_MARKS}]"
+_CLITIC = rf"(?i:s|re|ve|ll|d|m)(?!{LETTER})"
+_JOINER = rf"(?:[\xad\u200c\u200d\u2060]++|&|['’](?!{_CLITIC}))"
+_KINDS_OF_TOKEN = [
+    r"[A-Za-z]++(?=[ ,])",  # Most tokens end here; the result is the same without it.
+    r"(?:https?://|www\.)\S*[\w/]",
+    rf"[^\W\d_](?:\.[^\W\d_](?!{LETTER}))++\.?",  # U.S.
+    rf"(?:{_ABBREVIATIONS})\.(?!{LETTER})",
+    rf"\d++(?:[.,:]\d++)++{LETTER}*+",
+    rf"(?i:(?:{_BEFORE_NOT})(?=n['’]t\b))",
+    rf"(?<=[\w{_MARKS}.)])['’]{_CLITIC}",
+    rf"(?:(?i:{_PREFIXES})-(?=[a-z]))?{LETTER}++(?:{_JOINER}{LETTER}++)*+",
+    r"\.{2,}|-{2,}",
+    rf"[^\x00-\x1f\x7f-\x9f{INVISIBLE}][{_MARKS}]*+",
+]
+_TOKEN = re.compile(rf"((?=\S)(?:{'|'.join(_KINDS_OF_TOKEN)}))")
+
+
+@dataclass(frozen=True, slots=True)
+class Tokens:
+    """The tokens of one text. Punctuation marks are tokens; spaces and invisible marks are not."""
+
+    forms: list[str]
+    starts: Indices
+    ends: Indices
+    spaced: NDArray[np.bool_]
+    """Whether white space comes before the token. A span's length in words counts these."""
+
+
+def tokenize(text: str) -> Tokens:
+    pieces = _TOKEN.split(text)  # gap, token, gap, ..., gap
+    edges = np.fromiter(map(len, pieces), np.int64, len(pieces)).cumsum()
+    gaps = pieces[:-1:2]
+    is_space = {gap: any(map(str.isspace, gap)) for gap in set(gaps)}
+    spaced = np.fromiter(map(is_space.__getitem__, gaps), np.bool_, len(gaps))
+    return Tokens(pieces[1::2], edges[:-1:2], edges[1::2], spaced)
+
+
+def given_tokens(text: str, bounds: list[tuple[int, int]]) -> Tokens:
+    """Tokens that an annotated data set has already fixed."""
+    starts, ends = np.array(bounds, np.int64).reshape(-1, 2).T
+    spaced = np.concatenate([[False], starts[1:] > ends[:-1]])[: len(bounds)]
+    return Tokens([text[start:end] for start, end in bounds], starts, ends, spaced)

@@ -1,0 +1,58 @@
+"""The model card, written from what the training run saw."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from nerpipe.models.model import Model
+from nerpipe.training.recipe import Recipe
+
+
+def write_card(folder: Path, name: str, recipe: Recipe, model: Model, facts: dict[str, Any]) -> None:
+    card = recipe.card
+    lines = [
+        f"# {name}",
+        "",
+        *([card.summary, ""] if card.summary else []),
+        f"A nerpipe model for language `{model.language}`, from the preset `{recipe.preset}`: the "
+        f"`{recipe.encoder.kind}` encoder with the `{recipe.head.kind}` head, "
+        f"{facts['parameters']:,} parameters. `model.json` has every setting.",
+        "",
+        f"- Labels: {', '.join(f'`{label}`' for label in model.labels)}",
+        f"- Longest span: {model.network.head.max_span} tokens",
+        f"- Thresholds, by length in words: {', '.join(map(str, model.thresholds))}",
+        f"- Licence: {card.licence or 'not stated; that of the training data applies'}",
+        "",
+        "## Data",
+        "",
+        "| | Files | Sentences | Tokens | Spans | Spans out of the model's reach |",
+        "|---|---|--:|--:|--:|---|",
+        _data_row("Training", facts["train"]),
+        _data_row("Validation", facts["dev"]),
+        "",
+        *(f"- {credit}" for credit in card.credits),
+        *([""] if card.credits else []),
+        "## Training",
+        "",
+        f"{facts['seconds']:,} s on {facts['device']}, with seed {recipe.training.seed}. The weights "
+        f"are those of epoch {facts['best_epoch']}. As stored, they score "
+        f"{100 * facts['micro_f1']:.1f} micro F1 and {100 * facts['macro_f1']:.1f} macro F1 over "
+        "span lengths on the validation data. The epoch and thresholds were chosen on that data, so "
+        "expect less on other text.",
+        "",
+        "| Epoch | Loss | Micro F1 | Macro F1 |",
+        "|--:|--:|--:|--:|",
+        *(
+            f"| {point['epoch']} | {point['loss']:.4f} | {100 * point['micro']:.1f} "
+            f"| {100 * point['macro']:.1f} |"
+            for point in facts["curve"]
+        ),
+    ]
+    (folder / "README.md").write_text("\n".join(lines) + "\n", "utf-8")
+    (folder / "training.json").write_text(json.dumps(facts, indent=2) + "\n", "utf-8")
+
+
+def _data_row(role: str, data: dict[str, Any]) -> str:
+    unreachable = "; ".join(f"{count:,} {cause}" for cause, count in data["unreachable"].items())
+    counts = " | ".join(f"{data[key]:,}" for key in ("sentences", "tokens", "spans"))
+    return f"| {role} | {', '.join(data['files'])} | {counts} | {unreachable or 'none'} |"

@@ -1,0 +1,101 @@
+"""A preset, changed by the user's file and flags, and checked."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+
+from nerpipe.errors import NerpipeError
+from nerpipe.models.network import Part, choose_encoder, choose_head
+from nerpipe.settings import Count, Positive, Share, parse_settings
+
+_PRESETS = Path(__file__).parent / "presets"
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainingSettings:
+    epochs: Count = 10
+    batch_tokens: Count = 2048
+    learning_rate: Positive = 0.002
+    encoder_learning_rate: Positive | None = None
+    schedule: Literal["linear", "constant"] = "linear"
+    warmup: Share = 0.03
+    weight_decay: Share = 0.01
+    clip_norm: Annotated[float, Meta(ge=0)] = 1.0
+    patience: Annotated[int, Meta(ge=0)] = 0
+    """Stop after this many epochs without a better validation score; 0 never stops early."""
+    select: Literal["micro", "macro"] = "micro"
+    thresholds: Literal["by_length", "shared", "none"] = "shared"
+    seed: Annotated[int, Meta(ge=0)] = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class CardSettings:
+    summary: str = ""
+    licence: str = ""
+    credits: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Tables:
+    language: str = "en"
+    encoder: dict[str, Any]
+    head: dict[str, Any]
+    training: dict[str, Any] = field(default_factory=dict)
+    card: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    preset: str
+    language: str
+    encoder: Part
+    head: Part
+    training: TrainingSettings
+    card: CardSettings
+
+
+def preset_names() -> list[str]:
+    return sorted(file.stem for file in _PRESETS.glob("*.toml"))
+
+
+def load_recipe(
+    preset: str, config: Path | None = None, changes: Mapping[str, Any] | None = None
+) -> Recipe:
+    if preset not in preset_names():
+        raise NerpipeError(f"There is no preset {preset!r}. Use one of: {', '.join(preset_names())}.")
+    table = _read_toml(_PRESETS / f"{preset}.toml")
+    if config:
+        table = _overlay(table, _read_toml(config))
+    where = str(config or f"preset {preset}")
+    tables = parse_settings(_Tables, _overlay(table, changes or {}), where)
+    return Recipe(
+        preset=preset,
+        language=tables.language,
+        encoder=choose_encoder(tables.encoder, where),
+        head=choose_head(tables.head, where),
+        training=parse_settings(TrainingSettings, tables.training, f"{where}, [training]"),
+        card=parse_settings(CardSettings, tables.card, f"{where}, [card]"),
+    )
+
+
+def _read_toml(file: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(file.read_text("utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise NerpipeError(f"{file}: {error}. Give --config a TOML file saved as UTF-8.") from error
+
+
+def _overlay(base: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Tables merge key by key, unless the change picks another kind, which has other settings."""
+    merged = dict(base)
+    for key, value in changes.items():
+        old = base.get(key)
+        both_tables = isinstance(value, dict) and isinstance(old, dict)
+        if both_tables and old and value.get("kind", old.get("kind")) == old.get("kind"):
+            value = old | value
+        merged[key] = value
+    return merged

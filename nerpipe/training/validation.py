@@ -1,0 +1,77 @@
+"""Score a network on validation data, at the thresholds that suit that data best."""
+
+from dataclasses import dataclass
+from statistics import fmean
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nerpipe.examples.dataset import Dataset
+from nerpipe.models.network import Network
+from nerpipe.scoring.counts import Counts
+from nerpipe.text.spans import TokenSpans
+
+_CANDIDATES = np.arange(5, 96, dtype=np.float32) / 100
+# A length with fewer gold spans than this shares its threshold with all longer ones.
+_ENOUGH_GOLD = 150
+
+
+@dataclass(frozen=True)
+class Validation:
+    thresholds: list[float]
+    micro: float
+    macro: float
+    """The mean F1 over span lengths."""
+
+
+class Validator:
+    def __init__(self, network: Network, data: Dataset, labels: list[str], policy: str) -> None:
+        self.network, self.data, self.policy = network, data, policy
+        self.inputs = network.read(data.sequence)
+        self.n_labels = len(labels) + 1  # One more for labels that training never saw.
+        index = np.array([[*labels, name].index(name) for name in data.labels], np.int64)
+        gold = data.spans
+        self.gold_keys = self._keys(TokenSpans(gold.start, gold.end, index[gold.label], gold.score))
+        self.gold_words = np.concatenate(
+            [data.sequence.n_words(gold.start, gold.end), data.unaligned_words]
+        )
+
+    def validate(self) -> Validation:
+        tuned = self.policy != "none"
+        found = self.network.find_spans(self.inputs, float(_CANDIDATES[0]) if tuned else 0)
+        right = np.isin(self._keys(found), self.gold_keys)
+        words = self.data.sequence.n_words(found.start, found.end)
+        thresholds = [0.0]
+        if tuned:
+            n_groups = self._n_length_groups() if self.policy == "by_length" else 1
+            group, gold_group = np.minimum(words, n_groups), np.minimum(self.gold_words, n_groups)
+            thresholds = [
+                _best_threshold(found.score[group == n], right[group == n], (gold_group == n).sum())
+                for n in range(1, n_groups + 1)
+            ]
+        kept = found.score > np.array(thresholds, "f4")[np.minimum(words, len(thresholds)) - 1]
+        right, words = right[kept], words[kept]
+        by_length = [
+            Counts(gold, (words == n).sum(), right[words == n].sum()).f1 or 0
+            for n, gold in zip(*np.unique(self.gold_words, return_counts=True), strict=True)
+        ]
+        micro = Counts(len(self.gold_words), len(right), right.sum()).f1 or 0
+        return Validation(thresholds, float(micro), fmean(by_length))
+
+    def _n_length_groups(self) -> int:
+        n_groups = 1
+        while (self.gold_words > n_groups).sum() >= _ENOUGH_GOLD:
+            n_groups += 1
+        return n_groups
+
+    def _keys(self, spans: TokenSpans) -> NDArray[np.int64]:
+        return (spans.start * len(self.data.sequence) + spans.end) * self.n_labels + spans.label
+
+
+def _best_threshold(scores: NDArray[np.float32], right: NDArray[np.bool_], n_gold: int) -> float:
+    def n_above(values: NDArray[np.float32]) -> NDArray[np.int64]:
+        return len(values) - np.sort(values).searchsorted(_CANDIDATES, "right")
+
+    f1 = 2 * n_above(scores[right]) / np.maximum(n_above(scores) + n_gold, 1)
+    best = _CANDIDATES[f1 == f1.max()]
+    return round(float(best[len(best) // 2]), 2)
