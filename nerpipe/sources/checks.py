@@ -1,0 +1,58 @@
+"""What must hold for every item, whichever reader made it and whichever process parsed it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from nerpipe.sources.limits import too_long
+from nerpipe.sources.records import Deferred, Item, Notice, Parsed, Record, Rejected, Skipped
+
+
+def checked(item: Item, *, member: str, max_chars: int) -> Item:
+    if isinstance(item, Deferred):
+        return Deferred(partial(_parse_and_check, item.parse, member, max_chars), item.size)
+    return _check(item, member, max_chars)
+
+
+def printable(text: str) -> str:
+    """With lone surrogates, which file names and broken records may hold, spelled out."""
+    return text.encode(errors="backslashreplace").decode()
+
+
+def _parse_and_check(
+    parse: Callable[[], Iterable[Parsed]], member: str, max_chars: int
+) -> Iterator[Parsed]:
+    for item in parse():
+        yield _check(item, member, max_chars)
+
+
+def _check(item: Parsed, member: str, max_chars: int) -> Parsed:
+    if isinstance(item, Record):
+        if not item.text or item.text.isspace():
+            return Skipped("empty")
+        fault = _fault_in(item, max_chars)
+        if fault is None:
+            item.member = member
+            return item
+        item = Rejected(item.position, fault)
+    if isinstance(item, Rejected):
+        position = ", ".join(filter(None, (member, item.position)))
+        return Rejected(printable(position), printable(item.reason))
+    if isinstance(item, Notice):
+        return Notice(printable(item.message))
+    return item
+
+
+def _fault_in(record: Record, max_chars: int) -> str | None:
+    if len(record.text) > max_chars:
+        return too_long("text", len(record.text), max_chars)
+    names = (record.position, record.title, record.url, record.id, record.page)
+    try:
+        for value in (record.text, *names, *record.meta, *record.meta.values()):
+            if value and not value.isascii():
+                value.encode()
+    except UnicodeEncodeError as error:
+        return (
+            f"it holds \\u{ord(error.object[error.start]):04x}, half of a surrogate pair, which "
+            "is no character. Remove it or restore the other half."
+        )
+    return None

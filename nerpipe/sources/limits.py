@@ -1,0 +1,50 @@
+"""The limits on input, each well above what real collections need. docs/sources.md lists them."""
+
+from dataclasses import dataclass
+
+from nerpipe.errors import SourceError
+from nerpipe.sources.records import ReadOptions
+
+MAX_EXPANSION_RATIO = 500
+"""Prose compresses 3 to 10 times, and wiki histories about 100 times."""
+FREE_EXPANSION_BYTES = 256_000_000
+"""A file may unpack to this size whatever its ratio."""
+MAX_ARCHIVE_DEPTH = 3
+MAX_PAGE_BYTES = 50_000_000
+MAX_SHARED_STRINGS_BYTES = 1_000_000_000
+"""A workbook's text, which openpyxl holds in memory."""
+RECORD_OVERHEAD_CHARS = 10_000_000
+
+
+def max_record_chars(options: ReadOptions) -> int:
+    """The most that is held to parse one record: its text, escapes and other columns."""
+    return 2 * options.max_document_chars + RECORD_OVERHEAD_CHARS
+
+
+def too_long(what: str, chars: int | None, limit: int) -> str:
+    """The reason to give for something oversize. `chars` is None if reading stopped early."""
+    size = f"more than {limit:,}" if chars is None else f"{chars:,}"
+    return (
+        f"the {what} has {size} characters; the limit is {limit:,}. "
+        "Split it or raise --max-document-chars."
+    )
+
+
+@dataclass
+class Expansion:
+    """Bytes read from one stored file, against bytes unpacked from it at every level."""
+
+    name: str
+    stored: int = 0
+    unpacked: int = 0
+
+    def add_stored(self, size: int) -> None:
+        self.stored += size
+
+    def add_unpacked(self, size: int) -> None:
+        self.unpacked += size
+        if self.unpacked > max(FREE_EXPANSION_BYTES, MAX_EXPANSION_RATIO * self.stored):
+            raise SourceError(
+                f"{self.name}: it unpacks to more than {MAX_EXPANSION_RATIO} times its size, as a "
+                "decompression bomb does. If you trust it, unpack it and name the result."
+            )

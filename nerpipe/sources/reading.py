@@ -1,0 +1,73 @@
+"""Reading one file, of any format, as a stream of items."""
+
+from collections.abc import Iterator
+
+from nerpipe.errors import SourceError
+from nerpipe.sources import file_types, limits
+from nerpipe.sources.archives import members_of
+from nerpipe.sources.checks import checked, printable
+from nerpipe.sources.limits import Expansion
+from nerpipe.sources.opening import packed_file, source_file
+from nerpipe.sources.records import Item, Notice, ReadOptions, SourceFile
+from nerpipe.sources.tables.columns import NoTextColumnError
+
+
+def read_file(location: str, options: ReadOptions) -> Iterator[Item]:
+    """Every item in a local file or URL. The same bytes and options give the same sequence.
+
+    Raises SourceError if the file can't be read as it is, and DamagedSourceError, after the
+    items that are sound, if it is cut off or corrupt.
+    """
+    expansion = Expansion(location)
+    yield from _read(source_file(location, expansion), options, expansion, depth=0)
+
+
+def _read(
+    file: SourceFile, options: ReadOptions, expansion: Expansion, depth: int
+) -> Iterator[Item]:
+    if file_types.ending_of(file.name) in file_types.ARCHIVES:
+        yield from _read_archive(file, options, expansion, depth + 1)
+        return
+    member = printable(file.name[len(expansion.name) + 1 :])
+    for item in file_types.reader_for(file.name)(file, options):
+        yield checked(item, member=member, max_chars=options.max_document_chars)
+
+
+def _read_archive(
+    archive: SourceFile, options: ReadOptions, expansion: Expansion, depth: int
+) -> Iterator[Item]:
+    if depth > limits.MAX_ARCHIVE_DEPTH:
+        raise SourceError(
+            f"{archive.name}: archives are nested more than {limits.MAX_ARCHIVE_DEPTH} deep. "
+            "Unpack the outer ones and name the result."
+        )
+    n_read = n_ignored = 0
+    first_ignored = ""
+    no_text: NoTextColumnError | None = None
+    for member in members_of(archive, expansion):
+        if file_types.is_clutter(member.path):
+            continue
+        name = f"{archive.name}/{member.path}"
+        if not file_types.is_readable(name):
+            n_ignored += 1
+            first_ignored = first_ignored or member.path
+            continue
+        try:
+            with member.unpack() as open_raw:
+                yield from _read(packed_file(name, open_raw, expansion), options, expansion, depth)
+            n_read += 1
+        except NoTextColumnError as error:
+            # Data sets ship side tables, and there is no way to name only some members.
+            no_text = no_text or error
+            yield Notice(printable(f"{error} This member was left out."))
+    if not n_read:
+        raise no_text or NoTextColumnError(
+            f"{archive.name}: it holds no file that nerpipe reads. {file_types.known_endings()}"
+        )
+    if n_ignored:
+        yield Notice(
+            printable(
+                f"{archive.name}: left out {n_ignored:,} file(s) of a type that nerpipe doesn't "
+                f"read, such as {first_ignored}."
+            )
+        )

@@ -1,0 +1,29 @@
+"""Sources that are fsspec URLs."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from nerpipe.errors import NerpipeError, SourceError
+
+_URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+://")
+
+
+def is_url(location: str) -> bool:
+    return _URL.match(location) is not None
+
+
+@contextmanager
+def remote_errors(url: str) -> Iterator[None]:
+    """Wrap calls to fsspec, whose back ends share no class of error."""
+    try:
+        yield
+    except NerpipeError:
+        raise
+    except ImportError as error:
+        raise SourceError(f"{url}: a package for this kind of URL is missing. {error}") from error
+    except Exception as error:
+        raise SourceError(
+            f"{url}: it can't be read ({type(error).__name__}: {error}). "
+            "Check the address, the connection and your credentials."
+        ) from error

@@ -1,0 +1,1 @@
+"""What every format with rows and columns shares: the header, the columns and the dates."""

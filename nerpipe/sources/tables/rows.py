@@ -1,0 +1,114 @@
+"""From the rows of any table to records."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache, partial
+from itertools import islice
+from typing import NamedTuple
+
+from nerpipe.sources.records import Item, Notice, ReadOptions, Record, Rejected
+from nerpipe.sources.tables.cells import as_string, as_text
+from nerpipe.sources.tables.columns import (
+    Role,
+    find_columns,
+    full_text_columns,
+    missing_column,
+    named_columns,
+)
+from nerpipe.sources.tables.dates import DateColumn, utc_moment
+from nerpipe.sources.web.batches import Unparsed, defer_html, markup_in
+from nerpipe.sources.web.urls import is_web_url
+
+_SURVEYED_ROWS = 10_000
+_WIKI_PAGE_URL = re.compile(r"https?://([^/?]+)[^?]*\?curid=(\d+)")
+
+
+class Row(NamedTuple):
+    position: str
+    cells: Mapping[str, object]
+
+
+Rows = Callable[[], Iterator[Row | Rejected]]
+"""Starts at the top each time that it is called."""
+
+
+def read_table(name: str, rows: Rows, options: ReadOptions) -> Iterator[Item]:
+    return defer_html(_Table(name, rows, options).read(), name)
+
+
+class _Table:
+    def __init__(self, name: str, rows: Rows, options: ReadOptions) -> None:
+        self._name = name
+        self._rows = rows
+        self._options = options
+        # JSON objects each have their own keys, so columns are found for every set of names.
+        self._columns_of = lru_cache(maxsize=256)(partial(find_columns, options=options))
+        self._dates = DateColumn(name, options.date_order, self._all_dates)
+
+    def read(self) -> Iterator[Record | Unparsed | Rejected | Notice]:
+        yield from self._survey_columns()
+        for row in self._rows():
+            yield self._record(row) if isinstance(row, Row) else row
+        yield from self._dates.notices()
+
+    def _survey_columns(self) -> Iterator[Notice]:
+        """Refuse a table that lacks the text or a named column, before any of it is yielded."""
+        wanted: set[Role] = {"text", *named_columns(self._options)}
+        names: dict[str, object] = {}
+        for row in islice(self._rows(), _SURVEYED_ROWS):
+            if isinstance(row, Row):
+                names |= dict.fromkeys(row.cells)
+                wanted -= self._columns_of(tuple(row.cells)).keys()
+                if not wanted:
+                    break
+        if wanted and names:
+            role: Role = "text" if "text" in wanted else min(wanted)
+            raise missing_column(self._name, role, list(names), self._options)
+        candidates = full_text_columns(names)
+        if len(candidates) > 1 and not self._options.text_column:
+            chosen = self._columns_of(tuple(names))["text"]
+            others = ", ".join(f'"{name}"' for name in candidates if name != chosen)
+            yield Notice(
+                f'{self._name}: the text was read from "{chosen}", not {others}. '
+                "To choose, use --text-column."
+            )
+
+    def _record(self, row: Row) -> Record | Unparsed | Rejected:
+        columns = self._columns_of(tuple(row.cells))
+        if "text" not in columns:
+            keys = ", ".join(f'"{name[:60]}"' for name in islice(row.cells, 20)) or "none"
+            return Rejected(row.position, f"it has no text field (its fields: {keys}). Add one.")
+        try:
+            text = as_text(row.cells[columns["text"]])
+        except ValueError as error:
+            return Rejected(row.position, f'"{columns["text"]}" is no text: {error}. Mend it.')
+
+        values = {
+            name: string
+            for name, value in row.cells.items()
+            if name != columns["text"] and (string := as_string(value)) and not string.isspace()
+        }
+        found = {role: values[name].strip() for role, name in columns.items() if name in values}
+        record = Record(
+            position=row.position, text=text, title=found.get("title"), id=found.get("id")
+        )
+        if is_web_url(found.get("url", "")):
+            record.url = found["url"]
+            if page := _WIKI_PAGE_URL.match(record.url):
+                record.page = f"{page[1].lower()}:{page[2]}"
+        if "date" in found:
+            record.published = self._dates.read(found["date"], row.position)
+        if "revised" in found:
+            record.revised = utc_moment(found["revised"])
+
+        used = {"title": record.title, "id": record.id, "url": record.url, "date": record.published}
+        for role, name in columns.items():
+            if used.get(role):
+                values.pop(name, None)
+        record.meta = values
+        return markup_in(record) if len(text) <= self._options.max_document_chars else record
+
+    def _all_dates(self) -> Iterator[str]:
+        for row in self._rows():
+            if isinstance(row, Row) and (name := self._columns_of(tuple(row.cells)).get("date")):
+                yield as_string(row.cells[name])

@@ -1,0 +1,71 @@
+"""Gathering HTML into batches, so that workers share the cost of parsing it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from nerpipe.errors import DamagedSourceError
+from nerpipe.sources.extras import require_extra
+from nerpipe.sources.records import Deferred, Item, Parsed, Record
+from nerpipe.sources.web.markup import is_fragment, is_page
+
+BATCH_CHARS = 1_000_000
+_ITEM_OVERHEAD_CHARS = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Unparsed:
+    """A record whose text is still HTML: a whole page, or just an article's body."""
+
+    record: Record
+    is_page: bool
+
+
+def markup_in(record: Record) -> Record | Unparsed:
+    """The record as it is, unless its text is HTML."""
+    if "<" in record.text:
+        if is_page(record.text):
+            return Unparsed(record, is_page=True)
+        if is_fragment(record.text):
+            return Unparsed(record, is_page=False)
+    return record
+
+
+def defer_html(items: Iterable[Parsed | Unparsed], file_name: str) -> Iterator[Item]:
+    """Other items join a batch that has begun, which keeps the file's order."""
+    batch: list[Parsed | Unparsed] = []
+    size = 0
+    has_pages = False
+    try:
+        for item in items:
+            if not batch and not isinstance(item, Unparsed):
+                yield item
+                continue
+            if isinstance(item, Unparsed) and item.is_page and not has_pages:
+                require_extra("web", file_name)
+                has_pages = True
+            batch.append(item)
+            size += _size_of(item)
+            if size >= BATCH_CHARS:
+                yield Deferred(partial(_parse, batch), size)
+                batch, size = [], 0
+    except DamagedSourceError:
+        if batch:
+            yield Deferred(partial(_parse, batch), size)
+        raise
+    if batch:
+        yield Deferred(partial(_parse, batch), size)
+
+
+def _size_of(item: Parsed | Unparsed) -> int:
+    record = item.record if isinstance(item, Unparsed) else item
+    if not isinstance(record, Record):
+        return _ITEM_OVERHEAD_CHARS
+    return _ITEM_OVERHEAD_CHARS + len(record.text) + sum(map(len, record.meta.values()))
+
+
+def _parse(batch: list[Parsed | Unparsed]) -> Iterator[Parsed]:
+    from nerpipe.sources.web.article import parse_html
+
+    for item in batch:
+        yield parse_html(item.record, is_page=item.is_page) if isinstance(item, Unparsed) else item

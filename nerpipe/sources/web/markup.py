@@ -1,0 +1,50 @@
+"""Telling HTML from plain text that merely holds `<` or `>`, or talks about tags."""
+
+import re
+from collections import Counter
+
+_ELEMENTS = """
+    a abbr article aside b big blockquote body br caption center cite code dd del div dl dt em
+    figcaption figure font footer h1 h2 h3 h4 h5 h6 head header hr html i iframe img ins li link
+    main mark meta nav noscript ol p picture pre q s script section small source span strike strong
+    style sub sup table tbody td tfoot th thead time title tr u ul video
+"""
+_NEEDS_NO_END = {"br", "hr", "img", "link", "meta", "source", "p", "li", "dd", "dt", "td", "tr"}
+# Attributes must start as name=value: `a <b and c> d` is no tag.
+_TAG = re.compile(
+    rf"<(/?)({'|'.join(_ELEMENTS.split())})(?:\s+[\w:-]+\s*=[^<>]*|\s*/?)>", re.IGNORECASE
+)
+_PROLOGUE = r"\s*(?:(?:<\?xml[^>]*>|<!--.*?-->)\s*)*+"
+_PAGE_START = re.compile(_PROLOGUE + r"<(?:!doctype\s+html|html|head|body)[\s>]", re.I | re.S)
+_MAX_CHARS_PER_TAG = 1000
+
+
+def is_page(text: str) -> bool:
+    return _PAGE_START.match(text) is not None and _TAG.search(text) is not None
+
+
+def has_tag(text: str) -> bool:
+    return _TAG.search(text) is not None
+
+
+def is_fragment(text: str) -> bool:
+    tags = list(_TAG.finditer(text))
+    if not tags:
+        return False
+    opened = Counter(tag[2].lower() for tag in tags if not tag[1])
+    closed = Counter(tag[2].lower() for tag in tags if tag[1])
+    if not text[: tags[0].start()].strip() and (closed or not _is_mention(tags[0])):
+        return True
+    # Prose about HTML leaves tags open, and a stray tag in a long text is only residue.
+    if any(opened[name] != closed[name] for name in {*opened, *closed} - _NEEDS_NO_END):
+        return False
+    n_in_use = sum(not _is_mention(tag) for tag in tags)
+    return n_in_use * _MAX_CHARS_PER_TAG >= len(text)
+
+
+def _is_mention(tag: re.Match[str]) -> bool:
+    """A bare tag that stands like a word, as in `the <br> tag`."""
+    before = tag.string[tag.start() - 1 : tag.start()]
+    after = tag.string[tag.end() : tag.end() + 2]
+    is_bare = "=" not in tag[0] and not tag[0].endswith("/>")
+    return is_bare and before in ("", " ") and re.match(r" [a-z]|[.,]", after) is not None
