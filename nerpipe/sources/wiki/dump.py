@@ -1,6 +1,7 @@
 """Read a MediaWiki XML dump, leaving as much of the work as possible to workers."""
 
 import codecs
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -8,28 +9,23 @@ from functools import partial
 from typing import BinaryIO
 
 from nerpipe.errors import DamagedSourceError, SourceError
+from nerpipe.sources.decoding import marked_encoding
 from nerpipe.sources.records import Deferred, Item, Parsed, ReadOptions, SourceFile, Title
 from nerpipe.sources.wiki.batches import cut_off_error, page_batches
 from nerpipe.sources.wiki.multistream import TYPICAL_RATIO, StreamGroups, decompress_streams
 from nerpipe.sources.wiki.pages import parse_pages, parse_titles
 from nerpipe.sources.wiki.site import Site, parse_site
 
+_log = logging.getLogger(__name__)
+
 MAX_HEADER_BYTES = 1_000_000
 _CHUNK_BYTES = 256_000
-_ENCODING_SIGNS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    b"<\0": "utf-16-le",
-    b"\0<": "utf-16-be",
-}
+_UNMARKED_UTF16 = {b"<\0": "utf-16-le", b"\0<": "utf-16-be"}
 _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]{0,100}?encoding=["']([\w.-]+)""")
 
 
 def read_dump(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
-    """Yield the dump as Deferred batches of pages. XML names its own encoding: no option applies."""
+    """Yield Deferred batches of pages. XML names its own encoding, so no option applies."""
     encoding = _encoding(file)
     site = _site(file, encoding)
     if file.compression == "bz2" and encoding == "utf-8":
@@ -45,12 +41,16 @@ def read_dump(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
 
 
 def read_titles(file: SourceFile) -> Iterator[Title]:
-    """Yield the titles and redirects of the main namespace, without cleaning any text."""
+    """Yield the titles and redirects of the main namespace, with a warning for each bad page."""
     encoding = _encoding(file)
     site = _site(file, encoding)
     with _open_as_utf8(file, encoding) as xml:
         for batch in page_batches(xml, file.name, ends_dump=True):
-            yield from parse_titles(batch, site)
+            for title in parse_titles(batch, site):
+                if isinstance(title, Title):
+                    yield title
+                else:
+                    _log.warning("%s, %s: %s", file.name, title.position, title.reason)
 
 
 def _defer_pages(xml: Iterable[bytes], site: Site, file_name: str) -> Iterator[Deferred]:
@@ -71,9 +71,8 @@ def _encoding(file: SourceFile) -> str:
             start += chunk[:1000]
             if b">" in start or len(start) >= 1000:
                 break
-    for sign, encoding in _ENCODING_SIGNS.items():
-        if start.startswith(sign):
-            return encoding
+    if marked := marked_encoding(start) or _UNMARKED_UTF16.get(start[:2]):
+        return marked.removesuffix("-sig")  # The mark falls in the header, where it does no harm.
     declared = _DECLARED_ENCODING.match(start)
     encoding = declared[1].decode() if declared else "utf-8"
     try:

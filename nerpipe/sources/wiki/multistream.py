@@ -49,7 +49,7 @@ class StreamGroups:
             offset = max(offset, len(self._pending) - _STREAM_START_BYTES)
             if offset > MAX_STREAM_BYTES or not self._read_more():
                 return None
-        return header.start()
+        return header.start() if header.start() <= MAX_STREAM_BYTES else None
 
     def _starts_with_page(self, offset: int) -> bool:
         """Decode only a stream's first few bytes, at a fraction of the cost of its first block."""

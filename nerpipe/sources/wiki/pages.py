@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from urllib.parse import unquote
 
 from lxml import etree
 
@@ -47,8 +48,12 @@ def parse_pages(xml: bytes, site: Site) -> Iterator[Parsed]:
             yield article
 
 
-def parse_titles(xml: bytes, site: Site) -> Iterator[Title]:
-    return (_title(article) for article in _articles(xml, site) if isinstance(article, _Article))
+def parse_titles(xml: bytes, site: Site) -> Iterator[Title | Rejected]:
+    for article in _articles(xml, site):
+        if isinstance(article, _Article):
+            yield _title(article)
+        elif isinstance(article, Rejected):
+            yield article
 
 
 def _title(article: _Article) -> Title:
@@ -85,6 +90,9 @@ def _articles(xml: bytes, site: Site) -> Iterator[_Article | Skipped | Rejected]
     # Each page is parsed alone, so a broken one harms no other, and no DTD can precede it.
     parser = etree.XMLParser(resolve_entities=False, huge_tree=True, remove_comments=True)
     for fragment in _page_fragments(xml):
+        if not fragment.startswith(b"<page>"):
+            yield _rejection(fragment, "the page has no opening <page> tag")
+            continue
         try:
             yield _read_page(etree.fromstring(fragment, parser), site)
         except etree.XMLSyntaxError as error:
@@ -112,9 +120,8 @@ def _rejection(fragment: bytes, cause: str) -> Rejected:
     if title := _TITLE.search(fragment):
         position = f'page "{html.unescape(title[1].decode(errors="replace"))}"'
     else:
-        position = (
-            f"the page that starts {b' '.join(fragment[:80].split()).decode(errors='replace')}"
-        )
+        start = " ".join(fragment[:80].decode(errors="replace").split())
+        position = f"the page that starts {start}"
     return Rejected(position, f"{cause}. Mend the page or export it again.")
 
 
@@ -138,7 +145,7 @@ def _read_page(page: etree._Element, site: Site) -> _Article | Skipped:
     return _Article(
         title=title,
         page_id=_child_text(page, "id"),
-        redirect_target=_redirect_target(page, wikitext),
+        redirect_target=_redirect_target(page, wikitext, site),
         revision_id=_child_text(revision, "id"),
         revised=_timestamp(revision),
         wikitext=wikitext,
@@ -165,17 +172,17 @@ def _timestamp(revision: etree._Element) -> datetime | None:
         raise _BadPageError(f"the timestamp {text[:40]!r} is not an ISO 8601 time") from None
 
 
-def _redirect_target(page: etree._Element, wikitext: str) -> str | None:
+def _redirect_target(page: etree._Element, wikitext: str, site: Site) -> str | None:
     element = page.find("redirect")
     if element is not None and (target := element.get("title")):
         return target.partition("#")[0].strip()
     if link := _REDIRECT.match(wikitext):
-        return _normal_title(link[1])
+        return _normal_title(link[1], site)
     return None if element is None else ""
 
 
-def _normal_title(link: str) -> str:
+def _normal_title(link: str, site: Site) -> str:
     """Spell a link's target as the title of the page that it leads to."""
-    title = html.unescape(link).partition("#")[0].replace("_", " ")
+    title = unquote(html.unescape(link)).partition("#")[0].replace("_", " ")
     title = " ".join(title.lstrip(" :").split())
-    return title[:1].upper() + title[1:]
+    return title[:1].upper() + title[1:] if site.capitalises_titles else title

@@ -37,6 +37,8 @@ class Site:
     hidden_namespaces: frozenset[str] = HIDDEN_NAMESPACES
     """Those whose links show no text in a sentence: files and categories."""
 
+    capitalises_titles: bool = True
+
     def url(self, title: str) -> str | None:
         if self.url_prefix is None:
             return None
@@ -85,6 +87,7 @@ def _site_from(siteinfo: etree._Element) -> Site:
         url_prefix=_url_prefix(base),
         namespaces=_CANONICAL_NAMESPACES.union(names.values() or _WIKIPEDIA_NAMESPACES),
         hidden_namespaces=HIDDEN_NAMESPACES | local_hidden,
+        capitalises_titles=siteinfo.findtext("case") != "case-sensitive",
     )
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from nerpipe.sources.wiki.wikitext.gaps import GAP, close_gaps
-from nerpipe.sources.wiki.wikitext.languages import BACK_MATTER_HEADINGS
+from nerpipe.sources.wiki.wikitext.languages import AMBIGUOUS_HEADINGS, BACK_MATTER_HEADINGS
 
 _HEADING = re.compile(r"\n(=++)([^\n]*)=[ \t\0]*+(?=\n)")
 _HEADING_CONJUNCTION = re.compile(r" (?:and|&|&amp;|et|und|y|e|en|и) |[,/]")
@@ -13,7 +13,10 @@ _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]
 _LETTER = re.compile(r"[^\W\d_]")
 _SENTENCE_LIKE = re.compile(r"(?:[^\W\d_]{1,20},? ){5}")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_SPACE_BEFORE_STOP = re.compile(r" (?<=[^.] )(?=,(?: |$)|\.(?: [A-Z]|$))")
 _LIST_MARKS = "*#:;"
+_BLOCK_MARKS = (*_LIST_MARKS, "=", "----", "|", "!")
+"""The last two start the rows of a table that a template opened."""
 _TEXT = 0
 """The level of a block that is not a heading."""
 
@@ -38,10 +41,10 @@ def drop_back_matter(text: str) -> str:
 
 def _is_back_matter(heading: str, level: int) -> bool:
     name = heading.strip("= \t\0':").lower()
-    # Deeper down, these head prose as often as not: the sources of a river, the notes of a scale.
-    if level > 2 and name in ("source", "sources", "note", "notes", "links"):
+    if level > 2 and name in AMBIGUOUS_HEADINGS:
         return False
-    return all(part.strip() in BACK_MATTER_HEADINGS for part in _HEADING_CONJUNCTION.split(name))
+    parts = {part.strip() for part in _HEADING_CONJUNCTION.split(name)} - {""}
+    return bool(parts) and parts <= BACK_MATTER_HEADINGS
 
 
 def paragraphs(text: str) -> Iterator[str]:
@@ -62,24 +65,22 @@ def _blocks(text: str) -> Iterator[tuple[int, str]]:
     lines: list[str] = []
     for line in text.split("\n"):
         content = line.strip(" \t\0")
-        first = content[:1]
-        is_indented = line.startswith(" ")
-        is_rule = content.startswith("----")
-        if first and first not in "*#:;=|!" and not is_rule:
-            if not is_indented or _SENTENCE_LIKE.search(content):  # Else code or a diagram.
-                lines.append(line)
-                continue
+        # An indented line is code or a diagram, unless it reads like a sentence.
+        is_prose = not line.startswith(" ") or _SENTENCE_LIKE.search(content)
+        if content and is_prose and not content.startswith(_BLOCK_MARKS):
+            lines.append(line)
+            continue
         if lines:
             yield _TEXT, " ".join(lines)
             lines = []
-        if first == "=":
-            level = len(content) - len(content.lstrip("="))
-            yield min(level, 6) if content.endswith("=") else _TEXT, content.strip("=")
-        elif first == ";":
+        if content.startswith("="):
+            level = len(content) - len(content.lstrip("=")) if content.endswith("=") else _TEXT
+            yield min(level, 6), content.strip("=").replace("==", "")
+        elif content.startswith(";"):
             yield from ((_TEXT, part) for part in content.lstrip(_LIST_MARKS).split(" : ", 1))
-        elif first and first in _LIST_MARKS:
+        elif content.startswith(("*", "#", ":")):
             yield _TEXT, line.lstrip(_LIST_MARKS + " \t\0")
-        elif is_rule:
+        elif content.startswith("----"):
             yield _TEXT, content.lstrip("-")
     if lines:
         yield _TEXT, " ".join(lines)
@@ -94,4 +95,5 @@ def _finish(block: str) -> str:
     if not block.replace(GAP, "").isprintable():
         block = " ".join(block.split())
     block = close_gaps(block)
-    return " ".join(block.split()) if "  " in block else block.strip()
+    block = " ".join(block.split()) if "  " in block else block.strip()
+    return _SPACE_BEFORE_STOP.sub("", block) if " ," in block or " ." in block else block

@@ -1,4 +1,4 @@
-"""Spell a simple formula in Unicode, so that "the angle α" keeps its subject."""
+"""Spell a simple formula in Unicode, so that "the angle x is small" keeps its subject."""
 
 import re
 import unicodedata

@@ -2,38 +2,41 @@
 
 import re
 
+# XML can't hold these two characters, so no page does.
 GAP = "\0"
-"""Stands where something was dropped. XML can't hold this character, so no page does."""
+"""Stands where something was dropped."""
+UNKNOWN = "\x01"
+"""Stands for a figure that only the live wiki can work out, such as a price in today's money."""
 
-_BRACKETED = re.compile(r"\(([^()\0]*+\0[^()]*+)\)|\[[ \0]*+\]")
+_ASIDE_ON_UNKNOWN = re.compile(r"\([^()\x01]*+\x01[^()]*+\)|[$£€¥]?\x01")
+_EMPTIED = re.compile(r'"(?<![^ (]")\0"|“\0”|\[ ?\0[ \0]*+\]|, (?:pronounced|IPA):? \0[ \0]*+,')
+_BRACKETS_WITH_GAP = re.compile(r"\(([^()\0]*+\0[^()]*+)\)")
 _SEPARATOR = re.compile(r"([;,])")
 # What introduces a pronunciation or a foreign spelling, and means nothing without it.
 _LABEL = re.compile(
-    r"(?:\W*+(?:IPA|UK|US|pronounced|pronunciation|pron|listen|locally|also|or|and|as|in|see)\b)*+"
-    r"\W*+|[\w -]{1,30}(?::|pronunciation)\W*+",
+    r"(?:\W*+(?:IPA|pronounced|pronunciation|pron|listen|locally|commonly|occasionally|sometimes"
+    r"|often|also|or|and|as|see)\b)*+\W*+|[\w -]{1,30}(?::|pronunciation)\W*+",
     re.IGNORECASE,
 )
-_GAP_RUN = re.compile(r"\0[\0 ]*+(?:[,;][\0 ]*\0[\0 ]*+)*+")
-_EMPTY_QUOTES = re.compile(r'"(?<![^ (]")\0"|“\0”')
-_ENDS_CLAUSE = ",;:.!?"
+_GAP_RUN = re.compile(r"(\0[\0 ]*+)")
+_PUNCTUATION = re.compile(r"[,;:!?)]|\.(?![\w.])")
 
 
 def close_gaps(paragraph: str) -> str:
+    if UNKNOWN in paragraph:
+        paragraph = _ASIDE_ON_UNKNOWN.sub(GAP, paragraph)
     if GAP not in paragraph:
         return paragraph
-    paragraph = _BRACKETED.sub(_mend_brackets, _EMPTY_QUOTES.sub(GAP, paragraph))
-    pieces: list[str] = []
-    end, is_spaced = 0, False
-    for gap in _GAP_RUN.finditer(paragraph):
-        _append(pieces, paragraph[end : gap.start()], is_spaced=is_spaced)
-        end, is_spaced = gap.end(), " " in gap[0]
-    _append(pieces, paragraph[end:], is_spaced=is_spaced)
+    paragraph = _BRACKETS_WITH_GAP.sub(_mend_brackets, _EMPTIED.sub(GAP, paragraph))
+    first, *rest = _GAP_RUN.split(paragraph)
+    pieces = [first]
+    for gap, after in zip(rest[::2], rest[1::2], strict=True):
+        before, after = _join(pieces.pop(), gap, after)
+        pieces += [before, after] if after else [before]
     return "".join(pieces)
 
 
 def _mend_brackets(brackets: re.Match[str]) -> str:
-    if brackets[1] is None:
-        return GAP if GAP in brackets[0] else brackets[0]
     parts = _SEPARATOR.split(f";{brackets[1]}")
     kept = "".join(
         separator + part
@@ -44,22 +47,19 @@ def _mend_brackets(brackets: re.Match[str]) -> str:
     return f"({content})" if content else GAP
 
 
-def _append(pieces: list[str], after: str, *, is_spaced: bool) -> None:
-    """Join the text after a gap to the text before it."""
-    if not pieces:
-        if after := after.lstrip(" " + _ENDS_CLAUSE if not after[1:2].isalnum() else " "):
-            pieces.append(after)
-        return
-    if not after:
-        return
-    before = pieces[-1].rstrip(" ")
-    is_punctuation = after[0] in _ENDS_CLAUSE + ")" and not after[1:2].isalnum()
-    if is_punctuation and not after.startswith(".."):
-        if before.endswith((",", ";", ":")):
-            before = before[:-1]
-        elif before.endswith(".") and after[0] == ".":
-            after = after[1:]
-        pieces[-1] = before
-    elif is_spaced and not before.endswith("("):
-        pieces[-1] = before + " "
-    pieces.append(after)
+def _join(before: str, gap: str, after: str) -> tuple[str, str]:
+    """Return the two sides of a gap as they should meet."""
+    trimmed = before.rstrip(" ")
+    is_punctuation = _PUNCTUATION.match(after) is not None
+    if not trimmed or trimmed.endswith("("):
+        return trimmed, after[1:].lstrip(" ") if is_punctuation and after[0] != ")" else after
+    if not is_punctuation:
+        return trimmed + " " if " " in gap else before, after
+    if trimmed.endswith(":") and after[0] == ",":
+        return trimmed, after[1:]
+    if trimmed.endswith((",", ";", ":")):
+        return trimmed[:-1], after
+    # A comma alone between two references is theirs, not the sentence's.
+    if trimmed.endswith(".") and (after[0] == "." or after.rstrip(" ") == ","):
+        return trimmed, after[1:]
+    return trimmed, after

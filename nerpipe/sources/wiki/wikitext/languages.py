@@ -36,7 +36,11 @@ BACK_MATTER_HEADINGS = frozenset(
     se även, referenser, källor, externa länkar, przypisy, zobacz też, linki zewnętrzne,
     примечания, ссылки, литература, см. также, источники, примітки, посилання, див. також, джерела,
     вижте също, източници, външни препратки, бележки,
-    脚注, 出典, 参考文献, 関連項目, 外部リンク, 参见, 参考资料, 外部链接, مراجع, انظر أيضا, وصلات خارجية
+    脚注, 出典, 参考文献, 関連項目, 外部リンク, 参见, 参考资料, 外部链接,
+    مراجع, انظر أيضا, وصلات خارجية
 """)
 )
 """Sections of citations and links. "Notes and references" matches because both halves do."""
+
+AMBIGUOUS_HEADINGS = frozenset(_listed("source, sources, note, notes, links, literatur, quellen"))
+"""Back matter only at the top level. Deeper, they are a river's sources or a scale's notes."""

@@ -8,10 +8,10 @@ from nerpipe.sources.wiki.wikitext.languages import FILE_ALIASES
 
 HIDDEN_NAMESPACES = frozenset({"file", "image", "category", *FILE_ALIASES})
 
-_SISTER_PROJECTS = frozenset(
-    "w wikipedia wikt wiktionary s wikisource q wikiquote b wikibooks n wikinews v wikiversity "
-    "voy c commons m meta mw d species".split()
-)
+_SISTER_PROJECTS = frozenset({
+    "w", "wikipedia", "wikt", "wiktionary", "s", "wikisource", "q", "wikiquote", "b", "wikibooks",
+    "n", "wikinews", "v", "wikiversity", "voy", "c", "commons", "m", "meta", "mw", "d", "species",
+})  # fmt: skip
 _LANGUAGE_CODE = re.compile(r"(?!doi|rfc|hdl)[a-z]{2,3}(?:-[a-z]+){0,2}|simple|minnan|tokipona")
 _MEDIA_FILE = re.compile(r"\.(?:jpe?g|png|gif|svg|tiff?|webp|og[agv]|webm)\s*$", re.IGNORECASE)
 _EXTERNAL_LINK = re.compile(
@@ -53,7 +53,8 @@ def _shown(hidden_namespaces: frozenset[str], link: re.Match[str]) -> str:
         return label
     if not namespace or namespace in _SISTER_PROJECTS:
         project, _, title = name.partition(":")
-        return title if title and _is_other_wiki(project) else name
+        is_prefixed = _is_other_wiki(project) or project.lower() in hidden_namespaces
+        return title if title and is_prefixed else name
     # In capitals a language code looks like the start of a title, as in "CSI: Miami".
     is_alone = link.string[link.start() - 1] == "\n" and not name.startswith(" ")
     return GAP if _is_other_wiki(namespace if is_alone else prefix) else target

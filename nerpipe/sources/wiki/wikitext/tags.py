@@ -16,6 +16,8 @@ _OPAQUE_NAMES = ["nowiki", "poem", *_FORMULA_TAGS, *_CODE_TAGS, *_DROPPED_TAGS.s
 _OPENING = re.compile(rf"<(?:!--|({'|'.join(_OPAQUE_NAMES)})(?=[\s/>])([^<>]*+)>)", re.I | re.A)
 _CLOSING = {name: re.compile(rf"</{name}\s*+>", re.I) for name in _OPAQUE_NAMES}
 _CLOSING["comment"] = re.compile("-->")
+_NEVER_NESTED = ("ref", "math", "gallery")
+_UNCLOSED_ENDS = {"ref": "\n", "math": "\n", "comment": "\n", "gallery": "\n\n"}
 _LINE_END = re.compile(r"[ \t]*+\n")
 _ESCAPES = {ord(mark): f"&#{ord(mark)};" for mark in "[]{}<>|'=*_"}
 
@@ -37,32 +39,19 @@ _BEHAVIOUR_SWITCH = re.compile(r"__[A-ZÀ-ÞА-Я]++(?:_[A-ZÀ-ÞА-Я]++)*+__|_
 def replace_extension_tags(text: str) -> str:
     """Deal with the tags whose content is not wikitext, before anything in them is taken for it."""
     pieces: list[str] = []
-    never_closed: set[str] = set()
+    closing_tags = _ClosingTags(text)
     position = 0
     while opening := _OPENING.search(text, position):
         pieces.append(text[position : opening.start()])
         position = opening.end()
         name, attributes = (opening[1] or "comment").lower(), opening[2] or ""
-        if attributes.endswith("/"):
+        if attributes.rstrip().endswith("/"):
             pieces.append(GAP)
-            continue
-        closing = None if name in never_closed else _CLOSING[name].search(text, position)
-        if closing is None:
-            never_closed.add(name)
-        if closing is None or (name == "ref" and _runs_on(text, position, closing.start())):
-            if name in ("ref", "comment"):
-                position = _line_end(text, position)
+        elif not (closing := closing_tags.find(name, position)):
             pieces.append(GAP)
-        elif name == "poem":
-            pieces.append(_verse(text[position : closing.start()]))
-            position = closing.end()
-        elif name == "comment":
-            position = closing.end()
-            # A comment on a line of its own does not end the paragraph.
-            if pieces[-1].endswith("\n") and (line_end := _LINE_END.match(text, position)):
-                position = line_end.end()
-            else:
-                pieces.append(GAP)
+            position = _end_of_unclosed(name, text, position)
+        elif name == "comment" and (line_end := _own_line_end(text, opening, closing)):
+            position = line_end  # Such a comment does not end the paragraph.
         else:
             pieces.append(_shown(name, text[position : closing.start()]))
             position = closing.end()
@@ -70,14 +59,37 @@ def replace_extension_tags(text: str) -> str:
     return "".join(pieces)
 
 
-def _runs_on(text: str, start: int, end: int) -> bool:
-    """Whether the closing tag that was found belongs to a later reference."""
-    return text.find("<ref", start, end) >= 0 and text.find("\n\n", start, end) >= 0
+class _ClosingTags:
+    """Remembers each search, so that many unclosed tags don't each scan to the end of the page."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._next: dict[str, re.Match[str] | None] = {}
+
+    def find(self, name: str, start: int) -> re.Match[str] | None:
+        closing = self._next.get(name)
+        if name not in self._next or (closing and closing.start() < start):
+            closing = self._next[name] = _CLOSING[name].search(self._text, start)
+        if closing and name in _NEVER_NESTED and self._runs_on(name, start, closing.start()):
+            return None
+        return closing
+
+    def _runs_on(self, name: str, start: int, end: int) -> bool:
+        """Whether the closing tag belongs to another element, which opens on a later line."""
+        reopened = self._text.find(f"<{name}", start, end)
+        return reopened >= 0 and self._text.find("\n", start, reopened) >= 0
 
 
-def _line_end(text: str, position: int) -> int:
-    end = text.find("\n", position)
+def _end_of_unclosed(name: str, text: str, start: int) -> int:
+    if name not in _UNCLOSED_ENDS:
+        return start
+    end = text.find(_UNCLOSED_ENDS[name], start)
     return len(text) if end < 0 else end
+
+
+def _own_line_end(text: str, opening: re.Match[str], closing: re.Match[str]) -> int | None:
+    line_end = _LINE_END.match(text, closing.end())
+    return line_end.end() if line_end and text[opening.start() - 1] == "\n" else None
 
 
 def _verse(content: str) -> str:
@@ -87,6 +99,8 @@ def _verse(content: str) -> str:
 
 
 def _shown(name: str, content: str) -> str:
+    if name == "poem":
+        return _verse(content)
     if name in _FORMULA_TAGS:
         content = formula_text(content)
     elif name != "nowiki" and (name not in _CODE_TAGS or "\n" in content):
@@ -95,6 +109,8 @@ def _shown(name: str, content: str) -> str:
 
 
 def strip_formatting(text: str) -> str:
+    # An invisible character keeps a bold "#MeToo" at the start of a line from becoming a list item.
+    text = text.replace("\n''", "\n&#x2060;''")
     text = _QUOTE_MARKS.sub(_apostrophes, text)
     text = _SUPERSCRIPT.sub(lambda tag: superscript(tag[1]), text)
     text = _HTML_TAG.sub(_spacing, text)

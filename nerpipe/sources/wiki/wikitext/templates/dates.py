@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from nerpipe.sources.wiki.wikitext.gaps import UNKNOWN
 from nerpipe.sources.wiki.wikitext.templates.call import Call, Renderer
 
 # Not calendar.month_name, which follows the machine's locale.
@@ -9,6 +10,7 @@ _MONTHS = (
     "January", "February", "March", "April", "May", "June",
     "July", "August", "September", "October", "November", "December",
 )  # fmt: skip
+_DATE_STYLES = ("dmy", "mdy", "ymd", "iso", "none")
 
 
 def year_month_day(call: Call) -> str:
@@ -28,6 +30,10 @@ def as_of(call: Call) -> str:
     return " ".join(filter(None, words)) + call["post"]
 
 
+def as_written(call: Call) -> str:
+    return " ".join(part for part in call.unnamed if part.lower() not in _DATE_STYLES)
+
+
 def old_style_date(call: Call) -> str:
     return f"{call[1]} {call[2]}"
 
@@ -36,7 +42,7 @@ def age(call: Call) -> str:
     today = call.page.revised.date() if call.page.revised else None
     start, end = _date_at(call, 1), _date_at(call, 4) or today
     if start is None or end is None:
-        return ""
+        return UNKNOWN
     return str(end.year - start.year - ((end.month, end.day) < (start.month, start.day)))
 
 
@@ -50,7 +56,7 @@ def _date_at(call: Call, index: int) -> date | None:
 def current(pattern: str) -> Renderer:
     def render(call: Call) -> str:
         if (now := call.page.revised) is None:
-            return ""
+            return UNKNOWN
         return pattern.format(year=now.year, month=_MONTHS[now.month - 1], day=now.day)
 
     return render

@@ -5,6 +5,7 @@ They are the English Wikipedia's, many of which other wikis share.
 """
 
 from nerpipe.sources.wiki.wikitext.formulas import superscript
+from nerpipe.sources.wiki.wikitext.gaps import UNKNOWN
 from nerpipe.sources.wiki.wikitext.templates import dates, quantities, words
 from nerpipe.sources.wiki.wikitext.templates.call import Renderer
 from nerpipe.sources.wiki.wikitext.templates.quantities import group_digits, money
@@ -21,12 +22,12 @@ _TABLE: dict[str, Renderer] = {
     "cnspan|citation needed span|cn span|clarify span|center|centre": argument("text", 1),
     "color|colour|font color|fontcolor|resize|font": words.last_argument,
     "sup|smsup": lambda call: superscript(call[1]),
-    "sic|linktext|chem|chem2": joined(""),
+    "sic|linktext|chem|chem2|gaps": joined(""),
     "key press|keypress": joined("+"),
     "angbr|angle bracket|vr|grapheme": pattern("⟨$1⟩"),
     "gloss|gcl": pattern("‘$1’"),
     # Links
-    "w|wikt|wp|wikipedia|linkless|sort": argument(2, 1),
+    "w|sort": argument(2, 1),
     "ill|illm|interlanguage link|interlanguage link multi|link-interwiki": words.interlanguage_link,
     "flag|flagu|flagcountry|flag country|nft": argument("name", 1),
     "sortname|mp|mpl": pattern("$1 $2"),
@@ -34,20 +35,21 @@ _TABLE: dict[str, Renderer] = {
     "section link|slink": joined(" § "),
     "pagename|fullpagename|basepagename": lambda call: call.page.title,
     # Other languages
-    "lang|rtl-lang|script|langx|native name|wikt-lang": argument("text", 2, 1),
-    "transl|translit|transliteration|tlit": words.last_argument,
+    "lang|rtl-lang|script|langx|native name|wikt-lang": argument("text", 2),
+    "transl|translit|transliteration|tlit": words.transliteration,
     "nihongo|nihongo3|nihongo krt": words.japanese,
     "zh|lang-zh": words.chinese,
     "korean": argument("hangul", 1),
     "lit|literally|literal translation": pattern("lit. ‘$1’"),
     "ipa|ipa2|ipalink|ipa link|ipablink|ipaslink|unicode|polytonic|iast|pie|nihongo2": argument(1),
     "arabdin|arabiyyah|ar|nq|nastaliq|semxlit|hayeren|ivrit|hebrew|cyrl|grc-transl": argument(1),
-    "audio|audio-nohelp": lambda call: "" if call[2].lower() == "listen" else call[2],
+    "audio|audio-nohelp": words.spoken_word,
     # Quotations and lists
-    "quote|blockquote|cquote|quotation|bquote|rquote|poem quote|poemquote": words.quotation,
+    "quote|blockquote|cquote|quotation|bquote|poem quote|poemquote": words.quotation,
+    "rquote": pattern("<p>$2</p>"),
     "hlist": joined(", "),
     "ubl|unbulleted list|bulleted list|blist|ordered list": words.list_items,
-    "plainlist|plain list|flatlist|columns-list|column-list|block indent|indent": words.block,
+    "plainlist|plain list|flatlist|columns-list|column-list|block indent": words.block,
     # Numbers and measures
     "convert|cvt|unité|nombre": quantities.convert,
     "formatnum|format price|formatprice|nts|num|number": lambda call: group_digits(call[1]),
@@ -57,7 +59,6 @@ _TABLE: dict[str, Renderer] = {
     "10^": lambda call: f"10{superscript(call[1])}",
     "sn|scinote": lambda call: f"{call[1]}×10{superscript(call[2])}",
     "sqrt|radic": pattern("√$1"),
-    "gaps": joined(","),
     "height": quantities.height,
     "percentage": quantities.percentage,
     "pop density": quantities.density,
@@ -76,15 +77,17 @@ _TABLE: dict[str, Renderer] = {
     "eur|euro|€": money("€"),
     "jpy|yen|¥|cny": money("¥"),
     "inr|inrconvert|indian rupee|₹": money("₹"),
+    "inflation|inflation-year|inflation/year|to usd|#expr": lambda call: UNKNOWN,
     # Dates
     "as of|asof": dates.as_of,
     "birth date|death date|start date|end date|dob|dts|film date": dates.year_month_day,
     "birth date and age|bda|death date and age|dda|start date and age": dates.year_month_day,
-    "date|birth-date|death-date|birth year and age|death year and age|wc|ec2": argument(1),
+    "date|date-": dates.as_written,
+    "birth-date|death-date|birth year and age|death year and age|wc|ec2": argument(1),
     "oldstyledate|oldstyledatedy": dates.old_style_date,
     "age|age in years": dates.age,
     "currentyear|year": dates.current("{year}"),
-    "currentmonthname|currentmonth": dates.current("{month}"),
+    "currentmonthname": dates.current("{month}"),
     "currentday": dates.current("{day}"),
     "circa|c.|ca|ca.": lambda call: f"c. {'–'.join(call.unnamed)}".strip(),
     "fl|fl.|floruit": lambda call: f"fl. {'–'.join(call.unnamed)}".strip(),
@@ -95,7 +98,6 @@ _TABLE: dict[str, Renderer] = {
     "hms|uss|ss|mv|ms|rms|sms|hmas|hmcs|hmnzs|usns|uscgc|ins|rv|ps": words.prefixed_ship,
     "ship": words.ship,
     "sclass|sclass2|sclass-|sclass2-": pattern("$1-class $2"),
-    "gs": pattern("$1"),
     "ov": pattern("OV-$1"),
     # Identifiers and citations that are read as part of the sentence
     "nyse|nasdaq|lse|tsx|tyo|asx|isbn|issn|oclc|omim": words.labelled_by_name,
@@ -115,6 +117,13 @@ _TABLE: dict[str, Renderer] = {
     "harvtxt": words.author_and_year,
     "harvs": words.named_author_and_year,
     "vol.": pattern("vol. $1"),
+    # Wiktionary
+    "m|mention|l|link": argument(3, 2),
+    "t|t+|cog": argument(2),
+    "term": argument(2, 1),
+    "der|bor|inh": argument(3),
+    "n-g|non-gloss definition|taxlink|vern": argument(1),
+    "plural of|alternative form of|alternative spelling of|abbreviation of": words.form_of,
     # Punctuation and symbols. Those that are also markup are written as entities.
     "ndash|en dash|endash|--": pattern("–"),
     "mdash|mdashb|em dash|emdash": pattern("—"),
@@ -138,11 +147,23 @@ _TABLE: dict[str, Renderer] = {
     "deg": pattern("°"),
     "eqm": pattern("⇌"),
 }
+_COUNTRIES = {
+    "usa": "United States", "uk": "United Kingdom", "gbr": "United Kingdom", "can": "Canada",
+    "aus": "Australia", "nzl": "New Zealand", "irl": "Ireland", "fra": "France", "ger": "Germany",
+    "deu": "Germany", "ita": "Italy", "esp": "Spain", "por": "Portugal", "ned": "Netherlands",
+    "nld": "Netherlands", "bel": "Belgium", "sui": "Switzerland", "aut": "Austria", "pol": "Poland",
+    "swe": "Sweden", "nor": "Norway", "den": "Denmark", "fin": "Finland", "rus": "Russia",
+    "ukr": "Ukraine", "blr": "Belarus", "tur": "Turkey", "isr": "Israel", "egy": "Egypt",
+    "ind": "India", "pak": "Pakistan", "chn": "China", "jpn": "Japan", "kor": "South Korea",
+    "bra": "Brazil", "arg": "Argentina", "mex": "Mexico", "rsa": "South Africa",
+}  # fmt: skip
 _BY_NAME = {name: renderer for names, renderer in _TABLE.items() for name in names.split("|")}
+_BY_NAME |= {code: pattern(country) for code, country in _COUNTRIES.items()}
 _BY_PREFIX: dict[str, Renderer] = {
     "lang-": argument("text", 1),
     "script/": argument(1),
     "zh-": words.chinese,
+    "ipa-": words.phonetic_spelling,
 }
 _PREFIXES = tuple(_BY_PREFIX)
 

@@ -23,6 +23,25 @@ def last_argument(call: Call) -> str:
     return call["text"] or "".join(call.unnamed[-1:])
 
 
+def transliteration(call: Call) -> str:
+    return call.first("text", 3, 2)
+
+
+def phonetic_spelling(call: Call) -> str:
+    """A single sound is the sentence's subject. A whole word is a pronunciation guide."""
+    return f"&#91;{call[1]}&#93;" if 0 < len(call[1]) <= 3 and call.arguments.get(2) == "" else ""
+
+
+def spoken_word(call: Call) -> str:
+    """A link to a recording is labelled with the word itself, or else with a prompt to listen."""
+    return "" if call[2].lower().startswith(("listen", "audio", "pronunciation")) else call[2]
+
+
+def form_of(call: Call) -> str:
+    # Since 2019 a language code comes first.
+    return f"{call.name} {call[1] if call['lang'] else call.first(2, 1)}"
+
+
 def labelled_by_name(call: Call) -> str:
     """`{{NYSE|IBM}}` is "NYSE: IBM"."""
     return f"{call.name.upper()}: {call[1]}" if call[1] else ""
@@ -46,7 +65,7 @@ def interlanguage_link(call: Call) -> str:
 
 
 def prefixed_ship(call: Call) -> str:
-    """`{{HMS|Heron|1804|6}}`: the third argument picks the parts to show, and 2 is the name only."""
+    """In `{{HMS|Heron|1804|2}}` the third argument picks the parts to show: here, the name."""
     return call[1] if call[3] in ("2", "3") else f"{call.name.upper()} {call[1]}"
 
 
