@@ -47,12 +47,12 @@ def open_text(file: SourceFile, encoding: str | None) -> Iterator[TextIO]:
             yield io.TextIOWrapper(stream, encoding, newline="")
     except UnicodeError as error:
         raise SourceError(
-            f"{file.name}: it isn't {encoding} text ({describe_fault(error)}). Name its encoding "
+            f"{file.name}: it isn't {encoding} text ({_describe_fault(error)}). Name its encoding "
             "with --encoding, such as utf-8, cp1252 or utf-16-le, or save it as UTF-8."
         ) from error
 
 
-def describe_fault(error: UnicodeError) -> str:
+def _describe_fault(error: UnicodeError) -> str:
     if not isinstance(error, UnicodeDecodeError):
         return str(error)
     before = error.object[max(0, error.start - 20) : error.start].decode("ascii", "ignore")

@@ -13,7 +13,7 @@ Reader = Callable[[SourceFile, ReadOptions], Iterator[Item]]
 READERS = {
     ".csv": "delimited:read_csv",
     ".tsv .tab": "delimited:read_tsv",
-    ".jsonl .ndjson": "json_lines:read_json_lines",
+    ".jsonl .ndjson": "json_document:read_lines_or_array",
     ".json": "json_document:read_json",
     ".parquet .pq": "parquet:read_parquet",
     ".xlsx .xlsm": "xlsx:read_xlsx",

@@ -10,7 +10,7 @@ MAX_EXPANSION_RATIO = 500
 FREE_EXPANSION_BYTES = 256_000_000
 """A file may unpack to this size whatever its ratio."""
 MAX_ARCHIVE_DEPTH = 3
-MAX_PAGE_BYTES = 50_000_000
+MAX_PAGE_CHARS = 50_000_000
 MAX_SHARED_STRINGS_BYTES = 1_000_000_000
 """A workbook's text, which openpyxl holds in memory."""
 RECORD_OVERHEAD_CHARS = 10_000_000

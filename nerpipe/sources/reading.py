@@ -29,8 +29,12 @@ def _read(
         yield from _read_archive(file, options, expansion, depth + 1)
         return
     member = printable(file.name[len(expansion.name) + 1 :])
+    is_empty = True
     for item in file_types.reader_for(file.name)(file, options):
+        is_empty = False
         yield checked(item, member=member, max_chars=options.max_document_chars)
+    if is_empty:
+        yield Notice(printable(f"{file.name}: it holds no records. Was its export cut short?"))
 
 
 def _read_archive(

@@ -36,7 +36,7 @@ def _rows(file: SourceFile, options: ReadOptions) -> Iterator[Row | Rejected]:
 
 def _parse(line: str, position: str) -> Row | Rejected:
     try:
-        return row_of(DECODER.decode(line), position)
+        return row_of(DECODER.decode(line.removesuffix(",")), position)
     except json.JSONDecodeError as error:
         fault = f"{error.msg.removesuffix(' at')} at column {error.colno}"
     except (ValueError, RecursionError):

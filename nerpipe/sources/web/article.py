@@ -19,6 +19,8 @@ _NOT_ARTICLE_NAMES = """
 """
 _BLOCKS = frozenset(_BLOCK_NAMES.split())
 _NOT_ARTICLE = frozenset(_NOT_ARTICLE_NAMES.split())
+# trafilatura's own names for elements.
+_HTML_NAMES = {"head": "h2", "item": "li", "cell": "td", "quote": "blockquote", "lb": "br"}
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 # Only dates that the page states, and the same ones whatever today's date is.
@@ -28,7 +30,7 @@ _DATE_SEARCH = {"extensive_search": False, "original_date": True, "max_date": "2
 def parse_html(record: Record, *, is_page: bool) -> Record | Rejected:
     if not is_page:
         return replace(record, text=fragment_text(record.text))
-    if len(record.text) > limits.MAX_PAGE_BYTES:
+    if len(record.text) > limits.MAX_PAGE_CHARS:
         return oversize_page(record.position)
     try:
         return _article_of(record)
@@ -39,14 +41,16 @@ def parse_html(record: Record, *, is_page: bool) -> Record | Rejected:
 def oversize_page(position: str) -> Rejected:
     return Rejected(
         position,
-        f"the page is larger than the limit of {limits.MAX_PAGE_BYTES:,} bytes. "
+        f"the page is larger than the limit of {limits.MAX_PAGE_CHARS:,} characters. "
         "Save its text as a .txt file.",
     )
 
 
 def fragment_text(html: str) -> str:
     """All the prose of a body that has no menus or adverts to tell it from."""
-    parser = _Paragraphs()
+    # An element that is never closed would take the rest of the article with it.
+    closed = {name.lower() for name in re.findall(r"</(\w+)", html)}
+    parser = _Paragraphs(leave_out=_NOT_ARTICLE & closed, has_paragraph_tags="p" in closed)
     parser.feed(html)
     parser.close()
     lines = (line.strip() for line in re.sub(" +", " ", "".join(parser.parts)).split("\n"))
@@ -82,34 +86,30 @@ def _article_of(record: Record) -> Record:
     )
 
 
-# trafilatura's own names for elements.
-_HTML_NAMES = {"head": "h2", "item": "li", "cell": "td", "quote": "blockquote", "lb": "br"}
-
-
 class _Paragraphs(HTMLParser):
-    def __init__(self) -> None:
+    def __init__(self, *, leave_out: frozenset[str], has_paragraph_tags: bool) -> None:
         super().__init__()
         self.parts: list[str] = []
-        self._left_out: list[str] = []
-        self._has_blocks = False
+        self._inside: list[str] = []
+        self._leave_out = leave_out
+        self._has_paragraph_tags = has_paragraph_tags
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag in _NOT_ARTICLE:
-            self._left_out.append(tag)
+        if tag in self._leave_out:
+            self._inside.append(tag)
         elif tag in _BLOCKS:
-            self._has_blocks = True
             self.parts.append("\n\n")
         elif tag == "br":
             self.parts.append("\n")
 
     def handle_endtag(self, tag: str) -> None:
-        if tag in self._left_out:
-            del self._left_out[self._left_out.index(tag) :]
+        if tag in self._inside:
+            del self._inside[self._inside.index(tag) :]
         elif tag in _BLOCKS:
             self.parts.append("\n\n")
 
     def handle_data(self, data: str) -> None:
-        if not self._left_out:
+        if not self._inside:
             # Blogs store bodies with inline tags only, and blank lines between paragraphs.
-            paragraphs = [data] if self._has_blocks else _BLANK_LINE.split(data)
+            paragraphs = [data] if self._has_paragraph_tags else _BLANK_LINE.split(data)
             self.parts.append("\n\n".join(_SPACES.sub(" ", part) for part in paragraphs))

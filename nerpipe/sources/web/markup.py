@@ -33,7 +33,8 @@ def is_fragment(text: str) -> bool:
         return False
     opened = Counter(tag[2].lower() for tag in tags if not tag[1])
     closed = Counter(tag[2].lower() for tag in tags if tag[1])
-    if not text[: tags[0].start()].strip() and (closed or not _is_mention(tags[0])):
+    starts_with_tag = re.fullmatch(_PROLOGUE, text[: tags[0].start()], re.DOTALL)
+    if starts_with_tag and (closed or not _is_mention(tags[0])):
         return True
     # Prose about HTML leaves tags open, and a stray tag in a long text is only residue.
     if any(opened[name] != closed[name] for name in {*opened, *closed} - _NEEDS_NO_END):

@@ -1,0 +1,101 @@
+"""Web crawls: the HTML pages of a WARC file, and the plain texts of a WET file."""
+
+import codecs
+from collections.abc import Iterator
+from typing import Any
+
+from nerpipe.errors import DamagedSourceError
+from nerpipe.sources import limits
+from nerpipe.sources.compression import damaged
+from nerpipe.sources.decoding import marked_encoding
+from nerpipe.sources.extras import require_extra
+from nerpipe.sources.records import Item, Parsed, ReadOptions, Record, Rejected, Skipped, SourceFile
+from nerpipe.sources.streams import CHUNK_BYTES
+from nerpipe.sources.tables.dates import utc_moment
+from nerpipe.sources.web.article import oversize_page
+from nerpipe.sources.web.batches import Unparsed, defer_html
+from nerpipe.sources.web.charset import declared_encoding
+from nerpipe.sources.web.urls import is_web_url
+
+_CAPTURES = ("response", "resource", "conversion")
+
+
+def read_warc(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
+    require_extra("web", file.name)
+    return defer_html(_captures(file, options), file.name)
+
+
+def _captures(file: SourceFile, options: ReadOptions) -> Iterator[Parsed | Unparsed]:
+    from warcio.archiveiterator import WARCIterator
+    from warcio.exceptions import ArchiveLoadFailed
+    from warcio.statusandheaders import StatusAndHeadersParserException
+
+    with file.open() as stream:
+        entries = WARCIterator(stream)
+        number = 0
+        try:
+            for number, entry in enumerate(entries, 1):
+                # Requests and the crawler's notes are no records.
+                is_capture = entry.rec_type in _CAPTURES
+                item = _read(entry, f"record {number}", options) if is_capture else None
+                if not _is_complete(entry):
+                    raise _cut_off(file, number)
+                if item:
+                    yield item
+        # warcio raises AttributeError for headers that end before the address.
+        except (ArchiveLoadFailed, StatusAndHeadersParserException, AttributeError) as error:
+            raise _cut_off(file, number + 1) from error
+        if entries.err_count or entries.offset < stream.tell():
+            raise _cut_off(file, number + 1)
+
+
+def _read(entry: Any, position: str, options: ReadOptions) -> Parsed | Unparsed:
+    http = entry.http_headers
+    content_type = (http.get_header("Content-Type") if http else entry.content_type) or ""
+    is_html = "html" in content_type.lower()
+    if http and http.get_statuscode() != "200":
+        return Skipped("failed request")
+    if not is_html and entry.rec_type != "conversion":
+        return Skipped("not a web page")
+
+    body = entry.content_stream().read(limits.MAX_PAGE_CHARS + 1)
+    if len(body) > limits.MAX_PAGE_CHARS:
+        return oversize_page(position)
+    headers = entry.rec_headers
+    declared = declared_encoding(body, content_type) if is_html else "utf-8"
+    encoding = marked_encoding(body) or declared or options.encoding or "utf-8"
+    truncated = headers.get_header("WARC-Truncated")
+    try:
+        # A crawler may cut a long page in the middle of a character.
+        text = codecs.getincrementaldecoder(encoding)().decode(body, final=not truncated)
+    except (UnicodeError, LookupError) as error:
+        return Rejected(
+            position,
+            f"the page isn't {encoding} text ({error}). "
+            "For pages that declare no encoding, name one with --encoding.",
+        )
+
+    url = headers.get_header("WARC-Target-URI", "")
+    crawled = headers.get_header("WARC-Date", "")
+    meta = {"crawled": crawled, "truncated": truncated, "url": not is_web_url(url) and url}
+    record = Record(
+        position=position,
+        text=text,
+        url=url if is_web_url(url) else None,
+        revised=utc_moment(crawled),
+        meta={key: value for key, value in meta.items() if value},
+    )
+    return Unparsed(record, is_page=True) if is_html else record
+
+
+def _is_complete(entry: Any) -> bool:
+    """warcio takes the end of the file for the end of a record."""
+    if not entry.rec_headers.get_header("Content-Length", "").isdigit():
+        return False
+    while entry.raw_stream.read(CHUNK_BYTES):
+        pass
+    return entry.raw_stream.limit == 0
+
+
+def _cut_off(file: SourceFile, number: int) -> DamagedSourceError:
+    return damaged(file.name, f"the WARC data is cut off or corrupt at record {number}")

@@ -1,0 +1,27 @@
+"""XML, handed to the reader for its root element."""
+
+from collections.abc import Iterator
+from pkgutil import resolve_name
+
+from nerpipe.errors import SourceError
+from nerpipe.sources.records import Item, ReadOptions, SourceFile
+from nerpipe.sources.xml_root import root_name
+
+_READERS = {
+    "mediawiki": "wiki.dump:read_dump",
+    "doc": "wiki.wikiextractor:read_wikiextractor",
+    "rss": "formats.feed:read_feed",
+    "feed": "formats.feed:read_feed",
+    "rdf": "formats.feed:read_feed",
+    "html": "formats.html_page:read_html",
+}
+
+
+def read_xml(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
+    root = root_name(file)
+    if root not in _READERS:
+        raise SourceError(
+            f"{file.name}: its root element is <{root}>, so it is no MediaWiki dump, RSS feed or "
+            "Atom feed. Convert it to JSON Lines or CSV."
+        )
+    return resolve_name(f"nerpipe.sources.{_READERS[root]}")(file, options)
