@@ -11,3 +11,7 @@ class SourceError(NerpipeError):
 
 class DamagedSourceError(SourceError):
     """A file is cut off or corrupt part-way. What was read before that point is sound."""
+
+
+class IncompleteRunError(NerpipeError):
+    """Some files or shards failed. The rest of the run's work is stored."""

@@ -65,7 +65,9 @@ def build_dataset(examples: Iterable[Example], language: str) -> Dataset:
     return Dataset(
         sequence=sequence,
         labels=labels,
-        spans=TokenSpans.gather([TokenSpans(p.start, p.end, rank[p.label], p.score) for p in parts]),
+        spans=TokenSpans.gather(
+            [TokenSpans(p.start, p.end, rank[p.label], p.score) for p in parts]
+        ),
         document=np.array(documents, np.int64),
         unaligned=unaligned,
         unaligned_words=np.array(unaligned_words, np.int64),

@@ -1,12 +1,16 @@
 """JSON Lines with spans over a `text`, in characters, or over `tokens`. Ends are exclusive."""
 
+import gzip
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 import msgspec
 
 from nerpipe.errors import NerpipeError
 from nerpipe.examples.example import Example, Span, from_tokens
+from nerpipe.files import replacing
 
 
 class _NamedSpan(msgspec.Struct):
@@ -53,3 +57,16 @@ def _example(line: _Line) -> Example:
 def example_line(example: Example) -> bytes:
     line = {"doc": example.doc, "text": example.text, "spans": example.spans}
     return json.dumps(line, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
+
+
+@contextmanager
+def writing_examples(out: str) -> Iterator[Callable[[bytes], object]]:
+    """Yields a function that takes lines. The file appears when all are written."""
+    if not out.endswith((".jsonl", ".jsonl.gz")):
+        raise NerpipeError(f"{out}: examples are JSON Lines. End the name in .jsonl or .jsonl.gz.")
+    with replacing(Path(out).absolute()) as partial, partial.open("wb") as stream:
+        if out.endswith(".gz"):
+            with gzip.GzipFile("", "wb", compresslevel=1, fileobj=stream, mtime=0) as packed:
+                yield packed.write
+        else:
+            yield stream.write

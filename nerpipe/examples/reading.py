@@ -2,17 +2,20 @@
 
 from collections.abc import Iterable, Iterator
 
-import fsspec
-
+from nerpipe.errors import NerpipeError
 from nerpipe.examples.conllu import read_conllu
 from nerpipe.examples.example import Example
 from nerpipe.examples.jsonl import read_jsonl
+from nerpipe.sources.decoding import open_text
+from nerpipe.sources.file_types import ending_of
+from nerpipe.sources.opening import source_file
 
 _READERS = {".jsonl": read_jsonl, ".conllu": read_conllu}
 
 
 def read_examples(sources: Iterable[str]) -> Iterator[Example]:
     for source in sources:
-        reader = _READERS["." + source.removesuffix(".gz").rpartition(".")[2]]
-        with fsspec.open(source, "rt", compression="infer", encoding="utf-8-sig") as lines:
-            yield from reader(lines, source)
+        if ending_of(source) not in _READERS:
+            raise NerpipeError(f"{source}: files of examples end in {', '.join(_READERS)}.")
+        with open_text(source_file(source), None) as lines:
+            yield from _READERS[ending_of(source)](lines, source)

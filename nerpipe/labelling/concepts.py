@@ -36,7 +36,9 @@ def label_texts(
 
 def _candidates(sequence: TokenSequence, tags: np.ndarray) -> TokenSpans:
     allowed = ~np.isin(tags, _NEVER_AT_AN_EDGE)
-    opens = allowed & np.array([form[0].isalnum() for form in sequence.vocabulary], bool)[sequence.form]
+    opens = (
+        allowed & np.array([form[0].isalnum() for form in sequence.vocabulary], bool)[sequence.form]
+    )
     has_letter = [any(map(str.isalnum, form)) for form in sequence.vocabulary]
     closes = allowed & np.array(has_letter, bool)[sequence.form]
     nouns_before = np.concatenate([[0], np.isin(tags, _NOUNS).cumsum()])
@@ -44,6 +46,8 @@ def _candidates(sequence: TokenSequence, tags: np.ndarray) -> TokenSpans:
     for width in range(1, _MAX_TOKENS + 1):
         starts = starts[sequence.tokens_left[starts] >= width]
         starts = starts[sequence.n_words(starts, starts + width) <= MAX_WORDS]
-        kept = starts[closes[starts + width - 1] & (nouns_before[starts + width] > nouns_before[starts])]
+        kept = starts[
+            closes[starts + width - 1] & (nouns_before[starts + width] > nouns_before[starts])
+        ]
         parts.append(TokenSpans(kept, kept + width, np.zeros_like(kept), np.ones(len(kept), "f4")))
     return TokenSpans.gather(parts)

@@ -24,7 +24,10 @@ def load_tagger(name: str, language: str, stanza_dir: str | None = None) -> Tagg
     if name == "stanza":
         return partial(_tag_with_stanza, _load_stanza(language, stanza_dir))
     folder = find_model(TAGGER if name == "bundled" else name)
-    if not folder.description["head"].get("exclusive") or "NOUN" not in folder.description["labels"]:
+    if (
+        not folder.description["head"].get("exclusive")
+        or "NOUN" not in folder.description["labels"]
+    ):
         raise NerpipeError(
             f"{name}: this model is no part-of-speech tagger. Train one with --preset tagger."
         )
@@ -65,7 +68,9 @@ def _tag_with_stanza(pipeline: Any, sequence: TokenSequence) -> NDArray[np.str_]
     windows = cut_windows(sequence, size=200, margin=20)  # Its memory grows with sentence length.
     if not len(windows):
         return np.array([], np.str_)
-    tagged = pipeline([sequence.forms(*edges) for edges in zip(windows.start, windows.end, strict=True)])
+    tagged = pipeline(
+        [sequence.forms(*edges) for edges in zip(windows.start, windows.end, strict=True)]
+    )
     cores = zip(windows.core_start - windows.start, windows.core_end - windows.start, strict=True)
     return np.array(
         [

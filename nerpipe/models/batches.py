@@ -39,7 +39,7 @@ def cut_windows(sequence: TokenSequence, *, size: int, margin: int) -> Windows:
     step = np.where(stop - first <= size, size, size - 2 * margin)
     counts = -((first - stop) // step)
     first, stop, step = (np.repeat(values, counts) for values in (first, stop, step))
-    core_start = first + step * ranges(np.zeros_like(counts), counts)
+    core_start: Indices = first + step * ranges(np.zeros_like(counts), counts)
     core_end = np.minimum(core_start + step, stop)
     return Windows(
         np.maximum(core_start - margin, first),
@@ -75,7 +75,9 @@ def pack_batches(windows: Windows, n_rows: int, *, pad: bool = False) -> Iterato
     rows_so_far = np.concatenate([[0], (windows.lengths + 1).cumsum()])
     start = 0
     while start < len(windows):
-        end = max(start + 1, int(rows_so_far.searchsorted(rows_so_far[start] + n_rows, "right")) - 1)
+        end = max(
+            start + 1, int(rows_so_far.searchsorted(rows_so_far[start] + n_rows, "right")) - 1
+        )
         first_row = rows_so_far[start : end + 1] - rows_so_far[start]
         yield _pack(windows[start:end], first_row[:-1], max(first_row[-1], n_rows if pad else 0))
         start = end

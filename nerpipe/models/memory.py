@@ -83,7 +83,9 @@ def memorise(data: Dataset, max_span: int) -> tuple[PhraseMemory, States]:
         elsewhere = overall[phrase] - own[in_document]
         held_out[starts, width] = _state(elsewhere, plausible[starts], least)
         states = _state(overall, plausible[starts[first]], least)
-        labelled.append((phrases << _STATE_BITS | states.astype(np.uint64))[states >= FIRST_LABELLED])
+        labelled.append(
+            (phrases << _STATE_BITS | states.astype(np.uint64))[states >= FIRST_LABELLED]
+        )
         seen.append(phrases[states != UNSEEN])
     return PhraseMemory(np.sort(np.concatenate(labelled)), _bloom(np.concatenate(seen))), held_out
 
@@ -137,7 +139,7 @@ def _bloom(keys: Hashes) -> NDArray[np.uint8]:
     return bloom
 
 
-def _bloom_bits(keys: Hashes, probe: int, n_bytes: int) -> tuple[Indices, NDArray[np.uint8]]:
+def _bloom_bits(keys: Hashes, probe: int, n_bytes: int) -> tuple[Indices, np.ndarray]:
     mixed = keys * np.uint64(pow(int(_MIX), probe + 1, 2**64))
     byte = (mixed >> np.uint64(32)) * np.uint64(n_bytes) >> np.uint64(32)
     return byte.view(np.int64), np.uint8(1) << ((mixed >> np.uint64(29)).astype(np.uint8) & 7)

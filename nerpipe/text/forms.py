@@ -9,7 +9,11 @@ from nerpipe.text.words import INVISIBLE, LETTER
 
 _LONGEST_ACRONYM = 6
 _PLAIN = str.maketrans(
-    dict.fromkeys(INVISIBLE) | {"\u200b": " "} | dict.fromkeys("‘’ʼ", "'") | dict.fromkeys("“”", '"') | dict.fromkeys("‐‑‒–−", "-")
+    dict.fromkeys(INVISIBLE)
+    | {"\u200b": " "}
+    | dict.fromkeys("‘’ʼ", "'")
+    | dict.fromkeys("“”", '"')
+    | dict.fromkeys("‐‑‒–−", "-")
 )
 _CHUNK = re.compile(rf"(?:{LETTER}|[.&])+")
 

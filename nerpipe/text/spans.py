@@ -22,7 +22,9 @@ class TokenSpans:
         return len(self.start)
 
     def __getitem__(self, chosen: NDArray[np.bool_] | Indices) -> Self:
-        return type(self)(self.start[chosen], self.end[chosen], self.label[chosen], self.score[chosen])
+        return type(self)(
+            self.start[chosen], self.end[chosen], self.label[chosen], self.score[chosen]
+        )
 
     @classmethod
     def gather(cls, parts: list[Self]) -> Self:

@@ -19,7 +19,9 @@ _BEFORE_NOT = "do|does|did|is|are|was|were|has|have|had|ca|wo|ai|could|should|wo
 
 
 def _of_category(prefix: str) -> str:
-    return "".join(c for c in map(chr, range(0x10000)) if unicodedata.category(c).startswith(prefix))
+    return "".join(
+        c for c in map(chr, range(0x10000)) if unicodedata.category(c).startswith(prefix)
+    )
 
 
 # `re` is five times as fast as `regex` here, but its \w leaves out combining marks.

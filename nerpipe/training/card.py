@@ -8,7 +8,9 @@ from nerpipe.models.model import Model
 from nerpipe.training.recipe import Recipe
 
 
-def write_card(folder: Path, name: str, recipe: Recipe, model: Model, facts: dict[str, Any]) -> None:
+def write_card(
+    folder: Path, name: str, recipe: Recipe, model: Model, facts: dict[str, Any]
+) -> None:
     card = recipe.card
     lines = [
         f"# {name}",

@@ -101,7 +101,9 @@ class Trainer:
             weights = self.network.state_dict()
             self.best = {key: value.to("cpu", copy=True) for key, value in weights.items()}
         self._save()
-        minutes_left = progress.seconds / progress.epoch * (self.settings.epochs - progress.epoch) / 60
+        minutes_left = (
+            progress.seconds / progress.epoch * (self.settings.epochs - progress.epoch) / 60
+        )
         log.info(
             "%s: loss %.4f, validation F1 %.1f micro, %.1f macro; at most %.1f min left.",
             *(name, loss, 100 * scores.micro, 100 * scores.macro, minutes_left),
@@ -156,7 +158,8 @@ class Trainer:
         settings = self.settings
         rates = (settings.encoder_learning_rate or settings.learning_rate, settings.learning_rate)
         groups = [
-            {"params": weights, "peak_rate": rate} for weights, rate in zip(task, rates, strict=True)
+            {"params": weights, "peak_rate": rate}
+            for weights, rate in zip(task, rates, strict=True)
         ]
         return torch.optim.AdamW(groups, weight_decay=settings.weight_decay, fused=True)
 

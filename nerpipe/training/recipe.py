@@ -66,7 +66,9 @@ def load_recipe(
     preset: str, config: Path | None = None, changes: Mapping[str, Any] | None = None
 ) -> Recipe:
     if preset not in preset_names():
-        raise NerpipeError(f"There is no preset {preset!r}. Use one of: {', '.join(preset_names())}.")
+        raise NerpipeError(
+            f"There is no preset {preset!r}. Use one of: {', '.join(preset_names())}."
+        )
     table = _read_toml(_PRESETS / f"{preset}.toml")
     if config:
         table = _overlay(table, _read_toml(config))

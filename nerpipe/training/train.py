@@ -42,7 +42,7 @@ def train(
     head = recipe.head.builder(
         recipe.head.settings, input_width=encoder.width, n_labels=len(data.labels)
     )
-    facts = {
+    facts: dict[str, Any] = {
         "train": _describe("Training", data, train_data, head.max_span),
         "dev": _describe("Validation", dev, dev_data, head.max_span),
     }

@@ -54,13 +54,17 @@ class CnnEncoder(Encoder):
             nn.Linear(settings.embedding_width, width),
             nn.LayerNorm(width),
         )
-        self.convolutions = nn.ModuleList(nn.Linear(3 * width, width) for _ in range(settings.depth))
+        self.convolutions = nn.ModuleList(
+            nn.Linear(3 * width, width) for _ in range(settings.depth)
+        )
         self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(settings.depth))
         self.dropout = nn.Dropout(settings.dropout)
 
     def prepare(self, sequence: TokenSequence) -> _Prepared:
         hashes = np.array([_feature_hashes(form) for form in sequence.vocabulary], np.int64)
-        return _Prepared(sequence, 3 + hashes.reshape(-1, _N_FEATURES) % (self.settings.buckets - 3))
+        return _Prepared(
+            sequence, 3 + hashes.reshape(-1, _N_FEATURES) % (self.settings.buckets - 3)
+        )
 
     def forward(self, prepared: _Prepared, batch: Batch) -> torch.Tensor:
         sequence, device = prepared.sequence, self.features.weight.device

@@ -91,5 +91,9 @@ class SpanHead(Head):
 def _evidence(n_labels: int) -> torch.Tensor:
     """For each state: how often the phrase was labelled, and whether it never was."""
     states = torch.arange(memory.n_states(n_labels))
-    rate = ((states - memory.FIRST_LABELLED) // memory.N_COUNTS % memory.N_RATES + 1) / memory.N_RATES
-    return torch.stack([rate * (states >= memory.FIRST_LABELLED), states == memory.NEVER_LABELLED], 1)
+    rate = (
+        (states - memory.FIRST_LABELLED) // memory.N_COUNTS % memory.N_RATES + 1
+    ) / memory.N_RATES
+    return torch.stack(
+        [rate * (states >= memory.FIRST_LABELLED), states == memory.NEVER_LABELLED], 1
+    )

@@ -1,0 +1,67 @@
+"""Parse the command line, run one command, and turn a failure into one message."""
+
+import argparse
+import logging
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from nerpipe.cli import corpus_commands, database_commands, model_commands, serve_command
+from nerpipe.cli.commands import Commands
+from nerpipe.errors import NerpipeError
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    parser = argparse.ArgumentParser(
+        prog="nerpipe",
+        description="Turn news and Wikipedia dumps into a DuckDB database of concepts.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version")
+    commands = Commands(parser)
+    for module in (corpus_commands, database_commands, model_commands, serve_command):
+        module.register(commands)
+    options = parser.parse_args(arguments)
+    _log_to_stderr()
+    try:
+        options.handler(options)
+        sys.stdout.flush()
+    except BrokenPipeError:  # As in `nerpipe sql ... | head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(128 + signal.SIGPIPE)
+    except NerpipeError as error:
+        sys.exit(f"error: {error}")
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        sys.exit(
+            f"error: {where}{error.strerror or error}. Check the path, its permissions and the "
+            "free disk space, and run again. Finished work is kept."
+        )
+    except KeyboardInterrupt:
+        print("Interrupted. Finished work is kept.", file=sys.stderr)
+        sys.exit(128 + signal.SIGINT)
+    sys.exit(0)
+
+
+class _ShowVersion(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object) -> None:
+        from importlib.metadata import version
+
+        print(f"nerpipe {version('nerpipe')}")
+        parser.exit()
+
+
+class _StderrHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        from tqdm import tqdm
+
+        prefix = "warning: " if record.levelno >= logging.WARNING else ""
+        tqdm.write(prefix + record.getMessage(), file=sys.stderr)  # Above any progress bar.
+
+
+def _log_to_stderr() -> None:
+    logger = logging.getLogger("nerpipe")
+    logger.handlers, logger.propagate = [_StderrHandler()], False
+    logger.setLevel(logging.INFO)

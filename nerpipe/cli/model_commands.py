@@ -1,0 +1,64 @@
+"""Commands that make and score models: label and train."""
+
+from argparse import Namespace
+from datetime import date
+from pathlib import Path
+
+from nerpipe.cli.commands import Commands, given, whole_number
+
+
+def register(commands: Commands) -> None:
+    label = commands.add("label", _label, "make examples by marking Wikipedia titles in corpora")
+    label.add_argument(
+        "--corpus", action="append", required=True, metavar="NAME", help="repeatable"
+    )
+    label.add_argument("--out", required=True, metavar="FILE", help="ends in .jsonl or .jsonl.gz")
+    for name, meaning in (("since", "on or after"), ("before", "before")):
+        label.add_argument(
+            f"--{name}",
+            type=date.fromisoformat,
+            metavar="YYYY-MM-DD",
+            help=f"only documents published {meaning} this day",
+        )
+    label.add_argument("--tagger", help="bundled (the default), stanza, or a tagger's folder")
+    label.add_argument("--stanza-dir", metavar="DIR", help="where Stanza's models are")
+    label.add_argument("--workers", type=whole_number, metavar="N", help="default: one a core")
+
+    train = commands.add("train", _train, "train a model on examples")
+    train.add_argument("--preset", required=True, metavar="NAME", help="see docs/models.md")
+    for name, role in (("train", "to learn from"), ("dev", "to choose the epoch and thresholds")):
+        train.add_argument(
+            f"--{name}", action="extend", nargs="+", required=True, metavar="DATA", help=role
+        )
+    train.add_argument("--out", required=True, type=Path, metavar="DIR")
+    train.add_argument("--config", type=Path, metavar="FILE.toml", help="changes to the preset")
+    train.add_argument("--epochs", type=whole_number, metavar="N")
+    train.add_argument("--seed", type=whole_number, metavar="N")
+    train.add_argument("--language", metavar="CODE", help="the examples' language (default en)")
+    train.add_argument("--device", default="auto", help="auto (the default), cpu, cuda or cuda:N")
+
+
+def _label(options: Namespace) -> None:
+    from nerpipe.pipeline.label import label
+    from nerpipe.storage.workspace import Workspace
+
+    choices = given(options, "since", "before", "tagger", "stanza_dir", "workers")
+    label(Workspace(options.workspace), options.corpus, options.out, **choices)
+
+
+def _train(options: Namespace) -> None:
+    from nerpipe.training.recipe import load_recipe
+    from nerpipe.training.train import train
+
+    changes = given(options, "language") | {"training": given(options, "epochs", "seed")}
+    facts = train(
+        load_recipe(options.preset, options.config, changes),
+        train_data=options.train,
+        dev_data=options.dev,
+        out=options.out,
+        device=options.device,
+    )
+    print(
+        f"Wrote {options.out}. Validation F1: {100 * facts['micro_f1']:.1f} micro, "
+        f"{100 * facts['macro_f1']:.1f} macro over span lengths."
+    )

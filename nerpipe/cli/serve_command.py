@@ -1,0 +1,7 @@
+"""The command that starts Prefect."""
+
+from nerpipe.cli.commands import Commands
+
+
+def register(commands: Commands) -> None:
+    pass

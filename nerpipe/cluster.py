@@ -1,0 +1,197 @@
+"""Run per-shard jobs in this process or on Dask. No other module knows Dask."""
+
+import errno
+import logging
+import os
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from importlib.metadata import version
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any, Self
+
+from nerpipe.errors import NerpipeError
+from nerpipe.storage.config import LOCAL
+from nerpipe.storage.manifest import new_name
+from nerpipe.storage.store import ShardStore
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+log = logging.getLogger(__name__)
+_WORKER_WAIT_SECONDS = 120
+_DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_LOCAL_SETTINGS = {
+    # With the default, a worker that is slow to restart is dropped and the cluster hangs.
+    "distributed.deploy.lost-worker-timeout": "1h",
+    "distributed.scheduler.allowed-failures": 1,
+    "distributed.scheduler.http.routes": [],
+    "distributed.worker.http.routes": [],
+    "distributed.worker.profile.enabled": False,
+    # Giving freed memory back at once, as Dask asks of malloc, makes small tensors slow.
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 256 << 20,
+}
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    """Tells the user which shard failed."""
+    call: Callable[[], Any]
+    subject: Any = None
+    """For the caller; it is not sent to the worker."""
+
+
+class ShardError(Exception):
+    """Why one job failed. The others go on."""
+
+
+class Workers:
+    """Starts or joins a cluster only when some work calls for one."""
+
+    def __init__(self, count: int = 0, scheduler: str = LOCAL) -> None:
+        self.count, self.scheduler = count or _cores(), scheduler
+        self._client: Client | None = None
+        self._open = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._client = None
+        self._open.close()
+
+    @property
+    def are_remote(self) -> bool:
+        return self.scheduler != LOCAL
+
+    def run(self, jobs: Iterable[Job], *, store: ShardStore, few: int) -> Iterator[tuple[Job, Any]]:
+        """Each job with its result or a ShardError, as they finish. `few` jobs need no cluster."""
+        jobs = iter(jobs)
+        first = list(islice(jobs, few + 1))
+        if not first:
+            return
+        is_small = self.count == 1 or (len(first) <= few and self._client is None)
+        if is_small and not self.are_remote:
+            yield from ((job, _attempt(job.call)) for job in chain(first, jobs))
+            return
+        client = self._client = self._client or self._connect()
+        if self.are_remote:
+            self._check_workers(client, store)
+        suspects = []
+        for job, outcome in self._submit(client, chain(first, jobs), at_once=None):
+            if outcome is None:
+                suspects.append(job)
+            else:
+                yield job, outcome
+        # A job that only waited on a dying worker is blamed too, so each gets a turn alone.
+        for job, outcome in self._submit(client, iter(suspects), at_once=1):
+            killed = "its worker died every time, perhaps for lack of memory."
+            yield job, ShardError(killed) if outcome is None else outcome
+
+    def _submit(
+        self, client: "Client", jobs: Iterator[Job], at_once: int | None
+    ) -> Iterator[tuple[Job, Any]]:
+        """A job whose worker died gives None. Few are sent ahead, so that memory stays flat."""
+        from concurrent.futures import CancelledError
+
+        from distributed import KilledWorker, wait
+
+        running: dict[Any, Job] = {}
+        last_seen = time.monotonic()
+        while True:
+            try:
+                threads = sum(client.nthreads().values())
+                for job in islice(jobs, max(0, (at_once or 2 * threads or 1) - len(running))):
+                    key = f"nerpipe-{new_name()}"
+                    running[client.submit(_attempt, job.call, key=key)] = job
+                if not running:
+                    return
+                done = wait(list(running), timeout=5, return_when="FIRST_COMPLETED").done
+                for future in done:
+                    try:
+                        outcome = future.result()
+                    except KilledWorker:
+                        outcome = None
+                    yield running.pop(future), outcome
+            except TimeoutError:
+                pass
+            except (CancelledError, ConnectionError) as error:
+                raise self._lost(f"the connection was lost ({error})") from error
+            if threads:
+                last_seen = time.monotonic()
+            elif time.monotonic() - last_seen > _WORKER_WAIT_SECONDS:
+                raise self._lost(f"it has had no workers for {_WORKER_WAIT_SECONDS} s")
+
+    def _connect(self) -> "Client":
+        import dask
+        from distributed import Client, LocalCluster
+
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # Failures are reported by job.
+        self._open.enter_context(
+            dask.config.set({"distributed.admin.large-graph-warning-threshold": "2GB"})
+        )
+        if self.are_remote:
+            try:
+                client = Client(self.scheduler, timeout=15, set_as_default=False)
+            except (OSError, ValueError) as error:
+                raise self._lost(f"it can't be reached ({error})") from error
+            return self._open.enter_context(client)
+        log.info("Starting %d workers.", self.count)
+        folder = self._open.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+        self._open.enter_context(dask.config.set(_LOCAL_SETTINGS | {"temporary-directory": folder}))
+        cluster = LocalCluster(
+            n_workers=self.count,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address="127.0.0.1:0",
+            scheduler_kwargs={"dashboard": False},
+            memory_limit=0,
+            silence_logs=logging.CRITICAL,
+        )
+        self._open.enter_context(cluster)
+        return self._open.enter_context(Client(cluster, set_as_default=False))
+
+    def _check_workers(self, client: "Client", store: ShardStore) -> None:
+        marker = f"probes/{new_name()}"
+        store.put(marker, b"")
+        try:
+            client.wait_for_workers(1, timeout=_WORKER_WAIT_SECONDS)
+        except TimeoutError as error:
+            raise self._lost(f"it has had no workers for {_WORKER_WAIT_SECONDS} s") from error
+        ours = version("nerpipe")
+        for worker, theirs in client.run(version, "nerpipe", on_error="return").items():
+            if theirs != ours:
+                found = theirs if isinstance(theirs, str) else "none"
+                raise NerpipeError(f"Worker {worker} needs nerpipe {ours}, and has {found}.")
+        for worker, sees in client.run(store.exists, marker, on_error="return").items():
+            if sees is not True:
+                raise NerpipeError(
+                    f"Worker {worker} can't see {store.root}{f' ({sees})' if sees else ''}. Give "
+                    "--shards a place that all machines reach, such as s3://bucket/folder."
+                )
+
+    def _lost(self, cause: str) -> NerpipeError:
+        return NerpipeError(
+            f"Dask scheduler {self.scheduler}: {cause}. Finished shards are kept. Run again when "
+            "the cluster is up, or use this machine with --scheduler local."
+        )
+
+
+def _attempt(call: Callable[[], Any]) -> Any:
+    try:
+        return call()
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in _DISK_FULL:
+            raise  # Every other shard would fail the same way.
+        known = isinstance(error, NerpipeError)
+        return ShardError(str(error) if known else f"{type(error).__name__}: {error}")
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,1 @@
+"""DuckDB: statistics, the published file, and queries on it."""

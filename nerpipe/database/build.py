@@ -1,0 +1,83 @@
+"""Build a new database file from the corpora's snapshots."""
+
+from pathlib import Path
+
+import pyarrow as pa
+from msgspec.structs import asdict
+
+from nerpipe.database.engine import Engine, open_engine
+from nerpipe.database.statistics import statistics_file
+from nerpipe.storage import schemas
+from nerpipe.storage.corpus import Corpus
+from nerpipe.storage.manifest import Snapshot
+
+_SHARED_SCHEMA = ("documents", "accounting", "overlap", "aliases")
+_RESULTS_SCHEMA = ("mentions", "concepts", "statistics")
+# Plain queries see each corpus's current model; this schema has the same tables for earlier ones.
+_OTHER_MODELS = "other_models"
+
+Results = list[tuple[Corpus, Snapshot, str]]
+
+
+def build_database(file: Path, snapshots: dict[Corpus, Snapshot], titles: list[Path]) -> None:
+    current: Results = []
+    others: Results = []
+    for corpus, snapshot in snapshots.items():
+        for model in snapshot.manifest.extractions:
+            (current if model == snapshot.manifest.model else others).append(
+                (corpus, snapshot, model)
+            )
+    with open_engine(file.parent) as engine:
+        connection, quoted = engine.connection, str(file).replace("'", "''")
+        # The default format of DuckDB 2 doesn't open in 1.x clients.
+        connection.execute(f"ATTACH '{quoted}' AS nerpipe (STORAGE_VERSION 'v1.0.0'); USE nerpipe")
+        for script in _SHARED_SCHEMA:
+            engine.run(f"schema/{script}")
+        engine.view_titles(titles)
+        engine.run("load/aliases")
+        for corpus, snapshot in snapshots.items():
+            _load_documents(engine, corpus, snapshot)
+        _load_results(engine, current)
+        engine.run("load/overlap")
+        connection.execute(f"CREATE SCHEMA {_OTHER_MODELS}; USE nerpipe.{_OTHER_MODELS}")
+        _load_results(engine, others)
+        connection.execute("CHECKPOINT nerpipe; USE memory; DETACH nerpipe")
+
+
+def _load_documents(engine: Engine, corpus: Corpus, snapshot: Snapshot) -> None:
+    manifest = snapshot.manifest
+    extraction = manifest.extractions.get(manifest.model or "")
+    summary = {
+        "model": manifest.model,
+        "language": extraction and extraction.language,
+        "n_documents": manifest.documents,
+        "n_words": manifest.words,
+        "is_extracted": bool(extraction and extraction.covers == manifest.catalogue),
+    }
+    engine.view_table("summary", pa.Table.from_pylist([summary]))
+    engine.view_table("history", pa.Table.from_pylist([asdict(run) for run in corpus.runs()]))
+    engine.view_catalogue(corpus, manifest)
+    texts = (shard.name for shard in manifest.texts)
+    engine.view_shards("texts", corpus.store(manifest), texts, schemas.TEXTS)
+    engine.run("load/documents", corpus=corpus.name)
+
+
+def _load_results(engine: Engine, results: Results) -> None:
+    def files(table: str, chosen: Results) -> list[Path]:
+        return [statistics_file(c.derived(s.statistics), model, table) for c, s, model in chosen]
+
+    for script in _RESULTS_SCHEMA:
+        engine.run(f"schema/{script}")
+    for result in results:
+        corpus, snapshot, model = result
+        manifest = snapshot.manifest
+        shards = (shard.name for shard in manifest.extractions[model].shards)
+        engine.view_catalogue(corpus, manifest)
+        engine.view_shards("extracted", corpus.store(manifest), shards, schemas.MENTIONS)
+        for table in ("stats", "type_stats", "nesting"):
+            engine.view_files(table, files(table, [result]))
+        engine.run("load/results", corpus=corpus.name, model=model)
+    if results:
+        for table in ("forms", "spellings"):
+            engine.view_files(table, files(table, results))
+        engine.run("load/concepts")

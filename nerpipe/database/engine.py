@@ -1,0 +1,122 @@
+"""A private DuckDB for the pipeline's own work, running the files in sql/."""
+
+import glob
+import os
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from importlib import resources
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+
+from nerpipe.errors import NerpipeError
+from nerpipe.storage import schemas
+from nerpipe.storage.corpus import Corpus
+from nerpipe.storage.manifest import Manifest, Shard
+from nerpipe.storage.store import ShardStore
+from nerpipe.text.words import Indices
+
+OFFLINE = {"autoinstall_known_extensions": False}
+_MEGABYTES_PER_THREAD = 700
+
+
+class Engine:
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        self.connection = connection
+
+    def run(self, script: str, **variables: object) -> duckdb.DuckDBPyConnection:
+        """Run sql/SCRIPT.sql. It reads `variables` with getvariable(), so they stay values."""
+        for name, value in variables.items():
+            self.connection.execute(f"SET VARIABLE {name} = ?", [value])
+        return self.connection.execute(
+            (resources.files("nerpipe.sql") / f"{script}.sql").read_text("utf-8")
+        )
+
+    def view_table(self, view: str, table: pa.Table) -> None:
+        self._view(view, self.connection.from_arrow(table))
+
+    def view_files(self, view: str, files: Iterable[Path], schema: pa.Schema | None = None) -> None:
+        self._view_parquet(view, [glob.escape(str(file)) for file in files], schema)
+
+    def view_shards(
+        self, view: str, store: ShardStore, names: Iterable[str], schema: pa.Schema
+    ) -> None:
+        if not store.is_remote:
+            self.view_files(view, (Path(store.url(name)) for name in names), schema)
+            return
+        if not self.connection.filesystem_is_registered(store.root.partition(":")[0]):
+            self.connection.register_filesystem(store.filesystem)
+        self._view_parquet(view, [store.url(name) for name in names], schema)
+
+    def view_catalogue(self, corpus: Corpus, manifest: Manifest) -> None:
+        """As `stored_records`, `stored_rejects` and `stored_titles`."""
+        folders = [corpus.derived(manifest.catalogue)] if manifest.catalogue else []
+        for name, schema in schemas.CATALOGUE.items():
+            files = [folder / f"{name}.parquet" for folder in folders]
+            self.view_files(f"stored_{name}", files, schema)
+
+    def view_titles(self, files: list[Path]) -> None:
+        """As `titles`. A catalogue's titles have one more column than a title list's."""
+        if not files:
+            self.view_table("titles", schemas.TITLES.empty_table())
+            return
+        paths = [glob.escape(str(file)) for file in files]
+        titles = self.connection.read_parquet(paths, hive_partitioning=False, union_by_name=True)
+        self._view("titles", titles)
+
+    def save(self, table: str, file: Path) -> None:
+        self.connection.table(table).write_parquet(str(file), compression="zstd")
+
+    def hashes_by_shard(self, query: str, shards: list[Shard]) -> dict[str, Indices]:
+        """`query` gives rows of (filename, text_hash). Shards with no such row are left out."""
+        grouped = f"SELECT parse_filename(filename), list(text_hash) FROM ({query}) GROUP BY ALL"
+        files, lists = self.connection.sql(grouped).to_arrow_table().columns
+        by_file = dict(zip(files.to_pylist(), lists, strict=True))
+        return {
+            shard.name: by_file[file].values.to_numpy()
+            for shard in shards
+            if (file := shard.name.rpartition("/")[2]) in by_file
+        }
+
+    def _view_parquet(self, view: str, paths: list[str], schema: pa.Schema | None) -> None:
+        if paths:
+            relation = self.connection.read_parquet(paths, hive_partitioning=False, filename=True)
+            self._view(view, relation)
+        else:
+            assert schema is not None
+            self.view_table(view, schema.append(pa.field("filename", pa.string())).empty_table())
+
+    def _view(self, view: str, relation: duckdb.DuckDBPyRelation) -> None:
+        self.connection.register(view, relation)
+
+
+@contextmanager
+def open_engine(scratch: Path) -> Iterator[Engine]:
+    """Its memory is bounded; what doesn't fit goes to a folder under `scratch`."""
+    scratch.mkdir(parents=True, exist_ok=True)
+    threads = min(os.cpu_count() or 1, 8)
+    with tempfile.TemporaryDirectory(dir=scratch) as spill:
+        config: Mapping = OFFLINE | {
+            "autoload_known_extensions": False,
+            "threads": threads,
+            "memory_limit": f"{max(threads, 2) * _MEGABYTES_PER_THREAD}MB",
+            "temp_directory": spill,
+            "preserve_insertion_order": False,
+        }
+        try:
+            with duckdb.connect(config=dict(config)) as connection:
+                connection.execute("SET enable_progress_bar = false")
+                yield Engine(connection)
+        except duckdb.InterruptException as error:
+            raise KeyboardInterrupt from error
+        except (
+            duckdb.OperationalError,
+            duckdb.FatalException,
+            duckdb.InvalidInputException,
+        ) as error:
+            raise NerpipeError(
+                f"{str(error).splitlines()[0]} Free some space if the disk is full, or restore the "
+                "file if one is damaged, and run again. The published database is unchanged."
+            ) from error

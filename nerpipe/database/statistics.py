@@ -1,0 +1,79 @@
+"""A corpus's statistics, kept as Parquet so that publishing another corpus needn't repeat them."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import pyarrow as pa
+
+from nerpipe.database.engine import Engine, open_engine
+from nerpipe.files import replacing
+from nerpipe.labelling.titles import phrase_key
+from nerpipe.storage import schemas
+from nerpipe.storage.corpus import Corpus
+from nerpipe.storage.manifest import Manifest, fingerprint, new_name
+from nerpipe.text.forms import normal_form
+from nerpipe.text.frequency import zipf_scale
+
+TABLES = ("stats", "type_stats", "nesting", "spellings", "forms")
+_FORMS = pa.schema(
+    [
+        ("concept_id", pa.int64()),
+        ("concept", pa.string()),
+        ("language", pa.string()),
+        ("n_words", pa.int16()),
+        ("zipf", pa.float64()),
+        ("title_key", pa.int64()),
+    ]
+)
+
+
+def statistics_file(folder: Path, model: str, table: str) -> Path:
+    return folder / f"{fingerprint(model)}-{table}.parquet"
+
+
+def compute_statistics(corpus: Corpus, manifest: Manifest, previous: Path | None) -> str:
+    """Returns the name of the new folder. Concepts described in `previous` are not looked up again."""
+    name, store = new_name(), corpus.store(manifest)
+    with open_engine(corpus.scratch) as engine, replacing(corpus.derived(name)) as folder:
+        folder.mkdir()
+        engine.view_catalogue(corpus, manifest)
+        engine.view_files(
+            "known_forms", previous.glob("*-forms.parquet") if previous else [], _FORMS
+        )
+        for model, extraction in manifest.extractions.items():
+            shards = (shard.name for shard in extraction.shards)
+            engine.view_shards("extracted", store, shards, schemas.MENTIONS)
+            engine.run("statistics/counts")
+            _describe_concepts(engine, extraction.language)
+            engine.run("statistics/scores")
+            for table in TABLES:
+                engine.save(table, statistics_file(folder, model, table))
+    return name
+
+
+def _describe_concepts(engine: Engine, language: str) -> None:
+    connection = engine.connection
+    connection.execute(
+        "CREATE OR REPLACE TEMP TABLE forms AS SELECT DISTINCT ON (concept_id) * EXCLUDE (filename) "
+        "FROM known_forms SEMI JOIN counts USING (concept_id)"
+    )
+    unknown = connection.sql(
+        "SELECT concept_id, any_value(spelling) AS spelling "
+        "FROM spellings ANTI JOIN forms USING (concept_id) GROUP BY ALL"
+    ).to_arrow_table()
+    for batch in unknown.to_batches(100_000):
+        engine.view_table("new_forms", _forms(batch, language, zipf_scale(language)))
+        connection.execute("INSERT INTO forms FROM new_forms")
+
+
+def _forms(batch: pa.RecordBatch, language: str, zipf: Callable[[str], float | None]) -> pa.Table:
+    forms = [normal_form(spelling) for spelling in batch["spelling"].to_pylist()]
+    columns = [
+        batch["concept_id"],
+        forms,
+        [language] * len(forms),
+        [form.count(" ") + 1 for form in forms],
+        [zipf(form) for form in forms],
+        [phrase_key(form) for form in forms],
+    ]
+    return pa.table(columns, schema=_FORMS)

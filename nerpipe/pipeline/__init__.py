@@ -1,0 +1,1 @@
+"""The stages, as plain functions: ingest, extract, publish and label."""

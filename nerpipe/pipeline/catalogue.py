@@ -1,0 +1,118 @@
+"""The catalogue: every record that a corpus has read, and which of them are its documents."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+import pyarrow as pa
+
+from nerpipe.database.engine import Engine, open_engine
+from nerpipe.files import replacing
+from nerpipe.pipeline.changes import Reading
+from nerpipe.storage import schemas
+from nerpipe.storage.compaction import compact
+from nerpipe.storage.corpus import Corpus
+from nerpipe.storage.manifest import Manifest, Shard, new_name
+from nerpipe.storage.store import ShardStore
+
+_READINGS = pa.schema(
+    [("reading", "string"), ("source", "string"), ("content", "string"), ("trust_ids", "bool")]
+)
+
+
+@dataclass
+class Merged:
+    outcomes: Counter[str] = field(default_factory=Counter)
+    notices: list[str] = field(default_factory=list)
+
+
+def update_catalogue(
+    corpus: Corpus,
+    manifest: Manifest,
+    *,
+    readings: Collection[Reading] = (),
+    removed: Collection[str] = (),
+    shard_chars: int,
+) -> Merged:
+    """Take in the staged shards of `readings` and drop `removed` files, in one atomic step."""
+    store, catalogue = corpus.store(manifest), new_name()
+    with open_engine(corpus.scratch) as engine:
+        engine.view_catalogue(corpus, manifest)
+        engine.view_shards("entries", store, (s.entries for s in manifest.staged), schemas.ENTRIES)
+        engine.view_table("readings", _readings_table(readings))
+        engine.view_table("removed", pa.table({"source": pa.array(removed, pa.string())}))
+        engine.run("ingest/keys")
+        engine.run("ingest/merge")
+        with replacing(corpus.derived(catalogue)) as folder:
+            folder.mkdir()
+            for table in schemas.CATALOGUE:
+                engine.save(table, folder / f"{table}.parquet")
+        merged = _account(engine, readings)
+        totals = engine.run("ingest/totals").fetchall()[0]
+        all_texts = manifest.texts + [staged.texts for staged in manifest.staged]
+        texts = _tidy_texts(engine, store, all_texts, shard_chars)
+
+    manifest.files |= {reading.source: reading.entry for reading in readings}
+    for source in removed:
+        del manifest.files[source]
+    manifest.catalogue, manifest.texts, manifest.staged = catalogue, texts, []
+    manifest.documents, manifest.words, manifest.duplicate, manifest.superseded = totals
+    corpus.save_manifest(manifest)
+    return merged
+
+
+def _readings_table(readings: Collection[Reading]) -> pa.Table:
+    rows = [
+        {
+            "reading": reading.id,
+            "source": reading.source,
+            "content": reading.entry.content,
+            "trust_ids": "id_column" in reading.entry.options,
+        }
+        for reading in readings
+    ]
+    return pa.Table.from_pylist(rows, _READINGS)
+
+
+def _account(engine: Engine, readings: Collection[Reading]) -> Merged:
+    merged = Merged(Counter(dict(engine.connection.sql("FROM outcomes").fetchall())))
+    entries = {reading.id: reading.entry for reading in readings}
+    for reading, kind, reason, count in engine.connection.sql(
+        "SELECT reading, kind, if(kind = 'rejected', '', reason), count(*) "
+        "FROM entries SEMI JOIN readings USING (reading) "
+        "WHERE kind IN ('skipped', 'rejected', 'notice') GROUP BY ALL ORDER BY ALL"
+    ).fetchall():
+        if kind == "notice":
+            merged.notices.append(reason)
+            continue
+        merged.outcomes[kind] += count
+        if kind == "skipped":
+            entries[reading].skipped[reason] = count
+        else:
+            entries[reading].rejected = count
+    return merged
+
+
+def _tidy_texts(
+    engine: Engine, store: ShardStore, shards: list[Shard], shard_chars: int
+) -> list[Shard]:
+    """Superseded texts stay: removing the newer file brings them back."""
+    engine.view_shards("texts", store, (shard.name for shard in shards), schemas.TEXTS)
+    files = [shard.name.rpartition("/")[2] for shard in shards]
+    ages = pa.table(
+        {"file": pa.array(files, pa.string()), "age": pa.array(range(len(files)), "int64")}
+    )
+    engine.view_table("ages", ages)
+    engine.connection.execute(
+        "CREATE TEMP TABLE copies AS "
+        "SELECT filename, text_hash, age = min(age) OVER (PARTITION BY text_hash) AS is_first "
+        "FROM texts JOIN ages ON file = parse_filename(filename)"
+    )
+    live = "FROM copies SEMI JOIN records USING (text_hash) WHERE is_first"
+    return compact(
+        store,
+        shards,
+        engine.hashes_by_shard(live, shards),
+        must_rewrite=set(engine.hashes_by_shard("FROM copies WHERE NOT is_first", shards)),
+        shard_chars=shard_chars,
+    )

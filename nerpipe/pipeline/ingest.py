@@ -1,0 +1,127 @@
+"""The ingest stage: read new and changed files into shards, then update the catalogue."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+
+from nerpipe.cluster import Job, Workers
+from nerpipe.errors import DamagedSourceError, SourceError
+from nerpipe.pipeline.catalogue import update_catalogue
+from nerpipe.pipeline.changes import Reading
+from nerpipe.pipeline.ingest_shard import ItemBatch, ingest_shard
+from nerpipe.progress import progress_bar
+from nerpipe.sources.reading import read_file
+from nerpipe.sources.records import Item, ReadOptions
+from nerpipe.storage.corpus import Checkpoints, Corpus
+from nerpipe.storage.history import RunRecord
+from nerpipe.storage.manifest import Manifest, StagedShard
+
+log = logging.getLogger(__name__)
+# Parsing this many shards takes about as long as starting a cluster.
+_FEW_SHARDS = 16
+_MOST_NOTICES = 10
+
+
+class Ingest:
+    def __init__(
+        self, corpus: Corpus, manifest: Manifest, readings: list[Reading], shard_chars: int
+    ) -> None:
+        self.corpus, self.manifest, self.shard_chars = corpus, manifest, shard_chars
+        self.readings = {reading.id: reading for reading in readings}
+        self.store = corpus.store(manifest)
+        self.checkpoints = Checkpoints(corpus, manifest)
+        self.errors: dict[str, SourceError] = {}
+        self.bar = progress_bar("Reading", unit="characters")
+        manifest.staged = [
+            staged
+            for staged in manifest.staged
+            if not staged.errors and not self.readings.keys().isdisjoint(staged.items)
+        ]
+        self.already_staged = defaultdict(list)
+        for staged in manifest.staged:
+            for reading, covered in staged.items.items():
+                self.already_staged[reading].append(covered)
+
+    def run(self, workers: Workers, record: RunRecord) -> None:
+        with self.bar:
+            for job, outcome in workers.run(self._jobs(), store=self.store, few=_FEW_SHARDS):
+                if isinstance(outcome, Exception):
+                    for reading in job.subject:
+                        self.readings[reading].entry.retry = True
+                    record.errors.append(f"{job.name}: {outcome}")
+                else:
+                    self._stage(*outcome)
+        sound = [reading for reading in self.readings.values() if self._is_sound(reading, record)]
+        if not sound:
+            self.manifest.staged = []
+            self.corpus.save_manifest(self.manifest)
+            return
+        merged = update_catalogue(
+            self.corpus, self.manifest, readings=sound, shard_chars=self.shard_chars
+        )
+        record.files_read, record.records_read = len(sound), merged.outcomes.total()
+        for outcome_name, count in merged.outcomes.items():
+            setattr(record, outcome_name, count)
+        for notice in merged.notices[:_MOST_NOTICES]:
+            log.warning(notice)
+        if len(merged.notices) > _MOST_NOTICES:
+            log.warning("And %d more warnings.", len(merged.notices) - _MOST_NOTICES)
+
+    def _is_sound(self, reading: Reading, record: RunRecord) -> bool:
+        if reading.file_changed():
+            log.warning("%s changed while it was read; the next run reads it.", reading.source)
+            record.files_pending += 1
+            return False
+        if error := self.errors.get(reading.id):
+            record.errors.append(str(error))
+            if not isinstance(error, DamagedSourceError):
+                return False
+            reading.entry.damage = str(error)
+        return True
+
+    def _jobs(self) -> Iterator[Job]:
+        for batch in self._batches():
+            self.bar.update(batch.chars)
+            if (
+                not batch.has_deferred
+            ):  # Sending plain records to a worker costs more than it saves.
+                self._stage(*ingest_shard(batch, self.store))
+                continue
+            reading, (start, end) = next(iter(batch.covers.items()))
+            name = f"{self.readings[reading].source}, parts {start + 1} to {end}"
+            if len(batch.covers) > 1:
+                name += f", and the next {len(batch.covers) - 1} file(s)"
+            yield Job(name, partial(ingest_shard, batch, self.store), list(batch.covers))
+
+    def _batches(self) -> Iterator[ItemBatch]:
+        """Small files share a batch, and a large one fills many."""
+        batch = ItemBatch()
+        for reading_id, reading in self.readings.items():
+            staged = sorted(self.already_staged[reading_id], reverse=True)
+            for number, item in enumerate(self._items(reading)):
+                while staged and number >= staged[-1][1]:
+                    staged.pop()
+                if not staged or number < staged[-1][0]:
+                    batch.add(reading_id, number, item)
+                elif reading_id not in batch.covers:
+                    continue
+                else:  # A batch covers an unbroken range of each reading.
+                    yield batch
+                    batch = ItemBatch()
+                if batch.chars >= self.shard_chars:
+                    yield batch
+                    batch = ItemBatch()
+        if batch.items:
+            yield batch
+
+    def _items(self, reading: Reading) -> Iterator[Item]:
+        try:
+            yield from read_file(reading.source, ReadOptions(**reading.entry.options))
+        except SourceError as error:
+            self.errors[reading.id] = error
+
+    def _stage(self, staged: StagedShard, errors: dict[str, SourceError]) -> None:
+        self.manifest.staged.append(staged)
+        self.errors = errors | self.errors
+        self.checkpoints.save_if_due()

@@ -1,0 +1,154 @@
+"""The label stage: turn corpora into training examples, using the loaded titles."""
+
+import logging
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from datetime import date
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import torch
+
+from nerpipe.cluster import Job, Workers
+from nerpipe.database.engine import Engine, open_engine
+from nerpipe.errors import NerpipeError
+from nerpipe.examples.example import Example
+from nerpipe.examples.jsonl import example_line, writing_examples
+from nerpipe.labelling.concepts import label_texts
+from nerpipe.labelling.taggers import load_tagger
+from nerpipe.progress import progress_bar
+from nerpipe.storage import schemas
+from nerpipe.storage.compaction import read_rows
+from nerpipe.storage.corpus import Corpus
+from nerpipe.storage.manifest import new_name
+from nerpipe.storage.store import ShardStore
+from nerpipe.storage.workspace import Workspace
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Labeller:
+    language: str
+    tagger: str
+    stanza_dir: str | None
+    title_keys: Path
+
+
+def label(
+    workspace: Workspace,
+    corpora: list[str],
+    out: str,
+    *,
+    since: date | None = None,
+    before: date | None = None,
+    tagger: str = "bundled",
+    stanza_dir: str | None = None,
+    workers: int = 0,
+) -> dict[str, int]:
+    """Write one example for each document, in an order that doesn't depend on the shards."""
+    chosen = [workspace.known_corpus(name) for name in dict.fromkeys(corpora)]
+    languages = {workspace.corpora()[corpus.name].language for corpus in chosen}
+    if len(languages) != 1:
+        raise NerpipeError(f"Label corpora of one language at a time, not {sorted(languages)}.")
+    (language,) = languages
+    load_tagger(tagger, language, stanza_dir)  # Fail once here, not once for each shard.
+    counts = {"documents": 0, "words": 0, "concepts": 0}
+    with ExitStack() as held:
+        for corpus in chosen:
+            held.enter_context(corpus.writing())
+        write = held.enter_context(writing_examples(out))
+        engine = held.enter_context(open_engine(chosen[0].scratch))
+        scratch = Path(held.enter_context(tempfile.TemporaryDirectory(dir=chosen[0].scratch)))
+        keys = _index_titles(engine, workspace, chosen, scratch / "titles.npy")
+        labeller = Labeller(
+            language=language, tagger=tagger, stanza_dir=stanza_dir, title_keys=keys
+        )
+        jobs = [job for c in chosen for job in _jobs(engine, c, labeller, since, before, scratch)]
+        if not jobs:
+            raise NerpipeError(
+                f"There are no documents to label in {', '.join(corpora)}"
+                + (" with a date in that range. Widen it." if since or before else ". Ingest some.")
+            )
+        with (
+            Workers(workers) as pool,
+            progress_bar("Labelling", unit="shards", total=len(jobs)) as bar,
+        ):
+            for job, outcome in pool.run(jobs, store=ShardStore(str(scratch)), few=2):
+                if isinstance(outcome, Exception):
+                    raise NerpipeError(f"{job.name}: {outcome}")
+                counts = {name: count + outcome[name] for name, count in counts.items()}
+                bar.update()
+        engine.view_files("labelled", scratch.glob("*.parquet"))
+        lines = engine.connection.execute("SELECT line FROM labelled ORDER BY doc, text_hash")
+        while rows := lines.fetchmany(256):
+            write(b"".join(line for (line,) in rows))
+    log.info(
+        "Labelled {concepts:,} concepts in {documents:,} documents ({words:,} words).".format(
+            **counts
+        )
+    )
+    return counts
+
+
+def _index_titles(engine: Engine, workspace: Workspace, corpora: list[Corpus], file: Path) -> Path:
+    """Eight bytes a title, in a file that every worker maps."""
+    catalogues = [(corpus, corpus.manifest().catalogue) for corpus in corpora]
+    unpublished = [corpus.derived(name) / "titles.parquet" for corpus, name in catalogues if name]
+    with workspace.publishing():
+        engine.view_titles(workspace.title_files() + unpublished)
+        keys = engine.connection.sql("SELECT title_key FROM titles").fetchnumpy()["title_key"]
+    if not len(keys):
+        raise NerpipeError(
+            f"{workspace.path} has no Wikipedia titles. Load some with `nerpipe titles FILE`."
+        )
+    np.save(file, np.sort(keys))
+    return file
+
+
+def _jobs(
+    engine: Engine,
+    corpus: Corpus,
+    labeller: Labeller,
+    since: date | None,
+    before: date | None,
+    scratch: Path,
+) -> Iterator[Job]:
+    manifest = corpus.manifest()
+    store = corpus.store(manifest)
+    engine.view_catalogue(corpus, manifest)
+    engine.view_shards("texts", store, (shard.name for shard in manifest.texts), schemas.TEXTS)
+    for file, hashes, names in engine.run(
+        "documents_to_label", since=since, until=before
+    ).fetchall():
+        shard, docs = f"texts/{file}", dict(zip(hashes, names, strict=True))
+        part = scratch / f"{new_name()}.parquet"
+        yield Job(
+            f"Shard {store.url(shard)}", partial(label_shard, store, shard, docs, labeller, part)
+        )
+
+
+def label_shard(
+    store: ShardStore, shard: str, docs: dict[int, str], labeller: Labeller, out: Path
+) -> dict[str, int]:
+    torch.set_num_threads(1)
+    table = read_rows(store, shard, np.array(list(docs)))
+    texts, names = table["text"].to_pylist(), [docs[key] for key in table["text_hash"].to_pylist()]
+    spans = label_texts(
+        texts,
+        language=labeller.language,
+        title_keys=np.load(labeller.title_keys, mmap_mode="r"),
+        tagger=load_tagger(labeller.tagger, labeller.language, labeller.stanza_dir),
+    )
+    lines = [
+        example_line(Example(text=text, spans=found, doc=name))
+        for text, found, name in zip(texts, spans, names, strict=True)
+    ]
+    pq.write_table(pa.table({"doc": names, "text_hash": table["text_hash"], "line": lines}), out)
+    words = sum(len(text.split()) for text in texts)
+    return {"documents": len(texts), "words": words, "concepts": sum(map(len, spans))}

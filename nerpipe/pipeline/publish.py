@@ -1,0 +1,103 @@
+"""The publish stage: snapshot corpora, and rebuild the database if anything in it has changed."""
+
+import logging
+from collections.abc import Iterable
+from contextlib import ExitStack
+
+from nerpipe.errors import NerpipeError
+from nerpipe.files import delete, write_whole
+from nerpipe.storage.corpus import Corpus
+from nerpipe.storage.locks import BusyError
+from nerpipe.storage.manifest import Snapshot, fingerprint
+from nerpipe.storage.workspace import Workspace
+
+log = logging.getLogger(__name__)
+# Raise it when sql/ changes; statistics and the database are then made again.
+SQL_VERSION = 1
+
+
+def publish(workspace: Workspace, locked: Iterable[Corpus] = ()) -> None:
+    """`locked` are corpora whose lock the caller holds. Others appear as last snapshotted."""
+    fresh = {corpus: snapshot for corpus in locked if (snapshot := _new_snapshot(corpus))}
+    with workspace.publishing():
+        for corpus, snapshot in fresh.items():
+            corpus.save_snapshot(snapshot)
+        state = _state(workspace)
+        if _is_published(workspace, state):
+            log.info("%s is up to date.", workspace.database)
+            return
+        from nerpipe.database.build import build_database
+        from nerpipe.database.swap import swap_in
+
+        building = workspace.path / "building"
+        delete(building)
+        building.mkdir()
+        try:
+            file = building / "new.duckdb"
+            build_database(file, workspace.snapshots(), workspace.title_files())
+            delete(workspace.path / "published")
+            swap_in(file, workspace.database)
+        finally:
+            delete(building)
+        write_whole(workspace.path / "published", state.encode())
+    log.info("Published %s.", workspace.database)
+
+
+def publish_corpora(workspace: Workspace, names: list[str] | None = None) -> None:
+    """With no names, every corpus that no run is writing to."""
+    workspace.require()
+    with ExitStack() as held:
+        locked = []
+        for name in names or workspace.corpora():
+            corpus = workspace.known_corpus(name)
+            try:
+                held.enter_context(corpus.writing())
+                locked.append(corpus)
+            except BusyError:
+                if names:
+                    raise
+                log.info("A run is writing to %r, so it appears as last published.", name)
+        publish(workspace, locked)
+        for corpus in locked:
+            corpus.clean_up()
+
+
+def is_published(workspace: Workspace, corpus: Corpus) -> bool:
+    snapshot = corpus.snapshot()
+    return (
+        snapshot is not None
+        and snapshot.manifest.published_state() == corpus.manifest().published_state()
+        and _is_published(workspace, _state(workspace))
+    )
+
+
+def _new_snapshot(corpus: Corpus) -> Snapshot | None:
+    manifest, old = corpus.manifest(), corpus.snapshot()
+    if manifest.catalogue is None:
+        return None
+    if old and old.statistics_version > SQL_VERSION:
+        raise NerpipeError(f"{corpus.path}: a newer nerpipe published this. Upgrade nerpipe.")
+    if old and old.statistics_version < SQL_VERSION:
+        old = None
+    if old and old.manifest.published_state() == manifest.published_state():
+        return None
+    from nerpipe.database.statistics import compute_statistics
+
+    log.info("Counting the concepts of %r.", corpus.name)
+    statistics = compute_statistics(
+        corpus, manifest, corpus.derived(old.statistics) if old else None
+    )
+    manifest.files, manifest.staged = {}, []
+    return Snapshot(manifest=manifest, statistics=statistics, statistics_version=SQL_VERSION)
+
+
+def _state(workspace: Workspace) -> str:
+    snapshots = {
+        corpus.name: snapshot.statistics for corpus, snapshot in workspace.snapshots().items()
+    }
+    return fingerprint(SQL_VERSION, snapshots, [file.name for file in workspace.title_files()])
+
+
+def _is_published(workspace: Workspace, state: str) -> bool:
+    marker = workspace.path / "published"
+    return workspace.database.exists() and marker.exists() and marker.read_text() == state

@@ -1,0 +1,82 @@
+"""Check what a command asks of a corpus, and fold it into the remembered settings."""
+
+import codecs
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import langcodes
+
+from nerpipe.errors import NerpipeError
+from nerpipe.models.folder import find_model, is_bundled
+from nerpipe.settings import parse_settings
+from nerpipe.sources.discovery import find_files
+from nerpipe.sources.records import ReadOptions
+from nerpipe.sources.remote import is_url
+from nerpipe.storage.config import LOCAL, CorpusConfig
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """What was not given stays as the corpus remembers it."""
+
+    sources: Sequence[str] = ()
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """Fields of ReadOptions, for `sources`, or for every source if there are none."""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """Fields of CorpusConfig."""
+
+
+def absolute(location: str) -> str:
+    location = location.removeprefix("file://")
+    return location if is_url(location) else os.path.abspath(os.path.expanduser(location))
+
+
+def apply_request(name: str, config: CorpusConfig, request: Request) -> CorpusConfig:
+    table = asdict(config) | _checked_settings(request.settings)
+    named = set()
+    for source in request.sources:
+        found = find_files(source)  # A mistyped path is refused, not remembered.
+        named |= set(found.files) & {absolute(source)}
+        if found.files:
+            table["sources"].setdefault(absolute(source), {})
+    if not table["sources"]:
+        raise NerpipeError(
+            f"The corpus {name!r} has no sources yet. Name some once, with `nerpipe run SOURCE "
+            f"--corpus {name}` or a deployment's `sources` parameter; they are remembered."
+        )
+    table["excluded"] = [file for file in table["excluded"] if file not in named]
+    _check_options(request.options)
+    for source in set(map(absolute, request.sources)) & set(table["sources"]) or table["sources"]:
+        options = table["sources"][source] | dict(request.options)
+        table["sources"][source] = {key: value for key, value in options.items() if value != ""}
+    return parse_settings(CorpusConfig, table, "Options")
+
+
+def _check_options(options: Mapping[str, Any]) -> None:
+    given = parse_settings(ReadOptions, {k: v for k, v in options.items() if v != ""}, "Options")
+    try:
+        codecs.lookup(given.encoding or "utf-8")
+    except LookupError:
+        raise NerpipeError(
+            f"There is no encoding {given.encoding!r}. Give --encoding a name such as utf-8, "
+            "cp1252 or utf-16."
+        ) from None
+
+
+def _checked_settings(given: Mapping[str, Any]) -> dict[str, Any]:
+    settings = dict(given)
+    if (model := settings.get("model")) is not None and not is_bundled(model):
+        settings["model"] = str(find_model(model).path)
+    if settings.get("shards", LOCAL) != LOCAL:
+        settings["shards"] = absolute(settings["shards"])
+    if (language := settings.get("language")) is not None:
+        if not langcodes.tag_is_valid(language):
+            raise NerpipeError(f"{language!r} is no language code. Give one such as en, fr or bg.")
+        settings["language"] = langcodes.Language.get(language).language
+    if settings.get("device", "cpu") != "cpu" and settings.get("scheduler", LOCAL) == LOCAL:
+        from nerpipe.models.devices import choose_device
+
+        choose_device(settings["device"])
+    return settings

@@ -1,0 +1,1 @@
+"""The workspace on disk: settings, manifests, shards and locks."""

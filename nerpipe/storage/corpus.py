@@ -1,0 +1,108 @@
+"""A corpus's folder: its manifest, its snapshot, its shards and its history."""
+
+import time
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from nerpipe.errors import NerpipeError
+from nerpipe.files import PARTIAL, delete, write_whole
+from nerpipe.storage import locks
+from nerpipe.storage.config import LOCAL
+from nerpipe.storage.history import RunRecord
+from nerpipe.storage.manifest import Manifest, Snapshot
+from nerpipe.storage.store import ShardStore
+
+Stored = TypeVar("Stored")
+_MANIFEST, _SNAPSHOT, _RUNS = "manifest.json", "snapshot.json", "runs.json"
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    path: Path
+    lock_file: Path
+
+    def writing(self) -> AbstractContextManager[None]:
+        return locks.exclusive(
+            self.lock_file,
+            busy=f"Another run is writing to the corpus {self.name!r}. Wait for it to finish; "
+            "`nerpipe status` shows it.",
+        )
+
+    @property
+    def scratch(self) -> Path:
+        """For the holder of the corpus's lock. It is emptied at every clean-up."""
+        return self.path / "scratch"
+
+    def derived(self, name: str) -> Path:
+        """The folder of a catalogue, or of a snapshot's statistics."""
+        return self.path / "tables" / name
+
+    def store(self, manifest: Manifest) -> ShardStore:
+        if manifest.shards_at == LOCAL:
+            return ShardStore(str(self.path / "shards"))
+        # The id keeps apart two workspaces that were given one bucket.
+        return ShardStore(f"{manifest.shards_at.rstrip('/')}/{self.name}-{manifest.id}")
+
+    def manifest(self) -> Manifest:
+        return self._load(_MANIFEST, Manifest) or Manifest()
+
+    def snapshot(self) -> Snapshot | None:
+        return self._load(_SNAPSHOT, Snapshot)
+
+    def runs(self) -> list[RunRecord]:
+        return self._load(_RUNS, list[RunRecord]) or []
+
+    def save_manifest(self, manifest: Manifest) -> None:
+        write_whole(self.path / _MANIFEST, msgspec.json.encode(manifest))
+
+    def save_snapshot(self, snapshot: Snapshot) -> None:
+        write_whole(self.path / _SNAPSHOT, msgspec.json.encode(snapshot))
+
+    def save_runs(self, runs: list[RunRecord]) -> None:
+        write_whole(self.path / _RUNS, msgspec.json.encode(runs))
+
+    def clean_up(self) -> None:
+        """Delete what neither the manifest nor the snapshot names. Hold the corpus's lock.
+
+        Snapshots change only under the publishing lock, so no build is reading an older one.
+        """
+        manifest, snapshot = self.manifest(), self.snapshot()
+        live = [manifest, snapshot.manifest] if snapshot else [manifest]
+        tables = {state.catalogue for state in live} | {snapshot and snapshot.statistics}
+        unused = [folder for folder in self.path.glob("tables/*") if folder.name not in tables]
+        for path in [*unused, self.scratch, *self.path.glob(f".*{PARTIAL}")]:
+            delete(path)
+        for store in {self.store(state) for state in [*live, Manifest()]}:
+            here = [state for state in live if self.store(state) == store]
+            store.keep_only(
+                {name for state in here for name in state.shard_names()},
+                models={state.model for state in here if state.model},
+            )
+
+    def _load(self, name: str, shape: type[Stored]) -> Stored | None:
+        try:
+            return msgspec.json.decode((self.path / name).read_bytes(), type=shape)
+        except FileNotFoundError:
+            return None
+        except msgspec.DecodeError as error:
+            raise NerpipeError(
+                f"{self.path / name}: the file is damaged ({error}). Restore it from a backup, or "
+                f"delete the folder {self.path} and run the corpus again."
+            ) from error
+
+
+class Checkpoints:
+    """Saves a manifest as shards finish, spending at most a twentieth of the time on it."""
+
+    def __init__(self, corpus: Corpus, manifest: Manifest) -> None:
+        self.corpus, self.manifest, self.due = corpus, manifest, 0.0
+
+    def save_if_due(self) -> None:
+        if (started := time.monotonic()) >= self.due:
+            self.corpus.save_manifest(self.manifest)
+            self.due = started + 20 * (time.monotonic() - started)

@@ -1,0 +1,35 @@
+"""What each run did. The fields are the columns of the `runs` table."""
+
+from datetime import UTC, datetime
+from typing import Literal
+
+from msgspec import Struct, field
+
+
+def now() -> datetime:
+    return datetime.now(UTC).replace(tzinfo=None, microsecond=0)
+
+
+class RunRecord(Struct, kw_only=True):
+    run_id: int
+    command: str
+    started_at: datetime = field(default_factory=now)
+    finished_at: datetime | None = None
+    status: Literal["running", "complete", "failed", "interrupted"] = "running"
+    model: str | None = None
+    files_read: int = 0
+    files_pending: int = 0
+    records_read: int = 0
+    kept: int = 0
+    duplicate: int = 0
+    superseded: int = 0
+    skipped: int = 0
+    rejected: int = 0
+    documents_extracted: int = 0
+    words_extracted: int = 0
+    mentions_found: int = 0
+    errors: list[str] = field(default_factory=list)
+
+    def counts(self) -> dict[str, int]:
+        names = self.__struct_fields__
+        return {name: getattr(self, name) for name in names[names.index("files_read") : -1]}

@@ -1,0 +1,97 @@
+"""A corpus's manifest. A file on disk counts only once the manifest names it."""
+
+import uuid
+from typing import Any
+
+import msgspec
+import xxhash
+from msgspec import Struct, field
+
+from nerpipe.storage.config import FORMAT_VERSION, LOCAL
+
+
+def new_name() -> str:
+    return uuid.uuid4().hex[:16]
+
+
+def fingerprint(*parts: object) -> str:
+    return xxhash.xxh3_64_hexdigest(msgspec.json.encode(parts, order="deterministic"))
+
+
+class Shard(Struct, frozen=True):
+    """A Parquet file with one row for each text."""
+
+    name: str
+    texts: int
+    chars: int
+
+
+class StagedShard(Struct, frozen=True):
+    """Read, but not yet in the catalogue. It lets a killed ingest go on where it stopped."""
+
+    texts: Shard
+    entries: str
+    items: dict[str, tuple[int, int]]
+    """For each reading in it, the range of the reader's items that it covers."""
+    errors: bool = False
+    """Whether some of those could not be parsed. A later run meets them again, to report them."""
+
+
+class FileEntry(Struct, kw_only=True):
+    """The last reading of a source file."""
+
+    stamp: str
+    """Size and times. While it stands, the file is not opened."""
+    content: str
+    options: dict[str, Any]
+    reader_version: int
+    skipped: dict[str, int] = field(default_factory=dict)
+    rejected: int = 0
+    damage: str | None = None
+    """Why the file could be read only in part. It stays an error until the file changes."""
+    retry: bool = False
+    """Whether a worker failed on part of it, so that it must be read again."""
+
+
+class Extraction(Struct, kw_only=True):
+    """One model's mentions."""
+
+    language: str
+    extractor_version: int
+    shards: list[Shard] = field(default_factory=list)
+    covers: str | None = None
+    """The catalogue whose every document has been extracted."""
+
+
+class Manifest(Struct, kw_only=True):
+    format_version: int = FORMAT_VERSION
+    id: str = field(default_factory=new_name)
+    shards_at: str = LOCAL
+    files: dict[str, FileEntry] = field(default_factory=dict)
+    catalogue: str | None = None
+    documents: int = 0
+    words: int = 0
+    duplicate: int = 0
+    superseded: int = 0
+    texts: list[Shard] = field(default_factory=list)
+    """Between them they hold each text once."""
+    staged: list[StagedShard] = field(default_factory=list)
+    model: str | None = None
+    extractions: dict[str, Extraction] = field(default_factory=dict)
+
+    def shard_names(self) -> set[str]:
+        shards = self.texts + [staged.texts for staged in self.staged]
+        shards += [shard for done in self.extractions.values() for shard in done.shards]
+        return {shard.name for shard in shards} | {staged.entries for staged in self.staged}
+
+    def published_state(self) -> str:
+        """Changes whenever the database's view of this corpus would."""
+        return fingerprint(self.catalogue, self.model, self.extractions, self.texts, self.shards_at)
+
+
+class Snapshot(Struct, kw_only=True):
+    """What the database shows of a corpus. It stays whole while a later run is under way."""
+
+    manifest: Manifest
+    statistics: str
+    statistics_version: int

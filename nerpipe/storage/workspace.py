@@ -1,0 +1,87 @@
+"""The folder that holds settings, corpora, titles and the database."""
+
+import difflib
+import os
+import tomllib
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+
+import tomli_w
+
+from nerpipe.errors import NerpipeError
+from nerpipe.files import write_whole
+from nerpipe.storage import locks
+from nerpipe.storage.config import CorpusConfig, check_corpus_name, config_table, parse_config
+from nerpipe.storage.corpus import Corpus
+from nerpipe.storage.manifest import Snapshot
+
+
+class Workspace:
+    def __init__(self, folder: str | Path | None = None) -> None:
+        chosen = folder or os.environ.get("NERPIPE_WORKSPACE") or "workspace"
+        self.path = Path(os.path.abspath(os.path.expanduser(chosen)))
+        self.config_file = self.path / "nerpipe.toml"
+        self.database = self.path / "nerpipe.duckdb"
+        self.titles = self.path / "titles"
+        if self.path.exists() and not self.path.is_dir():
+            raise NerpipeError(f"{self.path}: this is a file. Give --workspace a folder.")
+        self.corpora()  # Refuses a newer format before anything is touched.
+
+    def corpora(self) -> dict[str, CorpusConfig]:
+        if not self.config_file.exists():
+            return {}
+        try:
+            table = tomllib.loads(self.config_file.read_text("utf-8-sig"))
+        except ValueError as error:
+            raise NerpipeError(f"{self.config_file}: {error}. Mend the file.") from error
+        return parse_config(table, str(self.config_file))
+
+    @contextmanager
+    def editing_corpora(self) -> Iterator[dict[str, CorpusConfig]]:
+        """Creates the workspace if need be, and saves changes to the yielded dictionary."""
+        with locks.in_turn(self.path / "locks" / "settings", waiting="Waiting for nerpipe.toml."):
+            corpora = self.corpora()
+            yield corpora
+            if corpora != self.corpora() or not self.config_file.exists():
+                write_whole(self.config_file, tomli_w.dumps(config_table(corpora)).encode())
+
+    def require(self) -> None:
+        if not self.config_file.exists():
+            raise NerpipeError(
+                f"{self.path}: there is no workspace here. Give --workspace, or make one with "
+                "`nerpipe run SOURCE --corpus NAME`."
+            )
+
+    def corpus(self, name: str) -> Corpus:
+        check_corpus_name(name)
+        return Corpus(name, self.path / "corpora" / name, self.path / "locks" / f"corpus-{name}")
+
+    def known_corpus(self, name: str) -> Corpus:
+        self.require()
+        names = list(self.corpora())
+        if name not in names:
+            nearest = difflib.get_close_matches(name, names, n=5, cutoff=0)
+            raise NerpipeError(
+                f"{self.path} has no corpus {name!r}. "
+                + (f"Did you mean: {', '.join(nearest)}? " if nearest else "")
+                + f"To make it, run `nerpipe run SOURCE --corpus {name}`."
+            )
+        return self.corpus(name)
+
+    def snapshots(self) -> dict[Corpus, Snapshot]:
+        corpora = map(self.corpus, sorted(self.corpora()))
+        return {corpus: snapshot for corpus in corpora if (snapshot := corpus.snapshot())}
+
+    def title_files(self) -> list[Path]:
+        """Loaded title lists, and the titles of published dumps. Hold the publishing lock."""
+        return sorted(self.titles.glob("*.parquet")) + [
+            corpus.derived(snapshot.manifest.catalogue) / "titles.parquet"
+            for corpus, snapshot in self.snapshots().items()
+            if snapshot.manifest.catalogue
+        ]
+
+    def publishing(self) -> AbstractContextManager[None]:
+        """Held while the database is built, and while files that a build reads are deleted."""
+        waiting = "Waiting for another run to finish publishing."
+        return locks.in_turn(self.path / "locks" / "publish", waiting=waiting)

@@ -1,0 +1,1 @@
+"""Every table of the database, and the SQL that fills it."""

@@ -1,0 +1,9 @@
+-- A corpus's documents in a range of dates, by shard. They are named by title, so that training
+-- treats two versions of one article as one document.
+
+SELECT parse_filename(texts.filename), list(text_hash), list(coalesce(title, doc_id::VARCHAR))
+FROM texts JOIN stored_records USING (text_hash)
+WHERE status = 'kept'
+    AND (getvariable('since') IS NULL OR published >= getvariable('since'))
+    AND (getvariable('until') IS NULL OR published < getvariable('until'))
+GROUP BY ALL;

@@ -1,0 +1,81 @@
+-- Merge `new_records` into the stored catalogue, less the `removed` sources, and decide which
+-- records are documents. Nothing here depends on the order in which files were read.
+
+CREATE TEMP TABLE records AS
+WITH candidates AS (
+    -- A file that was overwritten keeps its earlier records, except those that it holds again.
+    SELECT old.* EXCLUDE (doc_id, status, filename), false AS is_new
+    FROM stored_records AS old
+    ANTI JOIN removed USING (source)
+    ANTI JOIN readings USING (source, content)  -- The same bytes, read with other options.
+    ANTI JOIN new_records AS same_key USING (source, key)
+    ANTI JOIN new_records AS same_text USING (source, text_hash)
+    -- A file that is one nameless document was edited.
+    ANTI JOIN (FROM new_records WHERE position = '') AS edited
+        ON edited.source = old.source AND edited.member = old.member
+        AND old.position = '' AND old.key LIKE 'text:%'
+    UNION ALL BY NAME
+    SELECT *, true AS is_new FROM new_records
+),
+-- Of the versions of one document the newest wins; then the later file name, as feeds are dated.
+versions AS (
+    SELECT
+        *,
+        row_number() OVER newest_first = 1 AS is_newest,
+        first_value(text_hash) OVER newest_first AS newest_text
+    FROM candidates
+    WINDOW newest_first AS (
+        PARTITION BY key
+        ORDER BY
+            coalesce(revised, published::TIMESTAMP) DESC NULLS LAST,
+            parse_filename(source) DESC, member DESC, text_hash,
+            title, url, meta, id, source, ordinal
+    )
+),
+-- Of documents with one text, the first published stands for them all.
+copies AS (
+    SELECT
+        *,
+        first_value(key) OVER (
+            PARTITION BY newest_text
+            ORDER BY is_newest DESC, key LIKE 'text:%', published NULLS LAST, key
+        ) AS document_key
+    FROM versions
+)
+SELECT
+    * EXCLUDE (is_new, is_newest, newest_text, document_key),
+    ('0x' || left(md5(document_key), 15))::BIGINT AS doc_id,
+    CASE
+        WHEN text_hash <> newest_text THEN 'superseded'
+        WHEN is_newest AND key = document_key THEN 'kept'
+        ELSE 'duplicate'
+    END AS status,
+    is_new
+FROM copies;
+
+-- For the run's counts, a document that the corpus already had is a duplicate.
+CREATE TEMP TABLE outcomes AS
+SELECT if(new.status = 'kept' AND old.text_hash IS NOT NULL, 'duplicate', new.status) AS outcome, count(*) AS n
+FROM records AS new
+LEFT JOIN (FROM stored_records WHERE status = 'kept') AS old ON old.text_hash = new.text_hash
+WHERE is_new
+GROUP BY ALL;
+
+ALTER TABLE records DROP COLUMN is_new;
+
+CREATE TEMP TABLE rejects AS
+SELECT source, position, reason
+FROM stored_rejects ANTI JOIN removed USING (source) ANTI JOIN readings USING (source)
+UNION ALL
+SELECT source, position, reason FROM entries JOIN readings USING (reading) WHERE kind = 'rejected';
+
+CREATE TEMP TABLE titles AS
+WITH new_titles AS (
+    SELECT source, title, target, title_key
+    FROM entries JOIN readings USING (reading)
+    WHERE kind = 'title'
+)
+SELECT source, title, target, title_key
+FROM stored_titles ANTI JOIN removed USING (source) ANTI JOIN new_titles USING (source, title)
+UNION ALL
+FROM new_titles;

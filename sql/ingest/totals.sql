@@ -1,0 +1,6 @@
+SELECT
+    count(*) FILTER (status = 'kept') AS documents,
+    coalesce(sum(n_words) FILTER (status = 'kept'), 0) AS words,
+    count(*) FILTER (status = 'duplicate') AS duplicate,
+    count(*) FILTER (status = 'superseded') AS superseded
+FROM records;

@@ -1,0 +1,67 @@
+CREATE TABLE runs (
+    corpus VARCHAR NOT NULL,
+    run_id INTEGER NOT NULL,
+    command VARCHAR NOT NULL,
+    started_at TIMESTAMP NOT NULL,
+    finished_at TIMESTAMP,
+    status VARCHAR NOT NULL,
+    model VARCHAR,
+    files_read BIGINT NOT NULL,
+    files_pending BIGINT NOT NULL,
+    records_read BIGINT NOT NULL,
+    kept BIGINT NOT NULL,
+    duplicate BIGINT NOT NULL,
+    superseded BIGINT NOT NULL,
+    skipped BIGINT NOT NULL,
+    rejected BIGINT NOT NULL,
+    documents_extracted BIGINT NOT NULL,
+    words_extracted BIGINT NOT NULL,
+    mentions_found BIGINT NOT NULL,
+    errors VARCHAR[] NOT NULL
+);
+COMMENT ON TABLE runs IS 'What ran, up to the last time that the database changed.';
+COMMENT ON COLUMN runs.corpus IS 'The corpus''s name.';
+COMMENT ON COLUMN runs.run_id IS 'Counts from 1 in each corpus.';
+COMMENT ON COLUMN runs.command IS 'run, ingest, extract or remove.';
+COMMENT ON COLUMN runs.started_at IS 'In UTC.';
+COMMENT ON COLUMN runs.finished_at IS 'In UTC. NULL if it was killed or is still running.';
+COMMENT ON COLUMN runs.status IS 'complete, failed (see errors), interrupted or running.';
+COMMENT ON COLUMN runs.model IS 'The model that it used.';
+COMMENT ON COLUMN runs.files_read IS 'New and changed files that it read.';
+COMMENT ON COLUMN runs.files_pending IS 'Files that changed while they were read, and were left for the next run.';
+COMMENT ON COLUMN runs.records_read IS 'kept + duplicate + superseded + skipped + rejected.';
+COMMENT ON COLUMN runs.kept IS 'Records that became a new document, or a new version of one.';
+COMMENT ON COLUMN runs.duplicate IS 'Records whose text the corpus already has.';
+COMMENT ON COLUMN runs.superseded IS 'Records of which the corpus has a newer version.';
+COMMENT ON COLUMN runs.skipped IS 'Records that are no documents: redirects, other namespaces, empty texts.';
+COMMENT ON COLUMN runs.rejected IS 'Bad records: see rejects.';
+COMMENT ON COLUMN runs.documents_extracted IS 'Documents that it ran the model on.';
+COMMENT ON COLUMN runs.words_extracted IS 'Words in those documents.';
+COMMENT ON COLUMN runs.mentions_found IS 'Mentions in those documents.';
+COMMENT ON COLUMN runs.errors IS 'A message for each file or shard that failed.';
+
+CREATE TABLE rejects (
+    corpus VARCHAR NOT NULL,
+    source VARCHAR NOT NULL,
+    position VARCHAR NOT NULL,
+    reason VARCHAR NOT NULL
+);
+COMMENT ON TABLE rejects IS 'Every bad record in the last reading of each file.';
+COMMENT ON COLUMN rejects.corpus IS 'The corpus''s name.';
+COMMENT ON COLUMN rejects.source IS 'The file.';
+COMMENT ON COLUMN rejects.position IS 'Where in the file: a line, a row or a page.';
+COMMENT ON COLUMN rejects.reason IS 'What is wrong, and how to mend it.';
+
+CREATE TABLE records (
+    corpus VARCHAR NOT NULL,
+    source VARCHAR NOT NULL,
+    position VARCHAR NOT NULL,
+    doc_id BIGINT NOT NULL,
+    status VARCHAR NOT NULL
+);
+COMMENT ON TABLE records IS 'Where documents came from, and what became of every other record that had a text.';
+COMMENT ON COLUMN records.corpus IS 'The corpus''s name.';
+COMMENT ON COLUMN records.source IS 'The file.';
+COMMENT ON COLUMN records.position IS 'Where in the file it stood when it was last read. Empty if the file is one document.';
+COMMENT ON COLUMN records.doc_id IS 'The document that it is, copies, or was superseded by.';
+COMMENT ON COLUMN records.status IS 'kept, duplicate or superseded.';

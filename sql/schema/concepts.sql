@@ -1,0 +1,17 @@
+CREATE TABLE concepts (
+    concept_id BIGINT NOT NULL,
+    concept VARCHAR NOT NULL,
+    language VARCHAR NOT NULL,
+    display VARCHAR NOT NULL,
+    n_words SMALLINT NOT NULL,
+    zipf DOUBLE,
+    wikipedia_title VARCHAR
+);
+COMMENT ON TABLE concepts IS 'One row for each normal form that some mention has, in any corpus.';
+COMMENT ON COLUMN concepts.concept_id IS 'A hash of the language and the normal form: the same in every workspace.';
+COMMENT ON COLUMN concepts.concept IS 'The normal form: Unicode and spaces normalised, and lower-cased except for acronyms.';
+COMMENT ON COLUMN concepts.language IS 'The language of the corpora that it was found in.';
+COMMENT ON COLUMN concepts.display IS 'Its commonest spelling.';
+COMMENT ON COLUMN concepts.n_words IS 'Words in it, as separated by white space.';
+COMMENT ON COLUMN concepts.zipf IS 'wordfreq''s log10 of uses per billion words of general language; 0 if unknown, NULL if wordfreq lacks the language.';
+COMMENT ON COLUMN concepts.wikipedia_title IS 'The loaded title that matches it, ignoring case and any (qualifier). NULL if none does.';

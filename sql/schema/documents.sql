@@ -1,0 +1,37 @@
+CREATE TABLE documents (
+    corpus VARCHAR NOT NULL,
+    doc_id BIGINT NOT NULL,
+    title VARCHAR,
+    url VARCHAR,
+    published DATE,
+    text VARCHAR NOT NULL,
+    n_words INTEGER NOT NULL,
+    meta JSON NOT NULL,
+    source_id VARCHAR
+);
+COMMENT ON TABLE documents IS 'One row for each document: its newest version, and one of any exact copies.';
+COMMENT ON COLUMN documents.corpus IS 'The corpus''s name.';
+COMMENT ON COLUMN documents.doc_id IS 'A hash of the document''s key: its page id, id, URL or text. Unique within a corpus, and the same on every machine.';
+COMMENT ON COLUMN documents.title IS 'The title, if the source has one.';
+COMMENT ON COLUMN documents.url IS 'The URL, if the source has a real one.';
+COMMENT ON COLUMN documents.published IS 'The day of publication, or of a wiki page''s revision.';
+COMMENT ON COLUMN documents.text IS 'The text as read, never normalised. For HTML and wikitext, the prose.';
+COMMENT ON COLUMN documents.n_words IS 'Words in the text, as separated by white space.';
+COMMENT ON COLUMN documents.meta IS 'The source''s other columns, as a JSON object of strings: meta->>''author''.';
+COMMENT ON COLUMN documents.source_id IS 'The value of the source''s id column, as written.';
+
+CREATE TABLE corpora (
+    corpus VARCHAR NOT NULL,
+    model VARCHAR,
+    language VARCHAR,
+    n_documents BIGINT NOT NULL,
+    n_words BIGINT NOT NULL,
+    is_extracted BOOLEAN NOT NULL
+);
+COMMENT ON TABLE corpora IS 'One row for each corpus.';
+COMMENT ON COLUMN corpora.corpus IS 'The corpus''s name.';
+COMMENT ON COLUMN corpora.model IS 'Its current model, as name@hash. NULL before the first extraction.';
+COMMENT ON COLUMN corpora.language IS 'The language that it was extracted as.';
+COMMENT ON COLUMN corpora.n_documents IS 'Its rows in documents.';
+COMMENT ON COLUMN corpora.n_words IS 'Words in those documents.';
+COMMENT ON COLUMN corpora.is_extracted IS 'False while some documents still wait for the current model.';

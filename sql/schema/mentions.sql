@@ -1,0 +1,31 @@
+CREATE TABLE mentions (
+    corpus VARCHAR NOT NULL,
+    doc_id BIGINT NOT NULL,
+    model VARCHAR NOT NULL,
+    start_char INTEGER NOT NULL,
+    end_char INTEGER NOT NULL,
+    sentence_start INTEGER NOT NULL,
+    sentence_end INTEGER NOT NULL,
+    surface VARCHAR NOT NULL,
+    concept_id BIGINT NOT NULL,
+    label VARCHAR NOT NULL,
+    score DOUBLE NOT NULL,
+    n_words SMALLINT NOT NULL,
+    level SMALLINT NOT NULL,
+    is_outermost BOOLEAN NOT NULL
+);
+COMMENT ON TABLE mentions IS 'One row for each labelled span that the model found. Spans nest and overlap.';
+COMMENT ON COLUMN mentions.corpus IS 'The corpus''s name.';
+COMMENT ON COLUMN mentions.doc_id IS 'With corpus, joins to documents.';
+COMMENT ON COLUMN mentions.model IS 'The model that found it, as name@hash.';
+COMMENT ON COLUMN mentions.start_char IS 'In code points from 0: surface = substr(text, start_char + 1, end_char - start_char).';
+COMMENT ON COLUMN mentions.end_char IS 'In code points; exclusive.';
+COMMENT ON COLUMN mentions.sentence_start IS 'Where its sentence starts, in code points from 0.';
+COMMENT ON COLUMN mentions.sentence_end IS 'Where its sentence ends; exclusive.';
+COMMENT ON COLUMN mentions.surface IS 'The span as written.';
+COMMENT ON COLUMN mentions.concept_id IS 'Joins to concepts.';
+COMMENT ON COLUMN mentions.label IS 'Its type. The bundled model has one: concept.';
+COMMENT ON COLUMN mentions.score IS 'The model''s confidence, from 0 to 1.';
+COMMENT ON COLUMN mentions.n_words IS 'Words in it, as separated by white space.';
+COMMENT ON COLUMN mentions.level IS '1 if it holds no other mention, else one more than the highest level that it holds.';
+COMMENT ON COLUMN mentions.is_outermost IS 'True if no longer mention holds it.';

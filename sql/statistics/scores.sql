@@ -1,0 +1,26 @@
+-- Score the counted concepts. `forms` has each one's normal form and general frequency.
+
+CREATE OR REPLACE TEMP TABLE stats AS
+WITH holders AS (
+    SELECT inner_id AS concept_id, avg(counts.freq) AS mean_freq
+    FROM nesting JOIN counts ON counts.concept_id = outer_id
+    GROUP BY ALL
+),
+corpus AS (
+    SELECT sum(n_words) AS n_words
+    FROM stored_records SEMI JOIN extracted USING (text_hash)
+    WHERE status = 'kept'
+)
+SELECT
+    counts.*,
+    concept,
+    -- Frantzi, Ananiadou and Mima's C-value, with 1 added to the length so that single words score.
+    log2(forms.n_words + 1) * (freq - coalesce(mean_freq, 0)) AS c_value,
+    log2(freq * 1e9 / corpus.n_words) - if(zipf < 1, 1, zipf) * log2(10) AS keyness
+FROM counts
+JOIN forms USING (concept_id)
+LEFT JOIN holders USING (concept_id)
+CROSS JOIN corpus;
+
+CREATE OR REPLACE TEMP TABLE type_stats AS
+SELECT type_counts.*, concept FROM type_counts JOIN forms USING (concept_id);
