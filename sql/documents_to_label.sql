@@ -6,4 +6,5 @@ FROM texts JOIN stored_records USING (text_hash)
 WHERE status = 'kept'
     AND (getvariable('since') IS NULL OR published >= getvariable('since'))
     AND (getvariable('until') IS NULL OR published < getvariable('until'))
+    AND list_contains(getvariable('tenths'), doc_id % 10)
 GROUP BY ALL;

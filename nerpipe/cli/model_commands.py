@@ -20,6 +20,9 @@ def register(commands: Commands) -> None:
             metavar="YYYY-MM-DD",
             help=f"only documents published {meaning} this day",
         )
+    label.add_argument(
+        "--part", choices=["train", "dev", "test"], help="one part of a stable 80/10/10 split"
+    )
     label.add_argument("--tagger", help="bundled (the default), stanza, or a tagger's folder")
     label.add_argument("--stanza-dir", metavar="DIR", help="where Stanza's models are")
     label.add_argument("--workers", type=whole_number, metavar="N", help="default: one a core")
@@ -30,7 +33,7 @@ def register(commands: Commands) -> None:
         train.add_argument(
             f"--{name}", action="extend", nargs="+", required=True, metavar="DATA", help=role
         )
-    train.add_argument("--out", required=True, type=Path, metavar="DIR")
+    train.add_argument("--out", required=True, metavar="DIR")
     train.add_argument("--config", type=Path, metavar="FILE.toml", help="changes to the preset")
     train.add_argument("--epochs", type=whole_number, metavar="N")
     train.add_argument("--seed", type=whole_number, metavar="N")
@@ -42,7 +45,7 @@ def _label(options: Namespace) -> None:
     from nerpipe.pipeline.label import label
     from nerpipe.storage.workspace import Workspace
 
-    choices = given(options, "since", "before", "tagger", "stanza_dir", "workers")
+    choices = given(options, "since", "before", "part", "tagger", "stanza_dir", "workers")
     label(Workspace(options.workspace), options.corpus, options.out, **choices)
 
 

@@ -4,13 +4,12 @@ import gzip
 import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import msgspec
 
 from nerpipe.errors import NerpipeError
 from nerpipe.examples.example import Example, Span, from_tokens
-from nerpipe.files import replacing
+from nerpipe.transfer import producing
 
 
 class _NamedSpan(msgspec.Struct):
@@ -64,7 +63,7 @@ def writing_examples(out: str) -> Iterator[Callable[[bytes], object]]:
     """Yields a function that takes lines. The file appears when all are written."""
     if not out.endswith((".jsonl", ".jsonl.gz")):
         raise NerpipeError(f"{out}: examples are JSON Lines. End the name in .jsonl or .jsonl.gz.")
-    with replacing(Path(out).absolute()) as partial, partial.open("wb") as stream:
+    with producing(out) as partial, partial.open("wb") as stream:
         if out.endswith(".gz"):
             with gzip.GzipFile("", "wb", compresslevel=1, fileobj=stream, mtime=0) as packed:
                 yield packed.write

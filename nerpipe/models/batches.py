@@ -39,7 +39,7 @@ def cut_windows(sequence: TokenSequence, *, size: int, margin: int) -> Windows:
     step = np.where(stop - first <= size, size, size - 2 * margin)
     counts = -((first - stop) // step)
     first, stop, step = (np.repeat(values, counts) for values in (first, stop, step))
-    core_start: Indices = first + step * ranges(np.zeros_like(counts), counts)
+    core_start = (first + step * ranges(np.zeros_like(counts), counts)).astype(np.int64)
     core_end = np.minimum(core_start + step, stop)
     return Windows(
         np.maximum(core_start - margin, first),

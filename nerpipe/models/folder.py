@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import shutil
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,6 +11,8 @@ from typing import Any
 import xxhash
 
 from nerpipe.errors import NerpipeError
+from nerpipe.files import replacing
+from nerpipe.sources.remote import is_url
 
 FORMAT_VERSION = 1
 DESCRIPTION = "model.json"
@@ -47,8 +51,10 @@ def is_bundled(model: str) -> bool:
 
 
 def find_model(model: str | Path | None) -> ModelFolder:
-    """`model` is a folder or a bundled model's name; None is the bundled concept model."""
+    """`model` is a folder, an fsspec URL or a bundled model's name; None is the bundled concept model."""
     model = DEFAULT_MODEL if model is None else model
+    if isinstance(model, str) and is_url(model):
+        return _fetch(model.rstrip("/"))
     path = BUNDLED / model if isinstance(model, str) and is_bundled(model) else Path(model)
     file = path.expanduser().absolute() / DESCRIPTION
     if not file.is_file():
@@ -68,7 +74,26 @@ def find_model(model: str | Path | None) -> ModelFolder:
             f"{file.parent}: the model has format version {version}, and this nerpipe reads up to "
             f"{FORMAT_VERSION}. Upgrade nerpipe."
         )
+    if any(name.startswith("/") or ".." in name.split("/") for name in description["files"]):
+        raise NerpipeError(f"{file}: it names a file outside the model's folder. Don't use it.")
     return ModelFolder(file.parent, description)
+
+
+def _fetch(url: str) -> ModelFolder:
+    """Only the description is downloaded again while the model stays the same."""
+    from nerpipe.transfer import cache_folder, download
+
+    with tempfile.TemporaryDirectory() as folder:
+        download(f"{url}/{DESCRIPTION}", Path(folder, DESCRIPTION))
+        remote = find_model(Path(folder))
+        copy = cache_folder() / "models" / file_digest(Path(folder, DESCRIPTION))
+        if not copy.exists():
+            with replacing(copy) as partial:
+                for name in remote.description["files"]:
+                    download(f"{url}/{name}", partial / name)
+                shutil.copy(remote.path / DESCRIPTION, partial)
+                ModelFolder(partial, remote.description).check_files()
+    return ModelFolder(copy, remote.description)
 
 
 def file_digest(file: Path) -> str:

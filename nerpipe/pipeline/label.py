@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -30,6 +31,8 @@ from nerpipe.storage.store import ShardStore
 from nerpipe.storage.workspace import Workspace
 
 log = logging.getLogger(__name__)
+# By the last digit of doc_id, so that a document stays in its part as the corpus grows.
+_TENTHS = {None: list(range(10)), "train": list(range(8)), "dev": [8], "test": [9]}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +50,7 @@ def label(
     *,
     since: date | None = None,
     before: date | None = None,
+    part: str | None = None,
     tagger: str = "bundled",
     stanza_dir: str | None = None,
     workers: int = 0,
@@ -58,6 +62,9 @@ def label(
         raise NerpipeError(f"Label corpora of one language at a time, not {sorted(languages)}.")
     (language,) = languages
     load_tagger(tagger, language, stanza_dir)  # Fail once here, not once for each shard.
+    if part not in _TENTHS:
+        raise NerpipeError(f"There is no part {part!r}. Use train, dev or test.")
+    selection = {"since": since, "until": before, "tenths": _TENTHS[part]}
     counts = {"documents": 0, "words": 0, "concepts": 0}
     with ExitStack() as held:
         for corpus in chosen:
@@ -69,11 +76,15 @@ def label(
         labeller = Labeller(
             language=language, tagger=tagger, stanza_dir=stanza_dir, title_keys=keys
         )
-        jobs = [job for c in chosen for job in _jobs(engine, c, labeller, since, before, scratch)]
+        jobs = [job for c in chosen for job in _jobs(engine, c, labeller, selection, scratch)]
         if not jobs:
             raise NerpipeError(
                 f"There are no documents to label in {', '.join(corpora)}"
-                + (" with a date in that range. Widen it." if since or before else ". Ingest some.")
+                + (
+                    " that match. Widen the choice."
+                    if since or before or part
+                    else ". Ingest some."
+                )
             )
         with (
             Workers(workers) as pool,
@@ -115,17 +126,14 @@ def _jobs(
     engine: Engine,
     corpus: Corpus,
     labeller: Labeller,
-    since: date | None,
-    before: date | None,
+    selection: dict[str, Any],
     scratch: Path,
 ) -> Iterator[Job]:
     manifest = corpus.manifest()
     store = corpus.store(manifest)
     engine.view_catalogue(corpus, manifest)
     engine.view_shards("texts", store, (shard.name for shard in manifest.texts), schemas.TEXTS)
-    for file, hashes, names in engine.run(
-        "documents_to_label", since=since, until=before
-    ).fetchall():
+    for file, hashes, names in engine.run("documents_to_label", **selection).fetchall():
         shard, docs = f"texts/{file}", dict(zip(hashes, names, strict=True))
         part = scratch / f"{new_name()}.parquet"
         yield Job(

@@ -68,7 +68,8 @@ def _check_options(options: Mapping[str, Any]) -> None:
 def _checked_settings(given: Mapping[str, Any]) -> dict[str, Any]:
     settings = dict(given)
     if (model := settings.get("model")) is not None and not is_bundled(model):
-        settings["model"] = str(find_model(model).path)
+        find_model(model)
+        settings["model"] = absolute(model)
     if settings.get("shards", LOCAL) != LOCAL:
         settings["shards"] = absolute(settings["shards"])
     if (language := settings.get("language")) is not None:

@@ -20,7 +20,7 @@ _CHUNK = re.compile(rf"(?:{LETTER}|[.&])+")
 
 def normal_form(surface: str) -> str:
     """Unicode and spaces normalised, and lower-cased except for acronyms: "US" is not "us"."""
-    form = _plain(surface)
+    form = plain_form(surface)
     if form.islower() or (form[1:].islower() and form.isalpha()):
         return form.lower()
     if " " in form and form.isupper():
@@ -30,7 +30,7 @@ def normal_form(surface: str) -> str:
 
 def caseless_form(surface: str) -> str:
     """What titles are matched on: title lists don't keep case reliably."""
-    return _plain(surface).casefold()
+    return plain_form(surface).casefold()
 
 
 def concept_id(language: str, form: str) -> int:
@@ -42,7 +42,8 @@ def stable_hash(text: str) -> int:
     return xxhash.xxh3_64_intdigest(text.encode("utf-8", "surrogatepass")) >> 1
 
 
-def _plain(surface: str) -> str:
+def plain_form(surface: str) -> str:
+    """One spelling of accents, spaces, quotes and dashes, with case as it is."""
     if not surface.isascii():
         surface = unicodedata.normalize("NFKC", surface.translate(_PLAIN))
     return " ".join(surface.split())

@@ -29,6 +29,8 @@ class TrainingSettings:
     """Stop after this many epochs without a better validation score; 0 never stops early."""
     select: Literal["micro", "macro"] = "micro"
     thresholds: Literal["by_length", "shared", "none"] = "shared"
+    recall_weight: Positive = 1.0
+    """Thresholds maximise F-beta with this beta: above 1, a miss costs more than a false find."""
     seed: Annotated[int, Meta(ge=0)] = 0
 
 

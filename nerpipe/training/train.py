@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -12,27 +13,35 @@ import xxhash
 from nerpipe.errors import NerpipeError
 from nerpipe.examples.dataset import Dataset, build_dataset
 from nerpipe.examples.reading import read_examples
-from nerpipe.files import delete, replacing
+from nerpipe.files import delete
 from nerpipe.models.devices import choose_device
 from nerpipe.models.folder import DESCRIPTION
 from nerpipe.models.memory import memorise
 from nerpipe.models.model import Model
 from nerpipe.models.network import Network
 from nerpipe.models.saving import round_to_stored_precision, save_model
+from nerpipe.sources.remote import is_url
 from nerpipe.training.card import write_card
 from nerpipe.training.loop import Trainer
 from nerpipe.training.recipe import Recipe
 from nerpipe.training.validation import Validator
+from nerpipe.transfer import cache_folder, list_names, producing
 
 log = logging.getLogger(__name__)
 
 
 def train(
-    recipe: Recipe, *, train_data: list[str], dev_data: list[str], out: Path, device: str = "auto"
+    recipe: Recipe,
+    *,
+    train_data: list[str],
+    dev_data: list[str],
+    out: str | Path,
+    device: str = "auto",
 ) -> dict[str, Any]:
     """Write the model to `out`, and return the facts that its card states."""
-    out = out.absolute()
-    if out.exists() and not (out / DESCRIPTION).exists() and (out.is_file() or any(out.iterdir())):
+    out = str(out).rstrip("/") if is_url(str(out)) else os.path.abspath(os.path.expanduser(out))
+    name, existing = out.rpartition("/")[2], list_names(out)
+    if existing is None or (existing and DESCRIPTION not in existing):
         raise NerpipeError(f"{out}: this exists and is no model. Give --out a new or empty folder.")
     torch_device = choose_device(device)
     data, dev = (_load(sources, recipe.language) for sources in (train_data, dev_data))
@@ -48,15 +57,17 @@ def train(
     }
     memory, held_out = memorise(data, head.max_span) if head.uses_memory else (None, None)
     network = Network(encoder, head, memory).to(torch_device)
-    validator = Validator(network, dev, data.labels, recipe.training.thresholds)
+    validator = Validator(network, dev, data.labels, recipe.training)
     description = {
-        "name": out.name,
+        "name": name,
         "preset": recipe.preset,
         "encoder": recipe.encoder.table(),
         "head": recipe.head.table(),
         "training": asdict(recipe.training),
     }
-    checkpoints = out.with_name(f"{out.name}.checkpoint")
+    checkpoints = Path(f"{out}.checkpoint")
+    if is_url(out):
+        checkpoints = cache_folder() / "checkpoints" / xxhash.xxh3_64_hexdigest(out.encode())
     trainer = Trainer(
         network,
         network.read(data.sequence, held_out),
@@ -82,10 +93,10 @@ def train(
     model = Model(
         network=network, language=recipe.language, labels=data.labels, thresholds=final.thresholds
     )
-    with replacing(out) as folder:
+    with producing(out, last=DESCRIPTION) as folder:
         folder.mkdir()
         save_model(model, folder, description)
-        write_card(folder, out.name, recipe, model, facts)
+        write_card(folder, name, recipe, model, facts)
     delete(checkpoints)
     return facts
 

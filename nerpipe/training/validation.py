@@ -10,6 +10,7 @@ from nerpipe.examples.dataset import Dataset
 from nerpipe.models.network import Network
 from nerpipe.scoring.counts import Counts
 from nerpipe.text.spans import TokenSpans
+from nerpipe.training.recipe import TrainingSettings
 
 _CANDIDATES = np.arange(5, 96, dtype=np.float32) / 100
 # A length with fewer gold spans than this shares its threshold with all longer ones.
@@ -25,8 +26,10 @@ class Validation:
 
 
 class Validator:
-    def __init__(self, network: Network, data: Dataset, labels: list[str], policy: str) -> None:
-        self.network, self.data, self.policy = network, data, policy
+    def __init__(
+        self, network: Network, data: Dataset, labels: list[str], settings: TrainingSettings
+    ) -> None:
+        self.network, self.data, self.settings = network, data, settings
         self.inputs = network.read(data.sequence)
         self.n_labels = len(labels) + 1  # One more for labels that training never saw.
         index = np.array([[*labels, name].index(name) for name in data.labels], np.int64)
@@ -37,16 +40,18 @@ class Validator:
         )
 
     def validate(self) -> Validation:
-        tuned = self.policy != "none"
+        tuned = self.settings.thresholds != "none"
         found = self.network.find_spans(self.inputs, float(_CANDIDATES[0]) if tuned else 0)
         right = np.isin(self._keys(found), self.gold_keys)
         words = self.data.sequence.n_words(found.start, found.end)
         thresholds = [0.0]
         if tuned:
-            n_groups = self._n_length_groups() if self.policy == "by_length" else 1
+            n_groups = self._n_length_groups() if self.settings.thresholds == "by_length" else 1
             group, gold_group = np.minimum(words, n_groups), np.minimum(self.gold_words, n_groups)
             thresholds = [
-                _best_threshold(found.score[group == n], right[group == n], (gold_group == n).sum())
+                self._best_threshold(
+                    found.score[group == n], right[group == n], (gold_group == n).sum()
+                )
                 for n in range(1, n_groups + 1)
             ]
         kept = found.score > np.array(thresholds, "f4")[np.minimum(words, len(thresholds)) - 1]
@@ -67,11 +72,14 @@ class Validator:
     def _keys(self, spans: TokenSpans) -> NDArray[np.int64]:
         return (spans.start * len(self.data.sequence) + spans.end) * self.n_labels + spans.label
 
+    def _best_threshold(
+        self, scores: NDArray[np.float32], right: NDArray[np.bool_], n_gold: int
+    ) -> float:
+        def n_above(values: NDArray[np.float32]) -> NDArray[np.int64]:
+            return len(values) - np.sort(values).searchsorted(_CANDIDATES, "right")
 
-def _best_threshold(scores: NDArray[np.float32], right: NDArray[np.bool_], n_gold: int) -> float:
-    def n_above(values: NDArray[np.float32]) -> NDArray[np.int64]:
-        return len(values) - np.sort(values).searchsorted(_CANDIDATES, "right")
-
-    f1 = 2 * n_above(scores[right]) / np.maximum(n_above(scores) + n_gold, 1)
-    best = _CANDIDATES[f1 == f1.max()]
-    return round(float(best[len(best) // 2]), 2)
+        f_beta = n_above(scores[right]) / (
+            n_above(scores) + self.settings.recall_weight**2 * n_gold
+        )
+        best = _CANDIDATES[f_beta == f_beta.max()]
+        return round(float(best[len(best) // 2]), 2)

@@ -14,7 +14,7 @@ from torch.nn import functional
 from nerpipe.models.batches import Batch
 from nerpipe.models.encoders import Encoder
 from nerpipe.settings import Count, Share
-from nerpipe.text.forms import caseless_form, stable_hash
+from nerpipe.text.forms import caseless_form, plain_form, stable_hash
 from nerpipe.text.sequence import TokenSequence
 
 _N_FEATURES = 6
@@ -85,7 +85,7 @@ class CnnEncoder(Encoder):
 def _feature_hashes(form: str) -> tuple[int, ...]:
     lower = caseless_form(form)
     # The word is hashed twice, so that two words rarely share both rows.
-    features = (lower, lower, lower[:3], lower[-2:], lower[-4:], _shape(form))
+    features = (lower, lower, lower[:3], lower[-2:], lower[-4:], _shape(plain_form(form)))
     return tuple(stable_hash(f"{kind}{feature}") for kind, feature in enumerate(features))
 
 

@@ -1,0 +1,62 @@
+"""Outputs that may go to a local path or an fsspec URL."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import fsspec
+
+from nerpipe.files import replacing
+from nerpipe.sources.remote import is_url, remote_errors
+
+
+def cache_folder() -> Path:
+    """For copies of remote models, and the checkpoints of models that will be remote."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "nerpipe"
+
+
+@contextmanager
+def producing(location: str, *, last: str = "") -> Iterator[Path]:
+    """Yields a path at which to make a file or folder, which then goes to `location`.
+
+    An object store can't take a folder at once, so the file named `last` marks it as whole.
+    """
+    if not is_url(location):
+        with replacing(Path(location).expanduser().absolute()) as partial:
+            yield partial
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        made = Path(folder, "made")
+        yield made
+        files = [made] if made.is_file() else [file for file in made.rglob("*") if file.is_file()]
+        with remote_errors(location):
+            filesystem, root = fsspec.url_to_fs(location, **_options(location))
+            for file in sorted(files, key=lambda file: file == made / last):
+                filesystem.put_file(str(file), root.rstrip("/") + str(file)[len(str(made)) :])
+
+
+def list_names(location: str) -> list[str] | None:
+    """The names in a folder: empty if there is nothing there, and None if it is a file."""
+    if not is_url(location):
+        path = Path(location).expanduser()
+        return None if path.is_file() else [entry.name for entry in path.glob("*")]
+    with remote_errors(location):
+        filesystem, root = fsspec.url_to_fs(location)
+        filesystem.invalidate_cache()
+        if not filesystem.isdir(root):
+            return None if filesystem.isfile(root) else []
+        return [path.rstrip("/").rpartition("/")[2] for path in filesystem.ls(root, detail=False)]
+
+
+def download(url: str, file: Path) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with remote_errors(url):
+        filesystem, path = fsspec.url_to_fs(url)
+        filesystem.invalidate_cache()
+        filesystem.get_file(path, str(file))
+
+
+def _options(location: str) -> dict[str, bool]:
+    return {"auto_mkdir": True} if location.startswith("file://") else {}
