@@ -7,12 +7,12 @@ import pyarrow as pa
 
 from nerpipe.database.engine import Engine, open_engine
 from nerpipe.files import replacing
-from nerpipe.labelling.titles import phrase_key
 from nerpipe.storage import schemas
 from nerpipe.storage.corpus import Corpus
 from nerpipe.storage.manifest import Manifest, fingerprint, new_name
 from nerpipe.text.forms import normal_form
 from nerpipe.text.frequency import zipf_scale
+from nerpipe.text.phrases import phrase_key
 
 TABLES = ("stats", "type_stats", "nesting", "spellings", "forms")
 _FORMS = pa.schema(

@@ -4,7 +4,7 @@ import numpy as np
 
 from nerpipe.examples.example import Span
 from nerpipe.labelling.taggers import Tagger
-from nerpipe.labelling.titles import are_titles
+from nerpipe.text.phrases import among, span_keys
 from nerpipe.text.sequence import TokenSequence, split_texts
 from nerpipe.text.spans import TokenSpans
 from nerpipe.text.words import Indices
@@ -21,7 +21,7 @@ def label_texts(
 ) -> list[list[Span]]:
     sequence = split_texts(texts, language)
     spans = _candidates(sequence, tagger(sequence))
-    spans = spans[are_titles(title_keys, sequence, spans.start, spans.end)]
+    spans = spans[among(title_keys, span_keys(sequence, spans.start, spans.end))]
     by_text: list[list[Span]] = [[] for _ in texts]
     for index, start, end in zip(
         sequence.text_of(spans.start).tolist(),

@@ -8,6 +8,7 @@ import numpy as np
 
 from nerpipe.mention import Mention
 from nerpipe.models.network import Network
+from nerpipe.models.vocabulary import TrainingVocabulary
 from nerpipe.text.sequence import TokenSequence, split_texts
 from nerpipe.text.spans import TokenSpans
 
@@ -21,6 +22,7 @@ class Model:
     labels: list[str]
     thresholds: list[float]
     """A span is kept above the threshold for its length in words; the last serves longer ones."""
+    vocabulary: TrainingVocabulary
 
     def extract(self, texts: Iterable[str]) -> list[list[Mention]]:
         """One list of mentions for each text, ordered by start, then end."""

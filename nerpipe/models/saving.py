@@ -13,14 +13,17 @@ from nerpipe.models.folder import DESCRIPTION, FORMAT_VERSION, ModelFolder, file
 from nerpipe.models.memory import PhraseMemory
 from nerpipe.models.model import Model
 from nerpipe.models.network import Network, choose_encoder, choose_head
+from nerpipe.models.vocabulary import TrainingVocabulary
 
 _WEIGHTS, _MEMORY = "weights.safetensors", "memory.safetensors"
+_VOCABULARY = "vocabulary.safetensors"
 # Hashed feature tables are most of a small model, and lose nothing measurable in eight bits.
 _EIGHT_BIT = ("encoder.features.weight",)
 
 
 def save_model(model: Model, folder: Path, description: dict[str, Any]) -> None:
     safetensors.torch.save_file(_compress(model.network.state_dict()), folder / _WEIGHTS)
+    safetensors.numpy.save_file(vars(model.vocabulary), folder / _VOCABULARY)
     if model.network.memory:
         safetensors.numpy.save_file(vars(model.network.memory), folder / _MEMORY)
     files = sorted(file for file in folder.rglob("*") if file.is_file())
@@ -56,6 +59,7 @@ def load_model(folder: ModelFolder, device: str = "cpu") -> Model:
         language=folder.language,
         labels=description["labels"],
         thresholds=description["thresholds"],
+        vocabulary=TrainingVocabulary(**safetensors.numpy.load_file(folder.path / _VOCABULARY)),
     )
 
 

@@ -20,6 +20,7 @@ from nerpipe.models.memory import memorise
 from nerpipe.models.model import Model
 from nerpipe.models.network import Network
 from nerpipe.models.saving import round_to_stored_precision, save_model
+from nerpipe.models.vocabulary import TrainingVocabulary
 from nerpipe.sources.remote import is_url
 from nerpipe.training.card import write_card
 from nerpipe.training.loop import Trainer
@@ -91,7 +92,11 @@ def train(
         "parameters": sum(weight.numel() for weight in network.parameters()),
     }
     model = Model(
-        network=network, language=recipe.language, labels=data.labels, thresholds=final.thresholds
+        network=network,
+        language=recipe.language,
+        labels=data.labels,
+        thresholds=final.thresholds,
+        vocabulary=TrainingVocabulary.of(data),
     )
     with producing(out, last=DESCRIPTION) as folder:
         folder.mkdir()
