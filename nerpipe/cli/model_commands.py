@@ -1,5 +1,6 @@
-"""Commands that make and score models: label and train."""
+"""Commands that make and score models: label, train and evaluate."""
 
+import json
 from argparse import Namespace
 from datetime import date
 from pathlib import Path
@@ -35,10 +36,25 @@ def register(commands: Commands) -> None:
         )
     train.add_argument("--out", required=True, metavar="DIR")
     train.add_argument("--config", type=Path, metavar="FILE.toml", help="changes to the preset")
+    train.add_argument(
+        "--encoder", metavar="NAME", help="a Hugging Face encoder's name or folder, or a GloVe file"
+    )
     train.add_argument("--epochs", type=whole_number, metavar="N")
     train.add_argument("--seed", type=whole_number, metavar="N")
     train.add_argument("--language", metavar="CODE", help="the examples' language (default en)")
-    train.add_argument("--device", default="auto", help="auto (the default), cpu, cuda or cuda:N")
+
+    evaluate = commands.add("evaluate", _evaluate, "score a model on examples")
+    evaluate.add_argument("model", metavar="MODEL", help="a model's folder or URL, or concepts-en")
+    evaluate.add_argument("data", nargs="+", metavar="DATA")
+    evaluate.add_argument("--format", choices=["table", "json"], default="table")
+    evaluate.add_argument("--plots", type=Path, metavar="DIR", help="also draw the scores here")
+    evaluate.add_argument(
+        "--max-words", type=whole_number, metavar="N", help="leave out longer spans, gold and found"
+    )
+    for command in (train, evaluate):
+        command.add_argument(
+            "--device", default="auto", help="auto (the default), cpu, cuda or cuda:N"
+        )
 
 
 def _label(options: Namespace) -> None:
@@ -54,6 +70,8 @@ def _train(options: Namespace) -> None:
     from nerpipe.training.train import train
 
     changes = given(options, "language") | {"training": given(options, "epochs", "seed")}
+    if options.encoder is not None:
+        changes["encoder"] = {"name": options.encoder}
     facts = train(
         load_recipe(options.preset, options.config, changes),
         train_data=options.train,
@@ -65,3 +83,22 @@ def _train(options: Namespace) -> None:
         f"Wrote {options.out}. Validation F1: {100 * facts['micro_f1']:.1f} micro, "
         f"{100 * facts['macro_f1']:.1f} macro over span lengths."
     )
+
+
+def _evaluate(options: Namespace) -> None:
+    from nerpipe.cli.output import print_table
+    from nerpipe.scoring.evaluate import evaluate
+    from nerpipe.scoring.plots import plot_evaluation
+    from nerpipe.scoring.tables import evaluation_tables
+
+    result = evaluate(
+        options.model, options.data, device=options.device, max_words=options.max_words
+    )
+    if options.format == "json":
+        print(json.dumps(result.as_json(), indent=2))
+    else:
+        for number, table in enumerate(evaluation_tables(result)):
+            print(f"\n{table.title}" if number else table.title)
+            print_table(table.header, table.rows)
+    if options.plots:
+        plot_evaluation(result, options.plots)

@@ -1,0 +1,75 @@
+"""Gold and found spans of many texts, in characters, so that a span off word boundaries counts too."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nerpipe.examples.example import Span
+from nerpipe.text.spans import nested_pairs, nesting_levels, ranges
+from nerpipe.text.words import Indices
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoredSpans:
+    """Sorted by start, then end. Offsets count through all the texts, laid end to end."""
+
+    start: Indices
+    end: Indices
+    label: NDArray[np.str_]
+    surface: list[str]
+
+    @classmethod
+    def of(cls, texts: Sequence[str], spans: Iterable[Iterable[Span]]) -> Self:
+        starts, ends, labels, surfaces, offset = [], [], [], [], 0
+        for text, in_text in zip(texts, spans, strict=True):
+            for start, end, label in sorted(set(in_text)):
+                starts.append(offset + start)
+                ends.append(offset + end)
+                labels.append(label)
+                surfaces.append(text[start:end])
+            offset += len(text)
+        return cls(
+            start=np.array(starts, np.int64),
+            end=np.array(ends, np.int64),
+            label=np.array(labels, np.str_),
+            surface=surfaces,
+        )
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    @cached_property
+    def length(self) -> Indices:
+        """In space-separated words."""
+        return np.array([len(surface.split()) for surface in self.surface], np.int64)
+
+    @cached_property
+    def level(self) -> Indices:
+        return nesting_levels(len(self), *nested_pairs(self.start, self.end))
+
+    def starting_in(self, starts: Indices, ends: Indices) -> tuple[Indices, Indices]:
+        """Pairs: the index of a range, and of a span that starts in it."""
+        first = self.start.searchsorted(starts)
+        counts = self.start.searchsorted(ends) - first
+        return np.repeat(np.arange(len(starts)), counts), ranges(first, counts)
+
+
+def same_place(gold: ScoredSpans, found: ScoredSpans) -> tuple[Indices, Indices]:
+    """Pairs of a gold span and a found one with the same edges, whatever their labels."""
+    in_found, in_gold = gold.starting_in(found.start, found.start + 1)
+    same = gold.end[in_gold] == found.end[in_found]
+    return in_gold[same], in_found[same]
+
+
+def level_among(gold: ScoredSpans, found: ScoredSpans) -> Indices:
+    """The level that each found span would have if it were gold. A right one keeps its own."""
+    outer, inner = gold.starting_in(found.start, found.end)
+    shorter = (gold.end - gold.start)[inner] < (found.end - found.start)[outer]
+    held = (gold.end[inner] <= found.end[outer]) & shorter
+    levels = np.ones(len(found), np.int64)
+    np.maximum.at(levels, outer[held], gold.level[inner[held]] + 1)
+    return levels
