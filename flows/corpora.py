@@ -1,0 +1,45 @@
+"""Flows that bring a corpus up to date."""
+
+from prefect import flow
+
+from nerpipe.tasks import corpora
+
+
+@flow
+def ingest(
+    corpus: str, sources: list[str] | str | None = None, workspace: str | None = None
+) -> dict[str, int]:
+    """Read new and changed files into a corpus.
+
+    Args:
+        corpus: The corpus's name.
+        sources: Files, folders, globs or URLs to add. The corpus remembers them.
+        workspace: By default, the one that `nerpipe serve` was given.
+    """
+    with corpora.corpus_run("ingest", corpus, sources=sources, workspace=workspace) as run:
+        corpora.ingest(run)
+    return run.record.counts()
+
+
+@flow
+def extract(
+    corpus: str,
+    sources: list[str] | str | None = None,
+    model: str | None = None,
+    workspace: str | None = None,
+) -> dict[str, int]:
+    """Refresh a corpus: ingest, extract and publish.
+
+    Args:
+        corpus: The corpus's name.
+        sources: Files, folders, globs or URLs to add. The corpus remembers them.
+        model: A model's folder or URL to switch to. The corpus remembers it.
+        workspace: By default, the one that `nerpipe serve` was given.
+    """
+    with corpora.corpus_run(
+        "run", corpus, sources=sources, model=model, workspace=workspace
+    ) as run:
+        corpora.ingest(run)
+        corpora.extract(run)
+        corpora.publish(run)
+    return run.record.counts()

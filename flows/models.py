@@ -1,0 +1,58 @@
+"""Flows that train and score models. They need no workspace."""
+
+from typing import Any
+
+from prefect import flow
+
+from nerpipe.tasks import models, pools
+from nerpipe.tasks.locations import location, locations
+
+
+@flow
+def train(
+    preset: str,
+    train: list[str] | str,
+    dev: list[str] | str,
+    out: str,
+    config: str | None = None,
+    encoder: str | None = None,
+    epochs: int | None = None,
+    seed: int | None = None,
+    language: str | None = None,
+) -> None:
+    """Train a model in the work pool `gpu`, or in the CPU pool where there is none.
+
+    Args:
+        preset: The recipe to start from.
+        train: Examples to learn from. A worker on another machine needs URLs.
+        dev: Examples to choose the epoch and thresholds.
+        out: The model's folder or URL.
+        config: A TOML file of changes to the preset.
+        encoder: A Hugging Face encoder's name or folder.
+        epochs: By default, the preset's.
+        seed: By default, the preset's.
+        language: The examples' language; by default, en.
+    """
+    train, dev, out = locations("train", train), locations("dev", dev), location("out", out)
+    changes = models.read_changes(
+        preset, config=config, encoder=encoder, epochs=epochs, seed=seed, language=language
+    )
+    pool = pools.fit_in_a_pool(preset, changes, train, dev, out)
+    models.check_model(out, pool)
+
+
+@flow
+def fit(preset: str, changes: dict[str, Any], train: list[str], dev: list[str], out: str) -> None:
+    """The part of `train` that runs in the chosen work pool. Start `train`, not this."""
+    models.fit(preset, changes, train, dev, out)
+
+
+@flow
+def evaluate(model: str, data: list[str] | str) -> float | None:
+    """Score a model on examples.
+
+    Args:
+        model: A model's folder or URL, or concepts-en for the bundled one.
+        data: Files of examples.
+    """
+    return models.evaluate(model, data)

@@ -1,0 +1,1 @@
+"""`nerpipe serve`: it sits above the flows, and no other command imports it."""

@@ -1,0 +1,46 @@
+"""Check paths among a run's parameters. A run starts in a temporary folder, gone when it ends."""
+
+import os
+from collections.abc import Sequence
+
+from nerpipe.errors import NerpipeError
+from nerpipe.models.folder import is_bundled
+from nerpipe.sources.remote import is_url
+from nerpipe.storage.workspace import Workspace
+
+
+def location(parameter: str, value: str) -> str:
+    path = os.path.expanduser(value.removeprefix("file://"))
+    if not is_url(path) and not os.path.isabs(path):
+        raise NerpipeError(
+            f"The parameter `{parameter}` has the relative path {value!r}, and runs start in a "
+            "temporary folder. Give an absolute path."
+        )
+    return path
+
+
+def locations(parameter: str, values: str | Sequence[str] | None) -> list[str]:
+    return [location(parameter, value) for value in as_list(values)]
+
+
+def as_list(values: str | Sequence[str] | None) -> list[str]:
+    """One value needs no brackets on the command line."""
+    if not values:
+        return []
+    return [values] if isinstance(values, str) else list(values)
+
+
+def model_location(model: str) -> str:
+    return model if is_bundled(model) else location("model", model)
+
+
+def open_workspace(workspace: str | None) -> Workspace:
+    folder = workspace or os.environ.get("NERPIPE_WORKSPACE")
+    if not folder:
+        raise NerpipeError(
+            "This run has no workspace. Give the parameter `workspace`, or start the worker with "
+            "`nerpipe serve`."
+        )
+    if is_url(folder):
+        raise NerpipeError(f"{folder}: a workspace is a local folder. Give its absolute path.")
+    return Workspace(location("workspace", folder))

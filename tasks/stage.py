@@ -1,0 +1,75 @@
+"""What all tasks share: the library's log in the run's log, and retries of passing faults."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, ParamSpec, TypeVar
+
+from prefect import Task, get_run_logger
+from prefect.cache_policies import NO_CACHE
+from prefect.states import State
+
+from nerpipe.errors import NerpipeError
+from nerpipe.storage.locks import BusyError
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+_RETRY_DELAYS = [10.0, 60.0, 300.0]
+_PASSING_FAULTS = (BusyError, ConnectionError, TimeoutError)
+
+
+def stage(function: Callable[P, R]) -> Task[P, R]:
+    """Makes a task that is never cached: the library knows which work is done, and Prefect can't."""
+    return Task(
+        _library_log()(function),
+        name=function.__name__.replace("_", "-"),
+        cache_policy=NO_CACHE,
+        persist_result=False,
+        retries=len(_RETRY_DELAYS),
+        retry_delay_seconds=_RETRY_DELAYS,
+        retry_condition_fn=_may_pass,
+    )
+
+
+def _may_pass(task: Any, task_run: Any, state: State) -> bool:
+    """Bad input fails at once. The library wraps a lost connection, so look at the causes too."""
+    error: object = state.data
+    while isinstance(error, BaseException):
+        if isinstance(error, _PASSING_FAULTS):
+            return True
+        error = error.__cause__ or error.__context__
+    return False
+
+
+@contextmanager
+def _library_log() -> Iterator[None]:
+    library = logging.getLogger("nerpipe")
+    before = library.handlers, library.propagate, library.level
+    library.handlers, library.propagate = [_RunLogHandler(get_run_logger())], False
+    library.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        library.handlers, library.propagate = before[:2]
+        library.setLevel(before[2])
+
+
+class _RunLogHandler(logging.Handler):
+    def __init__(self, run_log: logging.Logger | logging.LoggerAdapter) -> None:
+        super().__init__()
+        self.run_log = run_log
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.run_log.log(record.levelno, "%s", record.getMessage())
+
+
+def _drop_needless_traceback(record: logging.LogRecord) -> bool:
+    """A NerpipeError names its cause and its remedy, which a traceback would only bury."""
+    if record.exc_info and isinstance(record.exc_info[1], NerpipeError):
+        record.exc_info = None
+    return True
+
+
+for _name in ("prefect.flow_runs", "prefect.task_runs"):
+    logging.getLogger(_name).addFilter(_drop_needless_traceback)
