@@ -2,6 +2,7 @@ import logging
 import os
 import uuid
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -56,3 +57,20 @@ def private_cache(tmp_path_factory):
         patch.setenv("HF_HOME", os.environ.get("HF_HOME", str(cache / "huggingface")))
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs a command in this process, checks its exit status, and gives its `out` and `err`."""
+    from nerpipe.cli.main import main
+
+    def run(*arguments, fails=False):
+        with pytest.raises(SystemExit) as ended:
+            main(list(map(str, arguments)))
+        out, err = capsys.readouterr()
+        status = ended.value.code
+        err += status if isinstance(status, str) else ""
+        assert bool(status) == fails, err
+        return SimpleNamespace(out=out, err=err)
+
+    return run

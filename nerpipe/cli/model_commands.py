@@ -4,6 +4,7 @@ import json
 from argparse import Namespace
 from datetime import date
 from pathlib import Path
+from typing import Any
 
 from nerpipe.cli.commands import Commands, given, whole_number
 
@@ -30,10 +31,13 @@ def register(commands: Commands) -> None:
 
     train = commands.add("train", _train, "train a model on examples")
     train.add_argument("--preset", required=True, metavar="NAME", help="see docs/models.md")
-    for name, role in (("train", "to learn from"), ("dev", "to choose the epoch and thresholds")):
-        train.add_argument(
-            f"--{name}", action="extend", nargs="+", required=True, metavar="DATA", help=role
-        )
+    examples: dict[str, Any] = {"action": "extend", "nargs": "+", "metavar": "DATA"}
+    train.add_argument("--train", required=True, help="examples to learn from", **examples)
+    train.add_argument(
+        "--dev",
+        help="examples that choose the epoch and thresholds; with none, --train is split 80/10/10",
+        **examples,
+    )
     train.add_argument("--out", required=True, metavar="DIR")
     train.add_argument("--config", type=Path, metavar="FILE.toml", help="changes to the preset")
     train.add_argument(

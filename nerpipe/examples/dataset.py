@@ -34,7 +34,7 @@ class Dataset:
         return len(self.spans) + self.unaligned.total()
 
 
-def build_dataset(examples: Iterable[Example], language: str) -> Dataset:
+def build_dataset(examples: Iterable[Example], language: str, *, keep_tokens: bool) -> Dataset:
     label_index: defaultdict[str, int] = defaultdict(count().__next__)
     document_index: defaultdict[str | int, int] = defaultdict(count().__next__)
     parts, documents, unaligned_words = [], [], []
@@ -43,7 +43,7 @@ def build_dataset(examples: Iterable[Example], language: str) -> Dataset:
     def split_and_align() -> Iterator[SplitText]:
         offset = 0
         for number, example in enumerate(examples):
-            split = example.split(language)
+            split = example.split(language, keep_tokens=keep_tokens)
             documents.append(document_index[example.doc or number // _UNNAMED_PER_DOCUMENT])
             if spans := list(dict.fromkeys(example.spans)):
                 start_char, end_char, names = zip(*spans, strict=True)

@@ -5,8 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nerpipe.text.forms import stable_hash
+from nerpipe.text.respacing import retokenize
 from nerpipe.text.sequence import SplitText, split_text
 from nerpipe.text.words import given_tokens
+
+CONCEPT = "concept"
+"""The label of a span that has no type."""
+TERM = "term"
+PARTS = {"train": range(8), "dev": range(8, 9), "test": range(9, 10)}
+"""The tenths of a data set's documents that each part takes."""
 
 
 class Span(NamedTuple):
@@ -23,12 +31,21 @@ class Example:
     """Names the document, so that examples from one are known to belong together."""
     token_bounds: list[tuple[int, int]] | None = None
     """Set where the data fixes its own tokens. The text is then one sentence."""
+    part: str | None = None
+    """Set where the data has its own split."""
 
-    def split(self, language: str) -> SplitText:
+    def split(self, language: str, *, keep_tokens: bool) -> SplitText:
         if self.token_bounds is None:
             return split_text(self.text, language)
-        first = np.zeros(min(1, len(self.token_bounds)), np.int64)
-        return SplitText(given_tokens(self.text, self.token_bounds), first)
+        tokens = (
+            given_tokens(self.text, self.token_bounds) if keep_tokens else retokenize(self.text)
+        )
+        return SplitText(tokens, np.zeros(min(1, len(tokens.forms)), np.int64))
+
+    def in_part(self) -> str:
+        """A document stays in its part, whatever else the data set gains or loses."""
+        tenth = stable_hash(self.doc or self.text) % 10
+        return self.part or next(name for name, tenths in PARTS.items() if tenth in tenths)
 
 
 def from_tokens(

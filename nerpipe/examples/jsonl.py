@@ -18,10 +18,16 @@ class _NamedSpan(msgspec.Struct):
     label: str
 
 
+_Spans = list[tuple[int, int, str] | _NamedSpan]
+
+
 class _Line(msgspec.Struct):
-    spans: list[tuple[int, int, str] | _NamedSpan]
+    spans: _Spans | None = None
+    entities: _Spans | None = None
+    label: _Spans | str | int | None = None
+    """doccano's name for the spans."""
     text: str | None = None
-    tokens: list[str] | None = None
+    tokens: list[str | dict] | None = None
     doc: str | int | None = None
 
 
@@ -40,16 +46,21 @@ def read_jsonl(lines: Iterable[str], name: str) -> Iterator[Example]:
 
 
 def _example(line: _Line) -> Example:
-    units = line.text if line.text is not None else line.tokens
+    units = line.text if line.text is not None else msgspec.convert(line.tokens, list[str] | None)
     if units is None:
         raise ValueError('there is neither "text" nor "tokens"')
-    spans = [Span(*(s if isinstance(s, tuple) else (s.start, s.end, s.label))) for s in line.spans]
+    given = next((s for s in (line.spans, line.entities, line.label) if isinstance(s, list)), None)
+    if given is None:
+        raise ValueError('there is no list of "spans"')
+    spans = [Span(*(s if isinstance(s, tuple) else (s.start, s.end, s.label))) for s in given]
     for start, end, _ in spans:
         if not 0 <= start < end <= len(units):
             raise ValueError(f"the span [{start}, {end}) is empty or not within [0, {len(units)})")
     doc = None if line.doc is None else str(line.doc)
     if isinstance(units, str):
         return Example(text=units, spans=spans, doc=doc)
+    if not all(token.strip() for token in units):
+        raise ValueError("a token is empty")
     return from_tokens(units, list(spans), doc=doc)
 
 

@@ -1,21 +1,157 @@
-"""Read examples from files. To add a format, write a reader and name it in `_READERS`."""
+"""Read examples from files, folders, globs, archives and URLs.
 
+To add a format, write a reader and name it in `_LINE_READERS` or `_XML_READERS`.
+"""
+
+import io
+import logging
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from dataclasses import replace
+from functools import partial
 
 from nerpipe.errors import NerpipeError
+from nerpipe.examples.brat import read_brat
 from nerpipe.examples.conllu import read_conllu
-from nerpipe.examples.example import Example
+from nerpipe.examples.example import PARTS, Example, Span
+from nerpipe.examples.genia import read_genia
+from nerpipe.examples.iob import read_iob
 from nerpipe.examples.jsonl import read_jsonl
+from nerpipe.sources.archives import members_of
 from nerpipe.sources.decoding import open_text
-from nerpipe.sources.file_types import ending_of
-from nerpipe.sources.opening import source_file
+from nerpipe.sources.discovery import list_files
+from nerpipe.sources.file_types import ARCHIVES, ending_of, is_clutter, stem_of
+from nerpipe.sources.limits import Expansion
+from nerpipe.sources.opening import packed_file, source_file
+from nerpipe.sources.records import SourceFile
+from nerpipe.sources.xml_root import root_name
 
-_READERS = {".jsonl": read_jsonl, ".conllu": read_conllu}
+log = logging.getLogger(__name__)
+_LINE_READERS = {
+    **dict.fromkeys([".jsonl", ".ndjson"], read_jsonl),
+    ".conllu": read_conllu,
+    **dict.fromkeys([".conll", ".iob", ".iob2", ".bio", ".tsv", ".txt"], read_iob),
+}
+_XML_READERS = {"set": read_genia}  # By the root element.
+_ENDINGS = [*_LINE_READERS, ".ann", ".xml"]
+_NOTES = re.compile(r"read_?me|licen[cs]e", re.IGNORECASE)
 
 
 def read_examples(sources: Iterable[str]) -> Iterator[Example]:
+    """A source that ends in #train, #dev or #test stands for that part of it."""
     for source in sources:
-        if ending_of(source) not in _READERS:
-            raise NerpipeError(f"{source}: files of examples end in {', '.join(_READERS)}.")
-        with open_text(source_file(source), None) as lines:
-            yield from _READERS[ending_of(source)](lines, source)
+        location, part = split_part(source)
+        count = 0
+        for example in _read_files(_files(location)):
+            if part is None or example.in_part() == part:
+                count += 1
+                yield _trimmed(example)
+        if not count:
+            raise NerpipeError(
+                f"{source}: there are no examples here. "
+                + (
+                    "It has too few documents to be split by chance, so split it into files."
+                    if part
+                    else f"Files of examples end in {' '.join(_ENDINGS)}."
+                )
+            )
+
+
+def split_part(source: str) -> tuple[str, str | None]:
+    location, mark, part = source.rpartition("#")
+    return (location, part) if mark and part in PARTS else (source, None)
+
+
+def _files(location: str) -> list[SourceFile]:
+    paths = list_files(location)
+    if len(paths) == 1 and ending_of(paths[0]) in (".ann", ".txt"):
+        paths = _with_brat_partner(paths[0])
+    files = []
+    for path in paths:
+        files += _members(path) if ending_of(path) in ARCHIVES else [source_file(path)]
+    return files
+
+
+def _with_brat_partner(path: str) -> list[str]:
+    try:
+        pair = [_with_ending(path, ".ann"), _with_ending(path, ".txt")]
+        return [found for name in pair for found in list_files(name)] or [path]
+    except NerpipeError:
+        return [path]
+
+
+def _members(path: str) -> Iterator[SourceFile]:
+    """In memory, because a tar can't go back and brat needs two files at once."""
+    expansion = Expansion(path)
+    for member in members_of(source_file(path, expansion), expansion):
+        if ending_of(member.path) in _ENDINGS and not is_clutter(member.path):
+            with member.unpack() as open_member, open_member() as stream:
+                content = stream.read()
+            yield packed_file(f"{path}/{member.path}", partial(_open_bytes, content), expansion)
+
+
+def _open_bytes(content: bytes) -> nullcontext[io.BytesIO]:
+    return nullcontext(io.BytesIO(content))
+
+
+def _read_files(files: list[SourceFile]) -> Iterator[Example]:
+    by_name = {file.name: file for file in files}
+    is_brat = any(ending_of(name) == ".ann" for name in by_name)
+    left_out = []
+    for name, file in sorted(by_name.items()):
+        ending = ending_of(name)
+        if ending == ".ann":
+            yield _read_brat_pair(file, by_name.get(_with_ending(name, ".txt")))
+        elif ending == ".txt" and is_brat:
+            left_out += [] if _with_ending(name, ".ann") in by_name else [name]
+        elif ending not in _ENDINGS or (len(files) > 1 and _NOTES.match(stem_of(name))):
+            left_out += [] if ending == ".conf" or _NOTES.match(stem_of(name)) else [name]
+        elif ending == ".xml":
+            yield from _read_xml(file)
+        else:
+            with open_text(file, None) as lines:
+                yield from _LINE_READERS[ending](lines, name)
+    if left_out and len(left_out) < len(files):
+        log.warning(
+            "Left out %d file(s) with no annotations, such as %s.", len(left_out), left_out[0]
+        )
+
+
+def _read_brat_pair(annotations: SourceFile, text: SourceFile | None) -> Example:
+    if text is None:
+        raise NerpipeError(
+            f"{annotations.name}: its .txt file is missing. Put it in the same folder."
+        )
+    with open_text(text, None) as stream:
+        content = stream.read()
+    with open_text(annotations, None) as lines:
+        return read_brat(lines, content, annotations.name)
+
+
+def _read_xml(file: SourceFile) -> Iterator[Example]:
+    root = root_name(file)
+    if root not in _XML_READERS:
+        raise NerpipeError(
+            f"{file.name}: XML that starts with <{root}> is no annotation format that nerpipe reads. "
+            "Convert it to JSON Lines."
+        )
+    return _XML_READERS[root](file)
+
+
+def _with_ending(name: str, ending: str) -> str:
+    return name.rpartition(".")[0] + ending
+
+
+def _trimmed(example: Example) -> Example:
+    """A double click selects the space after a word too."""
+    text = example.text
+    if not any(text[start].isspace() or text[end - 1].isspace() for start, end, _ in example.spans):
+        return example
+    spans = []
+    for start, end, label in example.spans:
+        if surface := text[start:end].strip():
+            start = text.index(surface, start)
+            end = start + len(surface)
+        spans.append(Span(start, end, label))
+    return replace(example, spans=spans)

@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from nerpipe.examples.example import Span
+from nerpipe.examples.example import CONCEPT, Span
 from nerpipe.labelling.taggers import Tagger
 from nerpipe.text.phrases import among, span_keys
 from nerpipe.text.sequence import TokenSequence, split_texts
 from nerpipe.text.spans import TokenSpans
 from nerpipe.text.words import Indices
 
-LABEL = "concept"
 MAX_WORDS = 7
 _MAX_TOKENS = 3 * MAX_WORDS  # Hyphens and other marks are tokens, but not words.
 _NOUNS = ["NOUN", "PROPN"]
@@ -30,7 +29,7 @@ def label_texts(
         strict=True,
     ):
         if end - start > 1:  # Every letter is a title, and the "s" of "cause(s)" is no concept.
-            by_text[index].append(Span(start, end, LABEL))
+            by_text[index].append(Span(start, end, CONCEPT))
     return by_text
 
 

@@ -23,6 +23,8 @@ class Model:
     thresholds: list[float]
     """A span is kept above the threshold for its length in words; the last serves longer ones."""
     vocabulary: TrainingVocabulary
+    keeps_tokens: bool
+    """Whether it reads an example's own tokens, where the example has them."""
 
     def extract(self, texts: Iterable[str]) -> list[list[Mention]]:
         """One list of mentions for each text, ordered by start, then end."""

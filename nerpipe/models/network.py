@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
@@ -16,7 +17,7 @@ from nerpipe.models.heads import HEADS, Head
 from nerpipe.models.memory import PhraseMemory, States
 from nerpipe.settings import parse_settings
 from nerpipe.text.sequence import TokenSequence
-from nerpipe.text.spans import TokenSpans
+from nerpipe.text.spans import TokenSpans, crossing_pairs
 
 _INFERENCE_ROWS = 1024
 _CONTEXT = 8
@@ -62,9 +63,25 @@ class Inputs:
 
 
 class Network(nn.Module):
-    def __init__(self, encoder: Encoder, head: Head, memory: PhraseMemory | None) -> None:
+    def __init__(
+        self, encoder: Part, head: Part, labels: list[str], *, saved: Path | None = None
+    ) -> None:
+        """`saved` is the folder that the encoder wrote, or None at the start of training."""
         super().__init__()
-        self.encoder, self.head, self.memory = encoder, head, memory
+        self.encoder: Encoder = encoder.builder.build(
+            encoder.settings, max_span=head.settings.max_span, saved=saved
+        )
+        self.head: Head = head.builder(head.settings, input_width=self.encoder.width, labels=labels)
+        self.memory: PhraseMemory | None = None
+        self.allows_crossing = True
+        """If not, of two spans that overlap without nesting, the one that scores less is dropped."""
+        self.margin = self.head.max_span + _CONTEXT
+        self.window = max(self.encoder.window, 3 * self.margin)
+        if self.window > (self.encoder.longest_window or self.window):
+            raise NerpipeError(
+                f"Spans of {self.head.max_span} tokens need windows of {self.window}, and this "
+                f"encoder reads {self.encoder.longest_window} at most. Lower the head's max_span."
+            )
 
     @property
     def device(self) -> torch.device:
@@ -73,8 +90,7 @@ class Network(nn.Module):
     def read(self, sequence: TokenSequence, states: States | None = None) -> Inputs:
         if states is None and self.memory:
             states = self.memory.recall(sequence, self.head.max_span)
-        margin = self.head.max_span + _CONTEXT
-        windows = cut_windows(sequence, size=max(self.encoder.window, 3 * margin), margin=margin)
+        windows = cut_windows(sequence, size=self.window, margin=self.margin)
         return Inputs(windows, self.encoder.prepare(sequence), states)
 
     def forward(self, inputs: Inputs, batch: Batch) -> torch.Tensor:
@@ -82,23 +98,37 @@ class Network(nn.Module):
         if inputs.states is not None:
             in_window = np.arange(self.head.max_span) < batch.tokens_left[:, None]
             states = torch.from_numpy(inputs.states[batch.token] * in_window).long().to(self.device)
-        return self.head(self.encoder(inputs.prepared, batch), states)
+        tokens_left = torch.from_numpy(batch.tokens_left).to(self.device)
+        return self.head(self.encoder(inputs.prepared, batch), tokens_left, states)
 
     @torch.inference_mode()
     def find_spans(self, inputs: Inputs, floor: float) -> TokenSpans:
         """Every span that scores above `floor`."""
         self.eval()
-        found = []
-        for batch in pack_batches(inputs.windows, _INFERENCE_ROWS, pad=self.encoder.pads_batches):
+        found, windows = [], inputs.windows
+        if not self.encoder.pads_batches:  # It pads windows instead, so like goes with like.
+            windows = windows[np.argsort(windows.lengths, kind="stable")]
+        for batch in pack_batches(windows, _INFERENCE_ROWS, pad=self.encoder.pads_batches):
             with torch.autocast("cuda", enabled=self.device.type == "cuda"):
                 logits = self(inputs, batch)
-            scores = self.head.scores(logits).cpu().numpy().round(_SCORE_DECIMALS)
+            tokens_left = torch.from_numpy(batch.tokens_left).to(self.device)
+            scores = self.head.scores(logits, tokens_left).cpu().numpy().round(_SCORE_DECIMALS)
             owned = batch.owned_spans(self.head.max_span)
             row, width, label = np.nonzero((scores > floor) & owned[:, :, None])
             start = batch.token[row]
             found.append(TokenSpans(start, start + width + 1, label, scores[row, width, label]))
-        return TokenSpans.gather(found)
+        spans = TokenSpans.gather(found)
+        return spans if self.allows_crossing else _without_crossing(spans)
 
     def tasks(self) -> list[tuple[list[nn.Parameter], list[nn.Parameter]]]:
         """For each of the head's losses, the encoder's and the head's weights that it trains."""
-        return [(list(self.encoder.parameters()), list(self.head.parameters()))]
+        if self.head.n_tasks == 1:
+            return [(list(self.encoder.parameters()), list(self.head.parameters()))]
+        tasks = range(self.head.n_tasks)
+        return [(self.encoder.task_weights(task), self.head.task_weights(task)) for task in tasks]
+
+
+def _without_crossing(spans: TokenSpans) -> TokenSpans:
+    earlier, later = crossing_pairs(spans.start, spans.end)
+    weaker = np.where(spans.score[earlier] < spans.score[later], earlier, later)
+    return spans[np.bincount(weaker, minlength=len(spans)) == 0]

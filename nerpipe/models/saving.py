@@ -16,16 +16,20 @@ from nerpipe.models.network import Network, choose_encoder, choose_head
 from nerpipe.models.vocabulary import TrainingVocabulary
 
 _WEIGHTS, _MEMORY = "weights.safetensors", "memory.safetensors"
-_VOCABULARY = "vocabulary.safetensors"
+_VOCABULARY, _ENCODER = "vocabulary.safetensors", "encoder"
 # Hashed feature tables are most of a small model, and lose nothing measurable in eight bits.
 _EIGHT_BIT = ("encoder.features.weight",)
 
 
 def save_model(model: Model, folder: Path, description: dict[str, Any]) -> None:
-    safetensors.torch.save_file(_compress(model.network.state_dict()), folder / _WEIGHTS)
+    network = model.network
+    own = _saved_by_encoder(network)
+    weights = {name: weight for name, weight in network.state_dict().items() if name not in own}
+    safetensors.torch.save_file(_compress(weights), folder / _WEIGHTS)
+    network.encoder.save(folder / _ENCODER)
     safetensors.numpy.save_file(vars(model.vocabulary), folder / _VOCABULARY)
-    if model.network.memory:
-        safetensors.numpy.save_file(vars(model.network.memory), folder / _MEMORY)
+    if network.memory:
+        safetensors.numpy.save_file(vars(network.memory), folder / _MEMORY)
     files = sorted(file for file in folder.rglob("*") if file.is_file())
     for file in files:
         file.chmod(folder.stat().st_mode & 0o666)  # safetensors writes for the owner alone.
@@ -35,6 +39,8 @@ def save_model(model: Model, folder: Path, description: dict[str, Any]) -> None:
         "language": model.language,
         "labels": model.labels,
         "thresholds": model.thresholds,
+        "keeps_tokens": model.keeps_tokens,
+        "allows_crossing": network.allows_crossing,
         "files": {file.relative_to(folder).as_posix(): file_digest(file) for file in files},
     }
     (folder / DESCRIPTION).write_text(json.dumps(description, indent=2) + "\n", "utf-8")
@@ -43,22 +49,23 @@ def save_model(model: Model, folder: Path, description: dict[str, Any]) -> None:
 def load_model(folder: ModelFolder, device: str = "cpu") -> Model:
     folder.check_files()
     description, where = folder.description, str(folder.path / DESCRIPTION)
-    encoder_part = choose_encoder(description["encoder"], where)
-    head_part = choose_head(description["head"], where)
-    encoder = encoder_part.builder(encoder_part.settings)
-    head = head_part.builder(
-        head_part.settings, input_width=encoder.width, n_labels=len(description["labels"])
+    network = Network(
+        choose_encoder(description["encoder"], where),
+        choose_head(description["head"], where),
+        description["labels"],
+        saved=folder.path / _ENCODER,
     )
-    memory = None
-    if head.uses_memory:
-        memory = PhraseMemory(**safetensors.numpy.load_file(folder.path / _MEMORY))
-    network = Network(encoder, head, memory)
-    network.load_state_dict(_expand(safetensors.torch.load_file(folder.path / _WEIGHTS)))
+    network.allows_crossing = description.get("allows_crossing", True)
+    if network.head.uses_memory:
+        network.memory = PhraseMemory(**safetensors.numpy.load_file(folder.path / _MEMORY))
+    weights = _expand(safetensors.torch.load_file(folder.path / _WEIGHTS))
+    network.load_state_dict(weights | _saved_by_encoder(network))
     return Model(
         network=network.to(choose_device(device)).eval(),
         language=folder.language,
         labels=description["labels"],
         thresholds=description["thresholds"],
+        keeps_tokens=description.get("keeps_tokens", True),
         vocabulary=TrainingVocabulary(**safetensors.numpy.load_file(folder.path / _VOCABULARY)),
     )
 
@@ -66,6 +73,11 @@ def load_model(folder: ModelFolder, device: str = "cpu") -> Model:
 def round_to_stored_precision(network: Network) -> None:
     """So that thresholds and scores are measured on the weights that users will load."""
     network.load_state_dict(_expand(_compress(network.state_dict())))
+
+
+def _saved_by_encoder(network: Network) -> dict[str, torch.Tensor]:
+    encoder = network.encoder
+    return encoder.state_dict(prefix="encoder.") if encoder.saves_own_weights else {}
 
 
 def _compress(weights: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:

@@ -36,10 +36,11 @@ def evaluate(
 
 
 def predict(model: Model, examples: list[Example]) -> Iterator[list[Span]]:
-    """Examples that fix their own tokens are read with those."""
     with progress_bar("Scoring", unit="texts", total=len(examples)) as bar:
         for some in _in_groups(examples):
-            sequence = join_texts(example.split(model.language) for example in some)
+            sequence = join_texts(
+                example.split(model.language, keep_tokens=model.keeps_tokens) for example in some
+            )
             for mentions in model.mentions([example.text for example in some], sequence):
                 yield [Span(found.start_char, found.end_char, found.label) for found in mentions]
             bar.update(len(some))

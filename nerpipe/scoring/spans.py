@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nerpipe.examples.example import Span
-from nerpipe.text.spans import nested_pairs, nesting_levels, ranges
+from nerpipe.text.spans import nested_pairs, nesting_levels, starting_within
 from nerpipe.text.words import Indices
 
 
@@ -51,23 +51,17 @@ class ScoredSpans:
     def level(self) -> Indices:
         return nesting_levels(len(self), *nested_pairs(self.start, self.end))
 
-    def starting_in(self, starts: Indices, ends: Indices) -> tuple[Indices, Indices]:
-        """Pairs: the index of a range, and of a span that starts in it."""
-        first = self.start.searchsorted(starts)
-        counts = self.start.searchsorted(ends) - first
-        return np.repeat(np.arange(len(starts)), counts), ranges(first, counts)
-
 
 def same_place(gold: ScoredSpans, found: ScoredSpans) -> tuple[Indices, Indices]:
     """Pairs of a gold span and a found one with the same edges, whatever their labels."""
-    in_found, in_gold = gold.starting_in(found.start, found.start + 1)
+    in_found, in_gold = starting_within(gold.start, found.start, found.start + 1)
     same = gold.end[in_gold] == found.end[in_found]
     return in_gold[same], in_found[same]
 
 
 def level_among(gold: ScoredSpans, found: ScoredSpans) -> Indices:
     """The level that each found span would have if it were gold. A right one keeps its own."""
-    outer, inner = gold.starting_in(found.start, found.end)
+    outer, inner = starting_within(gold.start, found.start, found.end)
     shorter = (gold.end - gold.start)[inner] < (found.end - found.start)[outer]
     held = (gold.end[inner] <= found.end[outer]) & shorter
     levels = np.ones(len(found), np.int64)

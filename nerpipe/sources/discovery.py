@@ -31,16 +31,11 @@ class _Listing:
 
 def find_files(source: str) -> Found:
     """The files that a source stands for. Raises SourceError if there is nothing to read."""
-    if not source:
-        raise SourceError("The source is an empty string. Name a file, a folder or a glob.")
-    source = source.removeprefix("file://")
-    listing = _list_remote(source) if is_url(source) else _list_local(source)
+    listing = _list(source)
     if listing.root is None:
         return _named_file(listing.paths[0])
 
-    paths = sorted(
-        {path for path in listing.paths if not file_types.is_clutter(path[len(listing.root) :])}
-    )
+    paths = listing.paths
     found = Found(
         files=[path for path in paths if file_types.is_readable(path)],
         ignored=[path for path in paths if not file_types.is_readable(path)],
@@ -53,6 +48,22 @@ def find_files(source: str) -> Found:
             f"{found.ignored[0]}. Convert or rename them. {file_types.known_endings()}"
         )
     raise SourceError(f"{source}: no files were found there. Check the path, or add the files.")
+
+
+def list_files(source: str) -> list[str]:
+    """The same, whatever their types."""
+    return _list(source).paths
+
+
+def _list(source: str) -> _Listing:
+    if not source:
+        raise SourceError("The source is an empty string. Name a file, a folder or a glob.")
+    source = source.removeprefix("file://")
+    listing = _list_remote(source) if is_url(source) else _list_local(source)
+    if (root := listing.root) is None:
+        return listing
+    paths = {path for path in listing.paths if not file_types.is_clutter(path[len(root) :])}
+    return _Listing(sorted(paths), root)
 
 
 def _named_file(path: str) -> Found:

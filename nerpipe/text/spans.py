@@ -44,11 +44,23 @@ def ranges(starts: Indices, lengths: Indices) -> Indices:
     return np.repeat(starts - before, lengths) + np.arange(lengths.sum())
 
 
+def starting_within(starts: Indices, lows: Indices, highs: Indices) -> tuple[Indices, Indices]:
+    """Pairs of indices: a range from low up to high, and a start in it. Starts must ascend."""
+    first = starts.searchsorted(lows)
+    counts = starts.searchsorted(highs) - first
+    return np.repeat(np.arange(len(lows)), counts), ranges(first, counts)
+
+
+def crossing_pairs(starts: Indices, ends: Indices) -> tuple[Indices, Indices]:
+    """Indices (earlier, later) of spans that overlap with neither holding the other."""
+    earlier, later = starting_within(starts, starts + 1, ends)
+    crosses = ends[later] > ends[earlier]
+    return earlier[crosses], later[crosses]
+
+
 def nested_pairs(starts: Indices, ends: Indices) -> tuple[Indices, Indices]:
-    """Indices (outer, inner) of every span that strictly holds another. Starts must ascend."""
-    first = starts.searchsorted(starts)
-    counts = starts.searchsorted(ends) - first
-    outer, inner = np.repeat(np.arange(len(starts)), counts), ranges(first, counts)
+    """Indices (outer, inner) of every span that strictly holds another."""
+    outer, inner = starting_within(starts, starts, ends)
     sizes = ends - starts
     holds = (ends[inner] <= ends[outer]) & (sizes[inner] < sizes[outer])
     return outer[holds], inner[holds]

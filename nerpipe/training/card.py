@@ -5,7 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from nerpipe.models.model import Model
+from nerpipe.plotting import plot
 from nerpipe.training.recipe import Recipe
+
+_CURVE = "learning-curve.png"
 
 
 def write_card(
@@ -42,6 +45,8 @@ def write_card(
         "span lengths on the validation data. The epoch and thresholds were chosen on that data, so "
         "expect less on other text.",
         "",
+        f"![The learning curve]({_CURVE})",
+        "",
         "| Epoch | Loss | Micro F1 | Macro F1 |",
         "|--:|--:|--:|--:|",
         *(
@@ -52,6 +57,22 @@ def write_card(
     ]
     (folder / "README.md").write_text("\n".join(lines) + "\n", "utf-8")
     (folder / "training.json").write_text(json.dumps(facts, indent=2) + "\n", "utf-8")
+    _draw_curve(folder / _CURVE, facts["curve"], facts["best_epoch"])
+
+
+def _draw_curve(file: Path, curve: list[dict[str, float]], best_epoch: int) -> None:
+    epochs = [point["epoch"] for point in curve]
+    with plot(file, "Learning curve", size=(6, 3.5)) as axes:
+        for average in ("micro", "macro"):
+            scores = [100 * point[average] for point in curve]
+            axes.plot(epochs, scores, marker=".", label=f"{average} F1")
+        axes.axvline(best_epoch, color="black", linewidth=0.6, label="kept")
+        axes.set(xlabel="epoch", ylabel="validation F1")
+        axes.locator_params("x", integer=True)
+        losses = axes.twinx()
+        losses.plot(epochs, [point["loss"] for point in curve], ".:", color="grey", label="loss")
+        losses.set(ylabel="training loss", ylim=(0, None))
+        axes.figure.legend(loc="outside lower center", ncols=4)
 
 
 def _data_row(role: str, data: dict[str, Any]) -> str:

@@ -173,7 +173,7 @@ class Trainer:
                 tensors |= {f"{task}/{index}/{key}": value for key, value in state.items()}
         with replacing(self.checkpoint) as partial:
             safetensors.torch.save_file(
-                {key: value.contiguous() for key, value in tensors.items()},
+                {key: value.to("cpu", copy=True).contiguous() for key, value in tensors.items()},
                 partial,
                 {"progress": json.dumps(asdict(self.progress))},
             )

@@ -2,13 +2,15 @@
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import reduce
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
 from nerpipe.errors import NerpipeError
+from nerpipe.examples.example import CONCEPT
 from nerpipe.models.network import Part, choose_encoder, choose_head
 from nerpipe.settings import Count, Positive, Share, parse_settings
 
@@ -44,6 +46,7 @@ class CardSettings:
 @dataclass(frozen=True, kw_only=True)
 class _Tables:
     language: str = "en"
+    keep_tokens: bool = False
     encoder: dict[str, Any]
     head: dict[str, Any]
     training: dict[str, Any] = field(default_factory=dict)
@@ -54,10 +57,25 @@ class _Tables:
 class Recipe:
     preset: str
     language: str
+    keep_tokens: bool
+    """Where examples come as tokens, read those, and not the ones that raw text would give."""
     encoder: Part
     head: Part
     training: TrainingSettings
     card: CardSettings
+    for_concepts: "Recipe | None" = None
+    """The paper has other settings for concepts than for typed entities."""
+    is_for_entities_only: bool = False
+
+    def for_labels(self, labels: list[str]) -> "Recipe":
+        if labels != [CONCEPT]:
+            return self
+        if self.is_for_entities_only:
+            raise NerpipeError(
+                f"The preset {self.preset} is for typed entities, and these examples have only the "
+                f"label {CONCEPT!r}. Use another preset."
+            )
+        return self.for_concepts or self
 
 
 def preset_names() -> list[str]:
@@ -71,14 +89,36 @@ def load_recipe(
         raise NerpipeError(
             f"There is no preset {preset!r}. Use one of: {', '.join(preset_names())}."
         )
-    table = _read_toml(_PRESETS / f"{preset}.toml")
-    if config:
-        table = _overlay(table, _read_toml(config))
+    layers = _preset_layers(preset)
+    concepts = reduce(_overlay, (layer.pop("concepts", {}) for layer in layers))
+    entities_only = [layer.pop("entities_only", False) for layer in layers]
+    own = [_read_toml(config) if config else {}, changes or {}]
     where = str(config or f"preset {preset}")
-    tables = parse_settings(_Tables, _overlay(table, changes or {}), where)
+    return replace(
+        _checked(preset, [*layers, *own], where),
+        for_concepts=_checked(preset, [*layers, concepts, *own], where),
+        is_for_entities_only=any(entities_only),
+    )
+
+
+def _preset_layers(preset: str) -> list[dict[str, Any]]:
+    table = _read_toml(_PRESETS / f"{preset}.toml")
+    return [*_preset_layers(table.pop("extends")), table] if "extends" in table else [table]
+
+
+def _checked(preset: str, layers: list[Mapping[str, Any]], where: str) -> Recipe:
+    tables = parse_settings(_Tables, reduce(_overlay, layers, {}), where)
+    if tables.encoder.get("kind") == "cnn" and "name" in tables.encoder:
+        raise NerpipeError(
+            f"{where}: the cnn encoder is trained from nothing, so it takes no --encoder. Use "
+            "--preset accurate for a Hugging Face encoder."
+        )
+    if tables.encoder.get("one_per_length") and tables.head.get("kind") != "begin":
+        raise NerpipeError(f"{where}: one_per_length needs the head of kind 'begin'.")
     return Recipe(
         preset=preset,
         language=tables.language,
+        keep_tokens=tables.keep_tokens,
         encoder=choose_encoder(tables.encoder, where),
         head=choose_head(tables.head, where),
         training=parse_settings(TrainingSettings, tables.training, f"{where}, [training]"),

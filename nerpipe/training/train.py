@@ -12,7 +12,7 @@ import xxhash
 
 from nerpipe.errors import NerpipeError
 from nerpipe.examples.dataset import Dataset, build_dataset
-from nerpipe.examples.reading import read_examples
+from nerpipe.examples.reading import read_examples, split_part
 from nerpipe.files import delete
 from nerpipe.models.devices import choose_device
 from nerpipe.models.folder import DESCRIPTION
@@ -22,6 +22,7 @@ from nerpipe.models.network import Network
 from nerpipe.models.saving import round_to_stored_precision, save_model
 from nerpipe.models.vocabulary import TrainingVocabulary
 from nerpipe.sources.remote import is_url
+from nerpipe.text.spans import crossing_pairs
 from nerpipe.training.card import write_card
 from nerpipe.training.loop import Trainer
 from nerpipe.training.recipe import Recipe
@@ -35,7 +36,7 @@ def train(
     recipe: Recipe,
     *,
     train_data: list[str],
-    dev_data: list[str],
+    dev_data: list[str] | None,
     out: str | Path,
     device: str = "auto",
 ) -> dict[str, Any]:
@@ -45,19 +46,25 @@ def train(
     if existing is None or (existing and DESCRIPTION not in existing):
         raise NerpipeError(f"{out}: this exists and is no model. Give --out a new or empty folder.")
     torch_device = choose_device(device)
-    data, dev = (_load(sources, recipe.language) for sources in (train_data, dev_data))
+    if not dev_data:
+        train_data, dev_data = _held_out(train_data)
+    data, dev = (_load(sources, recipe) for sources in (train_data, dev_data))
+
+    recipe = recipe.for_labels(data.labels)
+    max_span = recipe.head.settings.max_span
+    facts: dict[str, Any] = {
+        "train": _describe("Training", data, train_data, max_span),
+        "dev": _describe("Validation", dev, dev_data, max_span),
+    }
+    if unknown := sorted(set(dev.labels) - set(data.labels)):
+        log.warning("Only the validation data has the label(s) %s.", ", ".join(unknown))
 
     torch.manual_seed(recipe.training.seed)
-    encoder = recipe.encoder.builder(recipe.encoder.settings)
-    head = recipe.head.builder(
-        recipe.head.settings, input_width=encoder.width, n_labels=len(data.labels)
-    )
-    facts: dict[str, Any] = {
-        "train": _describe("Training", data, train_data, head.max_span),
-        "dev": _describe("Validation", dev, dev_data, head.max_span),
-    }
-    memory, held_out = memorise(data, head.max_span) if head.uses_memory else (None, None)
-    network = Network(encoder, head, memory).to(torch_device)
+    network = Network(recipe.encoder, recipe.head, data.labels).to(torch_device)
+    network.allows_crossing = len(crossing_pairs(data.spans.start, data.spans.end)[0]) > 0
+    held_out = None
+    if network.head.uses_memory:
+        network.memory, held_out = memorise(data, max_span)
     validator = Validator(network, dev, data.labels, recipe.training)
     description = {
         "name": name,
@@ -96,6 +103,7 @@ def train(
         language=recipe.language,
         labels=data.labels,
         thresholds=final.thresholds,
+        keeps_tokens=recipe.keep_tokens,
         vocabulary=TrainingVocabulary.of(data),
     )
     with producing(out, last=DESCRIPTION) as folder:
@@ -106,8 +114,18 @@ def train(
     return facts
 
 
-def _load(sources: list[str], language: str) -> Dataset:
-    data = build_dataset(read_examples(sources), language)
+def _held_out(sources: list[str]) -> tuple[list[str], list[str]]:
+    locations = [split_part(source)[0] for source in sources]
+    log.info(
+        "With no --dev, 80%% of the documents train and 10%% validate. Score the model on the rest: "
+        "give `nerpipe evaluate` %s.",
+        " ".join(f"{location}#test" for location in locations),
+    )
+    return [f"{name}#train" for name in locations], [f"{name}#dev" for name in locations]
+
+
+def _load(sources: list[str], recipe: Recipe) -> Dataset:
+    data = build_dataset(read_examples(sources), recipe.language, keep_tokens=recipe.keep_tokens)
     if not len(data.spans):
         raise NerpipeError(
             f"{', '.join(sources)}: no span here starts and ends on word boundaries "

@@ -1,6 +1,7 @@
 """Encoders: tokens to vectors. To add one, write a module and name it in `ENCODERS`."""
 
-from typing import Any, ClassVar
+from pathlib import Path
+from typing import Any, ClassVar, Self
 
 import torch
 from torch import nn
@@ -10,6 +11,8 @@ from nerpipe.text.sequence import TokenSequence
 
 ENCODERS = {
     "cnn": "nerpipe.models.encoders.cnn:CnnEncoder",
+    "lstm": "nerpipe.models.encoders.lstm:LstmEncoder",
+    "transformer": "nerpipe.models.encoders.transformer:TransformerEncoder",
 }
 
 
@@ -18,14 +21,27 @@ class Encoder(nn.Module):
     width: int
     """The size of a token's vector."""
     window: int
-    """The most tokens that it reads at once."""
+    """The most tokens that it reads at once, unless the head's spans need more."""
+    longest_window: int | None = None
     pads_batches: ClassVar[bool] = False
     """Whether batches of one fixed shape make its output independent of a batch's other rows."""
+    saves_own_weights: ClassVar[bool] = False
+
+    @classmethod
+    def build(cls, settings: Any, *, max_span: int, saved: Path | None) -> Self:
+        """`saved` is the folder that `save` wrote, or None at the start of training."""
+        return cls(settings)
+
+    def save(self, folder: Path) -> None:
+        """Keep whatever was pretrained, so that the model needs no other file and no network."""
 
     def prepare(self, sequence: TokenSequence) -> Any:
         """Whatever can be computed once for a whole sequence. `forward` gets it back."""
         raise NotImplementedError
 
     def forward(self, prepared: Any, batch: Batch) -> torch.Tensor:
-        """[row, width]."""
+        """[row, width], or [length - 1, row, width] if each span length has its own vectors."""
         raise NotImplementedError
+
+    def task_weights(self, task: int) -> list[nn.Parameter]:
+        return list(self.parameters())

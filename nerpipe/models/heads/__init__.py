@@ -7,6 +7,7 @@ from torch import nn
 
 HEADS = {
     "span": "nerpipe.models.heads.span:SpanHead",
+    "begin": "nerpipe.models.heads.begin:BeginHead",
 }
 
 
@@ -15,9 +16,13 @@ class Head(nn.Module):
     max_span: int
     """The longest span that it can find, in tokens."""
     uses_memory: bool = False
+    n_tasks: int = 1
+    """Each task has its own loss and its own optimiser."""
 
-    def forward(self, vectors: torch.Tensor, states: torch.Tensor | None) -> torch.Tensor:
-        """Logits. `states` are the phrase memory's, [row, length - 1]."""
+    def forward(
+        self, vectors: torch.Tensor, tokens_left: torch.Tensor, states: torch.Tensor | None
+    ) -> torch.Tensor:
+        """Logits. `tokens_left` is the batch's; `states` are the phrase memory's, [row, length - 1]."""
         raise NotImplementedError
 
     def losses(
@@ -26,9 +31,12 @@ class Head(nn.Module):
         """One loss for each task. `gold` is [row, length - 1, label]; `owned` masks its spans."""
         raise NotImplementedError
 
-    def scores(self, logits: torch.Tensor) -> torch.Tensor:
+    def scores(self, logits: torch.Tensor, tokens_left: torch.Tensor) -> torch.Tensor:
         """[row, length - 1, label], from 0 to 1. A span that the head rules out scores 0."""
         raise NotImplementedError
+
+    def task_weights(self, task: int) -> list[nn.Parameter]:
+        return list(self.parameters())
 
 
 def winner_only(probabilities: torch.Tensor) -> torch.Tensor:

@@ -1,5 +1,6 @@
 """A tagging layer for each span length, reading the span's first word, last word and inside."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import torch
@@ -18,6 +19,8 @@ class SpanSettings:
     dropout: Share = 0.0
     memory: bool = False
     """Remember the training phrases: see `nerpipe.models.memory`."""
+    grid: bool = False
+    """Let each span see the spans that are one word longer, shorter or further on."""
     exclusive: bool = False
     """Give every span exactly one label, as part-of-speech tagging needs."""
 
@@ -25,9 +28,9 @@ class SpanSettings:
 class SpanHead(Head):
     Settings = SpanSettings
 
-    def __init__(self, settings: SpanSettings, *, input_width: int, n_labels: int) -> None:
+    def __init__(self, settings: SpanSettings, *, input_width: int, labels: list[str]) -> None:
         super().__init__()
-        self.settings = settings
+        self.settings, n_labels = settings, len(labels)
         self.max_span, self.uses_memory = settings.max_span, settings.memory
         self.dropout = nn.Dropout(settings.dropout)
         self.parts = nn.Linear(input_width, 3 * settings.width)
@@ -36,13 +39,33 @@ class SpanHead(Head):
         self.shared_tagger = nn.Linear(settings.width, n_labels)
         nn.init.constant_(self.shared_tagger.bias, -4.0)
         self.own_tagger = nn.Parameter(torch.zeros(self.max_span, n_labels, settings.width))
+        if settings.grid:
+            self.grid = nn.Conv2d(settings.width, settings.width, 3, padding=1)
         if self.uses_memory:
             self.state = nn.Embedding(memory.n_states(n_labels), settings.width)
             nn.init.normal_(self.state.weight, std=0.1)
             self.known_parts = nn.Linear(4 * self.max_span, 3 * settings.width, bias=False)
             self.register_buffer("evidence", _evidence(n_labels), persistent=False)
 
-    def forward(self, vectors: torch.Tensor, states: torch.Tensor | None) -> torch.Tensor:
+    def forward(
+        self, vectors: torch.Tensor, tokens_left: torch.Tensor, states: torch.Tensor | None
+    ) -> torch.Tensor:
+        by_length: Iterable[torch.Tensor] = self._span_vectors(vectors, states)
+        if self.settings.grid:
+            fits = torch.arange(self.max_span, device=vectors.device)[:, None] < tokens_left
+            grid = torch.stack(list(by_length)) * fits[:, :, None]
+            neighbours = self.grid(grid[None].permute(0, 3, 1, 2)).permute(0, 2, 3, 1)[0]
+            by_length = (grid + neighbours).relu_().unbind()
+        logits = [
+            functional.linear(hidden, self.shared_tagger.weight + own, self.shared_tagger.bias)
+            for hidden, own in zip(by_length, self.own_tagger.unbind(), strict=True)
+        ]
+        return torch.stack(logits, dim=1).float()
+
+    def _span_vectors(
+        self, vectors: torch.Tensor, states: torch.Tensor | None
+    ) -> Iterator[torch.Tensor]:
+        """For each length in turn, [row, width]."""
         n_rows = len(vectors)
         parts = self.parts(self.dropout(vectors))
         if states is not None:
@@ -51,7 +74,6 @@ class SpanHead(Head):
         first = first.contiguous()
         last, word = (functional.pad(part, (0, 0, 0, self.max_span)) for part in (last, word))
         inside, first_gate = torch.zeros_like(first), first + 1
-        logits = []
         for width in range(self.max_span):
             inside = inside + word[width : width + n_rows]
             hidden = torch.addcmul(first, first_gate, last[width : width + n_rows])
@@ -61,9 +83,7 @@ class SpanHead(Head):
             else:
                 by_state = (self.state.weight + self.length[width]).to(hidden.dtype)
                 hidden = hidden.add_(by_state.index_select(0, states[:, width]))
-            weight = self.shared_tagger.weight + self.own_tagger[width]
-            logits.append(functional.linear(hidden.relu_(), weight, self.shared_tagger.bias))
-        return torch.stack(logits, dim=1).float()
+            yield hidden.relu_()
 
     def losses(
         self, logits: torch.Tensor, gold: torch.Tensor, owned: torch.Tensor
@@ -74,7 +94,7 @@ class SpanHead(Head):
             each = functional.binary_cross_entropy_with_logits(logits, gold, reduction="none")
         return [(each.sum(-1) * owned).sum() / owned[:, 0].sum()]
 
-    def scores(self, logits: torch.Tensor) -> torch.Tensor:
+    def scores(self, logits: torch.Tensor, tokens_left: torch.Tensor) -> torch.Tensor:
         return winner_only(logits.softmax(-1)) if self.settings.exclusive else logits.sigmoid()
 
     def _known_edges(self, states: torch.Tensor) -> torch.Tensor:

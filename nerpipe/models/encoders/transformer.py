@@ -1,0 +1,176 @@
+"""Any Hugging Face encoder. A token's vector is pooled from its subword pieces."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, Self
+
+import numpy as np
+import torch
+import transformers
+from tokenizers import Tokenizer
+
+from nerpipe.errors import NerpipeError
+from nerpipe.models.batches import Batch
+from nerpipe.models.encoders import Encoder
+from nerpipe.settings import Count
+from nerpipe.text.forms import plain_form
+from nerpipe.text.sequence import TokenSequence
+from nerpipe.text.spans import ranges
+from nerpipe.text.words import Indices
+
+_TOKENIZER = "tokenizer.json"
+_MOST_PIECES_A_TOKEN = 24
+# Windows are padded together only with others of at least this share of the longest one's length.
+_ALIKE = 0.75
+
+
+@dataclass(frozen=True, kw_only=True)
+class TransformerSettings:
+    name: str
+    """A model's name on the Hugging Face hub, or its folder."""
+    pooling: Literal["mean", "first"] = "mean"
+    lowercase: bool = False
+    window: Count = 128
+
+
+class _Prepared(NamedTuple):
+    spelling: Indices
+    """For each token, its entry in `first_piece` and `n_pieces`."""
+    first_piece: Indices
+    n_pieces: Indices
+    pieces: Indices
+
+
+class TransformerEncoder(Encoder):
+    Settings = TransformerSettings
+    saves_own_weights = True
+
+    def __init__(self, settings: TransformerSettings, model: Any, tokenizer: Tokenizer) -> None:
+        super().__init__()
+        self.settings, self.model, self.tokenizer = settings, model, tokenizer
+        tokenizer.no_truncation()
+        tokenizer.no_padding()
+        tokenizer.encode_special_tokens = True  # "[SEP]" in a text is text.
+        framed = tokenizer.encode("a")
+        n_before = framed.special_tokens_mask.index(0)
+        n_after = framed.special_tokens_mask[::-1].index(0)
+        self.before, self.after = framed.ids[:n_before], framed.ids[len(framed.ids) - n_after :]
+        self.stand_in = tokenizer.encode("_", add_special_tokens=False).ids[-1:] or [0]
+        self.padding = getattr(model.config, "pad_token_id", None) or 0
+        positions = getattr(model.config, "max_position_embeddings", 512)
+        # RoBERTa's positions start after its padding index.
+        self.most_pieces = positions - self.padding - 1 if 0 < self.padding < 4 else positions
+        self.longest_window = self.most_pieces = self.most_pieces - n_before - n_after
+        self.width = model.config.hidden_size
+        self.window = min(settings.window, self.most_pieces // 3)
+
+    @classmethod
+    def build(cls, settings: TransformerSettings, *, max_span: int, saved: Path | None) -> Self:
+        transformers.logging.set_verbosity_error()  # It reports every unused pretraining weight.
+        transformers.logging.disable_progress_bar()
+        if saved:
+            return cls(settings, _load(saved), Tokenizer.from_file(str(saved / _TOKENIZER)))
+        try:
+            tokenizer = transformers.AutoTokenizer.from_pretrained(
+                settings.name, trust_remote_code=False
+            )
+            return cls(settings, _load(settings.name), tokenizer.backend_tokenizer)
+        except (OSError, ValueError, AttributeError, ImportError) as error:
+            raise NerpipeError(
+                f"{settings.name}: this encoder can't be loaded ({str(error).splitlines()[0]}). "
+                "Give --encoder a Hugging Face model's name, or a folder with its config, "
+                "tokenizer and weights."
+            ) from error
+
+    def save(self, folder: Path) -> None:
+        halved = {
+            name: weight.half() if weight.is_floating_point() else weight
+            for name, weight in self.model.state_dict().items()
+        }
+        self.model.save_pretrained(folder, state_dict=halved)
+        self.tokenizer.save(str(folder / _TOKENIZER))
+
+    def prepare(self, sequence: TokenSequence) -> _Prepared:
+        """Each spelling is cut into pieces once. Byte-level BPE reads the space before it too."""
+        used, spelling = np.unique(2 * sequence.form + sequence.spaced, return_inverse=True)
+        texts = [
+            " " * (key % 2) + plain_form(sequence.vocabulary[key // 2]) for key in used.tolist()
+        ]
+        if self.settings.lowercase:
+            texts = [text.lower() for text in texts]
+        pieces = [
+            encoding.ids[:_MOST_PIECES_A_TOKEN] or self.stand_in
+            for encoding in self.tokenizer.encode_batch(texts, add_special_tokens=False)
+        ]
+        counts = np.fromiter(map(len, pieces), np.int64, len(pieces))
+        flat = np.array([piece for some in pieces for piece in some], np.int64)
+        return _Prepared(spelling, counts.cumsum() - counts, counts, flat)
+
+    def forward(self, prepared: _Prepared, batch: Batch) -> torch.Tensor:
+        device, windows = self.model.device, batch.windows
+        spelling = prepared.spelling[batch.token]
+        n_pieces = prepared.n_pieces[spelling] * batch.filled
+        sizes = np.add.reduceat(n_pieces, batch.first_row)
+        for index in np.flatnonzero(sizes > self.most_pieces):
+            in_window = n_pieces[batch.first_row[index] :][: windows.lengths[index]]
+            sizes[index] = _shorten(in_window, self.most_pieces)
+        vectors = torch.zeros(len(batch.token), self.width, device=device)
+        for group in _alike(sizes):
+            rows = ranges(batch.first_row[group], windows.lengths[group])
+            counts = n_pieces[rows]
+            pieces = prepared.pieces[ranges(prepared.first_piece[spelling[rows]], counts)]
+            hidden = self._read(pieces, sizes[group]).float()
+            share = np.repeat(1 / counts, counts)
+            if self.settings.pooling == "first":
+                share = np.bincount(counts.cumsum() - counts, minlength=len(pieces))
+            vectors = vectors.index_add(
+                0,
+                torch.from_numpy(np.repeat(rows, counts)).to(device),
+                hidden * torch.from_numpy(share).to(hidden)[:, None],
+            )
+        return vectors
+
+    def _read(self, pieces: Indices, sizes: Indices) -> torch.Tensor:
+        """A vector for each piece. `sizes` are those of the windows that the pieces fill in turn."""
+        start, device = len(self.before), self.model.device
+        place, ends = np.arange(start + sizes.max() + len(self.after)), start + sizes[:, None]
+        is_piece = (place >= start) & (place < ends)
+        ids = np.full(is_piece.shape, self.padding)
+        ids[:, :start], ids[is_piece] = self.before, pieces
+        for offset, piece in enumerate(self.after):
+            ids[place == ends + offset] = piece
+        hidden = self.model(
+            input_ids=torch.from_numpy(ids).to(device),
+            attention_mask=torch.from_numpy(place < ends + len(self.after)).long().to(device),
+        ).last_hidden_state
+        return hidden.flatten(0, 1)[torch.from_numpy(np.flatnonzero(is_piece)).to(device)]
+
+
+def _load(source: str | Path) -> Any:
+    config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
+    # For T5 and its kind, this class leaves the decoder out.
+    has_encoder = type(config) in transformers.MODEL_FOR_TEXT_ENCODING_MAPPING
+    loader = transformers.AutoModelForTextEncoding if has_encoder else transformers.AutoModel
+    return loader.from_pretrained(
+        source,
+        config=config,
+        dtype=torch.float32,
+        trust_remote_code=False,
+        use_safetensors=True if isinstance(source, Path) else None,
+    )
+
+
+def _shorten(n_pieces: Indices, limit: int) -> int:
+    """Take the last pieces off a window's longest tokens until it fits. Every token keeps one."""
+    while n_pieces.sum() > limit:
+        np.minimum(n_pieces, n_pieces.max() - 1, out=n_pieces)
+    return int(n_pieces.sum())
+
+
+def _alike(sizes: Indices) -> Iterator[Indices]:
+    remaining = np.argsort(-sizes, kind="stable")
+    while len(remaining):
+        count = int((sizes[remaining] + 2 >= _ALIKE * sizes[remaining[0]]).sum())
+        yield remaining[:count]
+        remaining = remaining[count:]
