@@ -12,8 +12,8 @@ from nerpipe.tasks.locations import location, locations
 def train(
     preset: str,
     train: list[str] | str,
-    dev: list[str] | str,
     out: str,
+    dev: list[str] | str | None = None,
     config: str | None = None,
     encoder: str | None = None,
     epochs: int | None = None,
@@ -25,8 +25,8 @@ def train(
     Args:
         preset: The recipe to start from.
         train: Examples to learn from. A worker on another machine needs URLs.
-        dev: Examples to choose the epoch and thresholds.
         out: The model's folder or URL.
+        dev: Examples to choose the epoch and thresholds; with none, `train` is split 80/10/10.
         config: A TOML file of changes to the preset.
         encoder: A Hugging Face encoder's name or folder.
         epochs: By default, the preset's.

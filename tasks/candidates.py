@@ -27,7 +27,7 @@ class Plan:
 
 @stage
 def plan_retraining(corpus: str, store: str | None, workspace: str | None) -> Plan:
-    from nerpipe.labelling.concepts import LABEL
+    from nerpipe.examples.example import CONCEPT
 
     opened = open_workspace(workspace)
     opened.known_corpus(corpus)
@@ -42,7 +42,7 @@ def plan_retraining(corpus: str, store: str | None, workspace: str | None) -> Pl
                 "or give another `store`."
             )
     current = find_model(corpora[corpus].model)
-    if (labels := current.description["labels"]) != [LABEL]:
+    if (labels := current.description["labels"]) != [CONCEPT]:
         raise NerpipeError(
             f"The model of {corpus!r}, {current.id}, finds {', '.join(labels)}, and titles teach "
             "only concepts. Use the deployment train/default with your own annotations."
