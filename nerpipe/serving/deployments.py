@@ -51,6 +51,10 @@ def _read(file: Path) -> list[Entry]:
     remedy = "List `deployments`, each with a `name` and an `entrypoint`, as in docs/schedules.md."
     try:
         content = yaml.safe_load(file.read_bytes())
+    except OSError as error:
+        raise NerpipeError(
+            f"{file}: it can't be read ({error.strerror}). Check the path."
+        ) from error
     except yaml.YAMLError as error:
         raise NerpipeError(f"{file}: this is not YAML. Mend it: {error}") from error
     listed = content.get("deployments") if isinstance(content, dict) else None
@@ -60,11 +64,12 @@ def _read(file: Path) -> list[Entry]:
     for number, settings in enumerate(listed, 1):
         if not isinstance(settings, dict) or not {"name", "entrypoint"} <= settings.keys():
             raise NerpipeError(f"{file}: deployment {number} is incomplete. {remedy}")
+        entrypoint = settings["entrypoint"]
         try:
-            flow = load_flow_from_entrypoint(settings["entrypoint"], use_placeholder_flow=False)
+            flow: Flow = load_flow_from_entrypoint(entrypoint, use_placeholder_flow=False)
         except Exception as error:
             raise NerpipeError(
-                f"{file}: there is no flow at {settings['entrypoint']!r} ({error}). Give an "
+                f"{file}: there is no flow at {entrypoint!r} ({error}). Give an "
                 "entrypoint such as nerpipe.flows.corpora.extract."
             ) from error
         entries.append(Entry(flow, {"work_pool": {"name": CPU_POOL}} | settings))

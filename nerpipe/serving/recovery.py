@@ -43,8 +43,8 @@ def drop_missed_runs(client: SyncPrefectClient, pool: str) -> None:
     for run in (run for run in missed if run.auto_scheduled):
         work = run.deployment_id, json.dumps(run.parameters, sort_keys=True)
         if work in seen:
-            state = Cancelled(message="A later run makes up for this missed one.")
-            client.set_flow_run_state(run.id, state, force=True)
+            message = "A later run makes up for this missed one."
+            client.set_flow_run_state(run.id, Cancelled(message=message), force=True)
         seen.add(work)
 
 

@@ -10,6 +10,8 @@ import httpx
 import psutil
 import pytest
 
+from nerpipe.errors import NerpipeError
+from nerpipe.serving.deployments import read_entries
 from nerpipe.storage.workspace import Workspace
 from tests.prefect_flows.serving import FINAL, TIMEOUT, Serve, free_port, wait_for
 
@@ -46,6 +48,20 @@ def test_a_server_that_is_not_prefect_is_refused(s3_server, tmp_path, monkeypatc
     monkeypatch.setenv("PREFECT_HOME", str(tmp_path))
     message = refusal("--server", s3_server["AWS_ENDPOINT_URL"], workspace=tmp_path)
     assert "no Prefect server answers there" in message
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("deployments: [{name: x}]", "deployment 1 is incomplete"),
+        ("deployments: [{name: x, entrypoint: no.such}]", "there is no flow at 'no.such'"),
+        ("deployments: [", "this is not YAML"),
+    ],
+)
+def test_a_bad_file_of_deployments_is_refused(content, message, tmp_path):
+    (tmp_path / "more.yaml").write_text(content)
+    with pytest.raises(NerpipeError, match=f"more.yaml: {message}"):
+        read_entries(tmp_path / "more.yaml")
 
 
 def test_a_workspace_is_served_once(serve):
