@@ -38,7 +38,12 @@ def _zip_members(file: SourceFile, expansion: Expansion) -> Iterator[Member]:
     def chunks(entry: zipfile.ZipInfo) -> Iterator[bytes]:
         name = f"{file.name}/{entry.filename}"
         with _zip_errors(name), archive.open(entry) as stream:
-            yield from counted(chunks_of(stream), expansion.add_unpacked)
+            unpacked = counted(chunks_of(stream), expansion.add_unpacked)
+            if first := next(unpacked, b""):
+                yield first
+                # The checksum comes last, so a later fault taints what has been given.
+                with _zip_errors(name, is_sound_so_far=False):
+                    yield from unpacked
 
     def unpack(entry: zipfile.ZipInfo) -> AbstractContextManager[Opener]:
         return nullcontext(lambda: stream_of(chunks(entry)))
@@ -52,11 +57,12 @@ def _zip_members(file: SourceFile, expansion: Expansion) -> Iterator[Member]:
 
 
 @contextmanager
-def _zip_errors(name: str) -> Iterator[None]:
+def _zip_errors(name: str, *, is_sound_so_far: bool = True) -> Iterator[None]:
     try:
         yield
     except ZIP_FAULTS as error:
-        raise damaged(name, f"the zip archive is cut off or corrupt ({error})") from error
+        fault = f"the zip archive is cut off or corrupt ({error})"
+        raise damaged(name, fault, is_sound_so_far=is_sound_so_far) from error
     except RuntimeError as error:
         raise SourceError(
             f"{name}: it is encrypted, or packed by a method that Python lacks. "

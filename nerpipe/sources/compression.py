@@ -1,14 +1,13 @@
-"""Decompression that never mistakes a damaged file for a shorter one."""
+"""Decompression that never mistakes a damaged file for a shorter one, or garbage for its text."""
 
 import bz2
-import gzip
 import lzma
 import sys
 import zlib
-from collections.abc import Callable, Iterator
-from typing import Any, BinaryIO
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
-from nerpipe.errors import DamagedSourceError
+from nerpipe.errors import DamagedSourceError, SourceError
 from nerpipe.sources.streams import CHUNK_BYTES
 
 if sys.version_info >= (3, 14):
@@ -16,51 +15,102 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
+BZ2_STEP_BYTES = 64_000
+MAX_BZ2_STEP_OUTPUT_BYTES = 64_000_000
+"""A thousand times the input, and above the 46 MB that one bz2 block can hold."""
+
+
+class _GzipDecompressor:
+    """zlib, with the interface that the other decompressors share."""
+
+    def __init__(self) -> None:
+        self._zlib = zlib.decompressobj(wbits=zlib.MAX_WBITS | 16)
+        self.needs_input, self.eof, self.unused_data = True, False, b""
+
+    def decompress(self, data: bytes, max_length: int) -> bytes:
+        chunk = self._zlib.decompress(self._zlib.unconsumed_tail + data, max_length)
+        self.needs_input = len(chunk) < max_length
+        self.eof, self.unused_data = self._zlib.eof, self._zlib.unused_data
+        return chunk
+
+
 _DECOMPRESSORS: dict[str, Callable[[], Any]] = {
-    "bz2": bz2.BZ2Decompressor,
+    "gzip": _GzipDecompressor,
     "xz": lzma.LZMADecompressor,
     # Large public dumps are made with `zstd --long=31`.
     "zstd": lambda: zstd.ZstdDecompressor(options={zstd.DecompressionParameter.window_log_max: 31}),
 }
 
 
-def decompress(stored: BinaryIO, compression: str, name: str) -> Iterator[bytes]:
-    try:
-        if compression == "gzip":
-            yield from _gzip_chunks(stored)
-        else:
-            yield from _stream_chunks(stored, _DECOMPRESSORS[compression])
-    except EOFError as error:
-        raise damaged(name, f"the {compression} data is cut off") from error
-    except (OSError, zlib.error, lzma.LZMAError, zstd.ZstdError) as error:
-        raise damaged(name, f"the {compression} data is corrupt ({error})") from error
+def decompress(stored: Iterable[bytes], compression: str, name: str) -> Iterator[bytes]:
+    """Every stream in turn. `bz2.open` and `lzma.open` stop quietly where one starts badly."""
+    if compression == "bz2":
+        return _checked_bz2_blocks(stored, name)
+    return _streams(iter(stored), compression, name)
 
 
-def damaged(name: str, fault: str) -> DamagedSourceError:
-    return DamagedSourceError(f"{name}: {fault}. Download or copy the file again.")
+def damaged(name: str, fault: str, *, is_sound_so_far: bool = True) -> SourceError:
+    kind = DamagedSourceError if is_sound_so_far else SourceError
+    return kind(f"{name}: {fault}. Download or copy the file again.")
 
 
-def _gzip_chunks(stored: BinaryIO) -> Iterator[bytes]:
-    with gzip.GzipFile(fileobj=stored, mode="rb") as unpacked:
-        while chunk := unpacked.read1(CHUNK_BYTES):
-            yield chunk
-        if unpacked.mtime is None:  # Not even a header.
-            raise EOFError
-
-
-def _stream_chunks(stored: BinaryIO, new_decompressor: Callable[[], Any]) -> Iterator[bytes]:
-    # bz2.open and lzma.open stop without an error where a later stream starts badly.
-    decompressor = new_decompressor()
+def _streams(stored: Iterator[bytes], compression: str, name: str) -> Iterator[bytes]:
+    """These formats check a stream only at its end, so corruption taints all that it has given."""
+    decompressor, has_given = _DECOMPRESSORS[compression](), False
     while True:
         data = b""
         if decompressor.eof:
             data = decompressor.unused_data.lstrip(b"\0")  # Streams may be padded.
             while not data:
-                if not (padded := stored.read(CHUNK_BYTES)):
+                if not (padded := next(stored, b"")):
                     return
                 data = padded.lstrip(b"\0")
-            decompressor = new_decompressor()
-        elif decompressor.needs_input and not (data := stored.read(CHUNK_BYTES)):
-            raise EOFError
-        if chunk := decompressor.decompress(data, CHUNK_BYTES):
+            decompressor, has_given = _DECOMPRESSORS[compression](), False
+        elif decompressor.needs_input and not (data := next(stored, b"")):
+            raise damaged(name, f"the {compression} data is cut off")
+        try:
+            chunk = decompressor.decompress(data, CHUNK_BYTES)
+        except (zlib.error, lzma.LZMAError, zstd.ZstdError) as error:
+            fault = f"the {compression} data is corrupt ({error})"
+            raise damaged(name, fault, is_sound_so_far=not has_given) from error
+        if chunk:
+            has_given = True
             yield chunk
+
+
+def _checked_bz2_blocks(stored: Iterable[bytes], name: str) -> Iterator[bytes]:
+    """A block is checked as its last byte comes out, so each step's output is drained first."""
+    decompressor = bz2.BZ2Decompressor()
+    for chunk in stored:
+        for start in range(0, len(chunk), BZ2_STEP_BYTES):
+            step = chunk[start : start + BZ2_STEP_BYTES]
+            room = MAX_BZ2_STEP_OUTPUT_BYTES
+            while step:
+                if decompressor.eof:
+                    if not (step := step.lstrip(b"\0")):
+                        break
+                    decompressor = bz2.BZ2Decompressor()
+                output = _drain(decompressor, step, room, name)
+                room -= len(output)
+                step = decompressor.unused_data
+                if output:
+                    yield output
+    if not decompressor.eof:
+        raise damaged(name, "the bz2 data is cut off")
+
+
+def _drain(decompressor: bz2.BZ2Decompressor, step: bytes, room: int, name: str) -> bytes:
+    pieces = []
+    try:
+        while not decompressor.eof and (piece := decompressor.decompress(step, room)):
+            pieces.append(piece)
+            step, room = b"", room - len(piece)
+            if room <= 0:
+                raise SourceError(
+                    f"{name}: {BZ2_STEP_BYTES:,} compressed bytes expand to more than "
+                    f"{MAX_BZ2_STEP_OUTPUT_BYTES:,}, as in a decompression bomb. If you trust the "
+                    "file, unpack it and name the result."
+                )
+    except OSError as error:
+        raise damaged(name, f"the bz2 data is corrupt ({error})") from error
+    return b"".join(pieces)

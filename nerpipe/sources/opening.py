@@ -39,10 +39,16 @@ def packed_file(name: str, open_raw: Opener, expansion: Expansion) -> SourceFile
             if compression is None:
                 yield stored
             else:
-                chunks = decompress(stored, compression, name)
+                chunks = decompress(chunks_of(stored), compression, name)
                 yield stream_of(counted(chunks, expansion.add_unpacked))
 
-    return SourceFile(name=name, compression=compression, open=open_unpacked, open_raw=open_raw)
+    return SourceFile(
+        name=name,
+        compression=compression,
+        open=open_unpacked,
+        open_raw=open_raw,
+        count_unpacked=expansion.add_unpacked,
+    )
 
 
 @contextmanager

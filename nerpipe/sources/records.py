@@ -31,6 +31,8 @@ class SourceFile:
     """Decompressed bytes. Reading raises DamagedSourceError where the stream is broken."""
     open_raw: Callable[[], AbstractContextManager[BinaryIO]]
     """The bytes as stored."""
+    count_unpacked: Callable[[int], None] = lambda size: None
+    """A reader that unpacks stored bytes itself reports their size here, for the limit on bombs."""
 
 
 @dataclass(slots=True, kw_only=True)

@@ -13,7 +13,8 @@ from nerpipe.errors import DamagedSourceError, SourceError
 from nerpipe.sources import limits
 from nerpipe.sources.compression import zstd
 from nerpipe.sources.opening import source_file
-from nerpipe.sources.records import Notice
+from nerpipe.sources.reading import read_file
+from nerpipe.sources.records import Notice, ReadOptions
 
 COMPRESS = {"gz": gzip.compress, "bz2": bz2.compress, "xz": lzma.compress, "zst": zstd.compress}
 TEXTS = [f"Invented {random.Random(n).randbytes(20).hex()}." for n in range(40)]
@@ -80,6 +81,22 @@ class TestCompression:
         monkeypatch.setattr(limits, "FREE_EXPANSION_BYTES", 500_000)
         with pytest.raises(SourceError, match="more than 500 times its size"):
             read(f"news.txt.{ending}", COMPRESS[ending](b"a" * 1_500_000))
+
+
+@pytest.mark.parametrize("ending", ["gz", "bz2", "xz", "zip"])
+def test_garbage_from_corrupt_data_is_never_called_sound(write, ending):
+    rng = random.Random(0)
+    original = " ".join(f"invented{rng.randrange(5000)}" for _ in range(60_000)).encode()
+    lines = b"".join(b'{"text": "%s"}\n' % original[n : n + 900] for n in range(0, 750_000, 900))
+    packed = zip_of({"a.jsonl": lines}) if ending == "zip" else COMPRESS[ending](lines)
+    for place in rng.sample(range(100, len(packed) - 200), 8):
+        corrupt = packed[:place] + bytes([packed[place] ^ 4]) + packed[place + 1 :]
+        items = []
+        with pytest.raises(SourceError) as raised:
+            items.extend(read_file(write(f"news.jsonl.{ending}", corrupt), ReadOptions()))
+        if raised.type is DamagedSourceError:
+            given = [item.text.encode() for item in items]
+            assert given == [original[n * 900 : n * 900 + 900] for n in range(len(given))]
 
 
 @pytest.mark.parametrize("ending", ARCHIVE)

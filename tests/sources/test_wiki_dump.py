@@ -10,6 +10,8 @@ from xml.sax.saxutils import escape
 import pytest
 
 from nerpipe.errors import DamagedSourceError, SourceError
+from nerpipe.sources import limits
+from nerpipe.sources.opening import packed_file
 from nerpipe.sources.records import (
     Deferred,
     ReadOptions,
@@ -52,13 +54,8 @@ def dump(*pages):
 
 
 def source(data, compression=None):
-    unpack = {None: lambda stream: stream, "gzip": gzip.open, "bz2": bz2.open}[compression]
-    return SourceFile(
-        name="owls.xml",
-        compression=compression,
-        open=lambda: unpack(io.BytesIO(data)),
-        open_raw=lambda: io.BytesIO(data),
-    )
+    name = "owls.xml" + {None: "", "gzip": ".gz", "bz2": ".bz2"}[compression]
+    return packed_file(name, lambda: io.BytesIO(data), limits.Expansion(name, stored=len(data)))
 
 
 def stream_items(data, compression=None):
@@ -307,10 +304,20 @@ def test_an_endless_page_is_refused(monkeypatch):
 
 
 def test_a_decompression_bomb_is_refused(monkeypatch):
-    monkeypatch.setattr(multistream, "MAX_STEP_OUTPUT_BYTES", 1_000_000)
+    monkeypatch.setattr("nerpipe.sources.compression.MAX_BZ2_STEP_OUTPUT_BYTES", 1_000_000)
     bomb = streams(ALIGNED[:2]) + bz2.compress(b" " * 300_000) * 10_000
     with pytest.raises(SourceError, match="decompression bomb"):
         read(bomb, "bz2")
+
+
+@pytest.mark.parametrize("one_stream", [False, True], ids=["on a worker", "in the caller"])
+def test_the_limit_on_expansion_holds_for_bz2_dumps(one_stream, small_batches, monkeypatch):
+    monkeypatch.setattr(limits, "FREE_EXPANSION_BYTES", 500_000)
+    bomb = page("Bomb", " " * 6_000_000).encode()
+    pieces = [*ALIGNED[:3], bomb, *ALIGNED[3:]]
+    data = streams([b"".join(pieces)] if one_stream else pieces)
+    with pytest.raises(SourceError, match="more than 500 times its size"):
+        read(data, "bz2")
 
 
 def test_titles_are_read_alone_with_a_warning_for_a_bad_page(caplog):
@@ -324,7 +331,7 @@ def test_titles_are_read_alone_with_a_warning_for_a_bad_page(caplog):
         Title("Owl"),
         Title("Tyto", "Owl"),
     ]
-    assert 'owls.xml, page "Bad"' in caplog.text
+    assert 'owls.xml.bz2, page "Bad"' in caplog.text
 
 
 @pytest.mark.parametrize(

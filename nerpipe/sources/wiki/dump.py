@@ -9,10 +9,13 @@ from functools import partial
 from typing import BinaryIO
 
 from nerpipe.errors import DamagedSourceError, SourceError
+from nerpipe.sources.compression import decompress
 from nerpipe.sources.decoding import marked_encoding
+from nerpipe.sources.limits import Expansion
 from nerpipe.sources.records import Deferred, Item, Parsed, ReadOptions, SourceFile, Title
+from nerpipe.sources.streams import counted
 from nerpipe.sources.wiki.batches import cut_off_error, page_batches
-from nerpipe.sources.wiki.multistream import TYPICAL_RATIO, StreamGroups, decompress_streams
+from nerpipe.sources.wiki.multistream import TYPICAL_RATIO, StreamGroups
 from nerpipe.sources.wiki.pages import parse_pages, parse_titles
 from nerpipe.sources.wiki.site import Site, parse_site
 
@@ -34,7 +37,8 @@ def read_dump(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
             for group in groups:
                 parse = partial(_parse_streams, group, site, file.name)
                 yield Deferred(parse, size=len(group) * TYPICAL_RATIO)
-            yield from _defer_pages(decompress_streams(groups.rest(), file.name), site, file.name)
+            rest = counted(decompress(groups.rest(), "bz2", file.name), file.count_unpacked)
+            yield from _defer_pages(rest, site, file.name)
     else:
         with _open_as_utf8(file, encoding) as xml:
             yield from _defer_pages(xml, site, file.name)
@@ -59,15 +63,16 @@ def _defer_pages(xml: Iterable[bytes], site: Site, file_name: str) -> Iterator[D
 
 
 def _parse_streams(group: bytes, site: Site, file_name: str) -> Iterator[Parsed]:
-    xml = decompress_streams([group], file_name)
+    expansion = Expansion(file_name, stored=len(group))
+    xml = counted(decompress([group], "bz2", file_name), expansion.add_unpacked)
     for batch in page_batches(xml, file_name, ends_dump=False):
         yield from parse_pages(batch, site)
 
 
 def _encoding(file: SourceFile) -> str:
     start = b""
-    with _open_decompressed(file) as chunks:
-        for chunk in chunks:
+    with file.open() as stream:
+        for chunk in _chunks(stream):
             start += chunk[:1000]
             if b">" in start or len(start) >= 1000:
                 break
@@ -99,18 +104,9 @@ def _site(file: SourceFile, encoding: str) -> Site:
 
 @contextmanager
 def _open_as_utf8(file: SourceFile, encoding: str) -> Iterator[Iterator[bytes]]:
-    with _open_decompressed(file) as chunks:
+    with file.open() as stream:
+        chunks = _chunks(stream)
         yield chunks if encoding == "utf-8" else _transcode(chunks, encoding, file.name)
-
-
-@contextmanager
-def _open_decompressed(file: SourceFile) -> Iterator[Iterator[bytes]]:
-    if file.compression == "bz2":
-        with file.open_raw() as stream:
-            yield decompress_streams(_chunks(stream), file.name)
-    else:
-        with file.open() as stream:
-            yield _chunks(stream)
 
 
 def _chunks(stream: BinaryIO) -> Iterator[bytes]:

@@ -8,17 +8,13 @@ import bz2
 import re
 from collections.abc import Iterable, Iterator
 
-from nerpipe.errors import DamagedSourceError, SourceError
-from nerpipe.sources.wiki.batches import cut_off_error
+from nerpipe.sources.compression import BZ2_STEP_BYTES
 
 GROUP_BYTES = 400_000
 """Compressed bytes for one worker's call."""
 TYPICAL_RATIO = 4
 MAX_STREAM_BYTES = 8_000_000
 """A longer stream is no multistream dump's, and is left for the caller to decompress."""
-STEP_BYTES = 64_000
-MAX_STEP_OUTPUT_BYTES = 64_000_000
-"""A thousand times the input, and above the 46 MB that one bz2 block can hold."""
 
 # A stream's header and its first block's: ten bytes, too many to occur by chance.
 _STREAM_START = re.compile(rb"BZh[1-9]1AY&SY")
@@ -55,7 +51,7 @@ class StreamGroups:
         """Decode only a stream's first few bytes, at a fraction of the cost of its first block."""
         decompressor = bz2.BZ2Decompressor()
         while not decompressor.eof and (offset < len(self._pending) or self._read_more()):
-            step = self._pending[offset : offset + STEP_BYTES]
+            step = self._pending[offset : offset + BZ2_STEP_BYTES]
             offset += len(step)
             try:
                 if first_bytes := decompressor.decompress(step, 64):
@@ -68,49 +64,3 @@ class StreamGroups:
         chunk = next(self._chunks, b"")
         self._pending += chunk
         return bool(chunk)
-
-
-def decompress_streams(compressed: Iterable[bytes], file_name: str) -> Iterator[bytes]:
-    """Yield only bytes whose checksum has passed.
-
-    `bz2.open` won't do: it hands over a corrupt block before checking it, and takes a stream with
-    a corrupt start for the end of the file.
-    """
-    decompressor = bz2.BZ2Decompressor()
-    for chunk in compressed:
-        for start in range(0, len(chunk), STEP_BYTES):
-            step = chunk[start : start + STEP_BYTES]
-            room = MAX_STEP_OUTPUT_BYTES
-            while step:
-                if decompressor.eof:
-                    if not (step := step.lstrip(b"\0")):  # Padding, as tapes and disks add.
-                        break
-                    decompressor = bz2.BZ2Decompressor()
-                output = _whole_blocks(decompressor, step, room, file_name)
-                room -= len(output)
-                step = decompressor.unused_data
-                if output:
-                    yield output
-    if not decompressor.eof:
-        raise cut_off_error(file_name)
-
-
-def _whole_blocks(
-    decompressor: bz2.BZ2Decompressor, step: bytes, room: int, file_name: str
-) -> bytes:
-    pieces = []
-    try:
-        while not decompressor.eof and (piece := decompressor.decompress(step, room)):
-            pieces.append(piece)
-            step, room = b"", room - len(piece)
-            if room <= 0:
-                raise SourceError(
-                    f"{file_name}: {STEP_BYTES:,} compressed bytes expand to more than "
-                    f"{MAX_STEP_OUTPUT_BYTES:,}, as in a decompression bomb. If you trust the "
-                    "file, decompress it first."
-                )
-    except OSError as error:
-        raise DamagedSourceError(
-            f"{file_name}: the bz2 data is corrupt ({error}). Download the dump again."
-        ) from error
-    return b"".join(pieces)
