@@ -6,10 +6,12 @@ import os
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from importlib.metadata import version
 from itertools import chain, islice
+from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any, Self
 
 from nerpipe.errors import NerpipeError
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 _WORKER_WAIT_SECONDS = 120
+WORKER_DIED = "its worker died every time, perhaps for lack of memory."
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _LOCAL_SETTINGS = {
     # With the default, a worker that is slow to restart is dropped and the cluster hangs.
@@ -51,8 +54,9 @@ class ShardError(Exception):
 class Workers:
     """Starts or joins a cluster only when some work calls for one."""
 
-    def __init__(self, count: int = 0, scheduler: str = LOCAL) -> None:
-        self.count, self.scheduler = count or _cores(), scheduler
+    def __init__(self, count: int = 0, scheduler: str = LOCAL, *, isolate: bool = False) -> None:
+        """With `isolate` even a small job goes to a worker, as it may kill its process."""
+        self.count, self.scheduler, self.isolate = count or _cores(), scheduler, isolate
         self._client: Client | None = None
         self._open = ExitStack()
 
@@ -77,12 +81,13 @@ class Workers:
         if not first:
             return
         is_small = self.count == 1 or (len(first) <= few and self._client is None)
-        if is_small and not self.are_remote:
+        if is_small and not (self.are_remote or self.isolate):
             yield from ((job, _attempt(job.call)) for job in chain(first, jobs))
             return
         client = self._client = self._client or self._connect()
         if self.are_remote:
-            self._check_workers(client, store)
+            with self._watching(client):
+                self._check_workers(client, store)
         suspects = []
         for job, outcome in self._submit(client, chain(first, jobs), at_once=None):
             if outcome is None:
@@ -91,42 +96,50 @@ class Workers:
                 yield job, outcome
         # A job that only waited on a dying worker is blamed too, so each gets a turn alone.
         for job, outcome in self._submit(client, iter(suspects), at_once=1):
-            killed = "its worker died every time, perhaps for lack of memory."
-            yield job, ShardError(killed) if outcome is None else outcome
+            yield job, ShardError(WORKER_DIED) if outcome is None else outcome
 
     def _submit(
         self, client: "Client", jobs: Iterator[Job], at_once: int | None
     ) -> Iterator[tuple[Job, Any]]:
         """A job whose worker died gives None. Few are sent ahead, so that memory stays flat."""
-        from concurrent.futures import CancelledError
-
-        from distributed import KilledWorker, wait
+        from distributed import KilledWorker
 
         running: dict[Any, Job] = {}
+        finished: SimpleQueue[Any] = SimpleQueue()  # distributed.wait needs a default client.
         last_seen = time.monotonic()
         while True:
-            try:
+            with self._watching(client):
                 threads = sum(client.nthreads().values())
-                for job in islice(jobs, max(0, (at_once or 2 * threads or 1) - len(running))):
-                    key = f"nerpipe-{new_name()}"
-                    running[client.submit(_attempt, job.call, key=key)] = job
-                if not running:
-                    return
-                done = wait(list(running), timeout=5, return_when="FIRST_COMPLETED").done
-                for future in done:
-                    try:
-                        outcome = future.result()
-                    except KilledWorker:
-                        outcome = None
-                    yield running.pop(future), outcome
-            except TimeoutError:
-                pass
-            except (CancelledError, ConnectionError) as error:
-                raise self._lost(f"the connection was lost ({error})") from error
             if threads:
                 last_seen = time.monotonic()
             elif time.monotonic() - last_seen > _WORKER_WAIT_SECONDS:
                 raise self._lost(f"it has had no workers for {_WORKER_WAIT_SECONDS} s")
+            for job in islice(jobs, max(0, (at_once or 2 * threads or 1) - len(running))):
+                with self._watching(client):
+                    future = client.submit(_attempt, job.call, key=f"nerpipe-{new_name()}")
+                    future.add_done_callback(finished.put)
+                running[future] = job
+            if not running:
+                return
+            try:
+                future, outcome = finished.get(timeout=5), None
+            except Empty:
+                continue
+            with self._watching(client), suppress(KilledWorker):
+                outcome = future.result()
+            yield running.pop(future), outcome
+
+    @contextmanager
+    def _watching(self, client: "Client") -> Iterator[None]:
+        """Dask has many ways to say that the scheduler has gone."""
+        try:
+            yield
+        except Exception as error:
+            if isinstance(error, OSError) and error.errno in _DISK_FULL:
+                raise
+            if client.status == "running" and not isinstance(error, CancelledError | OSError):
+                raise
+            raise self._lost("the connection was lost") from error
 
     def _connect(self) -> "Client":
         import dask
@@ -142,7 +155,7 @@ class Workers:
             except (OSError, ValueError) as error:
                 raise self._lost(f"it can't be reached ({error})") from error
             return self._open.enter_context(client)
-        log.info("Starting %d workers.", self.count)
+        log.info("Starting %d worker(s).", self.count)
         folder = self._open.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
         self._open.enter_context(dask.config.set(_LOCAL_SETTINGS | {"temporary-directory": folder}))
         cluster = LocalCluster(
@@ -168,7 +181,9 @@ class Workers:
         for worker, theirs in client.run(version, "nerpipe", on_error="return").items():
             if theirs != ours:
                 found = theirs if isinstance(theirs, str) else "none"
-                raise NerpipeError(f"Worker {worker} needs nerpipe {ours}, and has {found}.")
+                raise NerpipeError(
+                    f"Worker {worker} needs nerpipe {ours}, and has {found}. Install it there."
+                )
         for worker, sees in client.run(store.exists, marker, on_error="return").items():
             if sees is not True:
                 raise NerpipeError(

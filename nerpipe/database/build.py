@@ -9,6 +9,7 @@ from nerpipe.database.engine import Engine, open_engine
 from nerpipe.database.statistics import statistics_file
 from nerpipe.storage import schemas
 from nerpipe.storage.corpus import Corpus
+from nerpipe.storage.history import RunRecord
 from nerpipe.storage.manifest import Snapshot
 
 _SHARED_SCHEMA = ("documents", "accounting", "overlap", "aliases")
@@ -19,7 +20,12 @@ _OTHER_MODELS = "other_models"
 Results = list[tuple[Corpus, Snapshot, str]]
 
 
-def build_database(file: Path, snapshots: dict[Corpus, Snapshot], titles: list[Path]) -> None:
+def build_database(
+    file: Path,
+    snapshots: dict[Corpus, Snapshot],
+    runs: dict[Corpus, list[RunRecord]],
+    titles: list[Path],
+) -> None:
     current: Results = []
     others: Results = []
     for corpus, snapshot in snapshots.items():
@@ -37,6 +43,7 @@ def build_database(file: Path, snapshots: dict[Corpus, Snapshot], titles: list[P
         engine.run("load/aliases")
         for corpus, snapshot in snapshots.items():
             _load_documents(engine, corpus, snapshot)
+            _load_runs(engine, corpus, runs[corpus])
         _load_results(engine, current)
         engine.run("load/overlap")
         connection.execute(f"CREATE SCHEMA {_OTHER_MODELS}; USE nerpipe.{_OTHER_MODELS}")
@@ -55,11 +62,16 @@ def _load_documents(engine: Engine, corpus: Corpus, snapshot: Snapshot) -> None:
         "is_extracted": bool(extraction and extraction.covers == manifest.catalogue),
     }
     engine.view_table("summary", pa.Table.from_pylist([summary]))
-    engine.view_table("history", pa.Table.from_pylist([asdict(run) for run in corpus.runs()]))
     engine.view_catalogue(corpus, manifest)
     texts = (shard.name for shard in manifest.texts)
     engine.view_shards("texts", corpus.store(manifest), texts, schemas.TEXTS)
     engine.run("load/documents", corpus=corpus.name)
+
+
+def _load_runs(engine: Engine, corpus: Corpus, runs: list[RunRecord]) -> None:
+    if runs:
+        engine.view_table("history", pa.Table.from_pylist([asdict(run) for run in runs]))
+        engine.run("load/runs", corpus=corpus.name)
 
 
 def _load_results(engine: Engine, results: Results) -> None:

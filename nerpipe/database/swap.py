@@ -9,7 +9,7 @@ import fcntl
 import logging
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from nerpipe.files import delete, sync
@@ -49,15 +49,15 @@ def _barring_writers(file: Path) -> Iterator[bool]:
 
 def _keep_edits(target: Path, aside: Path, *, is_open: bool) -> None:
     """Keep a database that someone is editing, or whose editor crashed, with its log."""
-    copies = sorted(aside.glob("edited-*.duckdb"), key=lambda file: file.stat().st_ctime_ns)
     stray_log = _log_of(target)
+    kept = aside / "stray"  # Beside a link, nobody can tell which file a log belongs to.
     if target.is_file() and not target.is_symlink() and (is_open or stray_log.exists()):
-        copies.append(aside / f"edited-{new_name()}.duckdb")
-        os.link(target, copies[-1])
-        log.warning("The old database was open for writing. It is kept as %s.", copies[-1])
-    if stray_log.exists():
+        kept = aside / f"edited-{new_name()}.duckdb"
+        os.link(target, kept)
+        log.warning("The old database was open for writing. It is kept as %s.", kept)
+    with suppress(FileNotFoundError):
         # A writer that is still connected goes on using its log under the new name.
-        stray_log.replace(_log_of(copies[-1]) if copies else aside / "stray.wal")
+        stray_log.replace(_log_of(kept))
 
 
 def _prune(aside: Path, keep: set[Path]) -> None:

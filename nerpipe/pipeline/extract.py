@@ -1,7 +1,10 @@
 """The extract stage: run the model over the documents' texts that it hasn't seen."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+
+import numpy as np
+import pyarrow as pa
 
 from nerpipe.cluster import Job, Workers
 from nerpipe.database.engine import Engine, open_engine
@@ -18,6 +21,13 @@ from nerpipe.text.words import Indices
 
 # Extracting this many shards takes about as long as starting a cluster.
 _FEW_SHARDS = 2
+# With more failures than this the fault is the model's or the machine's, not a document's.
+_MOST_FAILURES_NARROWED = 8
+_PARTS = 8
+
+Share = dict[str, Indices]
+"""The hashes of one job's texts, by the shard that holds them."""
+Failure = tuple[Job, Exception]
 
 
 def extract(
@@ -41,19 +51,19 @@ def extract(
     if pending:
         model.check_files()
         source = source.copied_to(store) if workers.are_remote else source
-    jobs = (
-        Job(
-            f"Shard {', '.join(map(store.url, wanted))}",
-            partial(extract_shard, wanted, store, source, config.language),
-        )
-        for wanted in _even_shares(pending, manifest, config.shard_chars)
-    )
-    checkpoints, complete = Checkpoints(corpus, manifest), True
-    with progress_bar("Extracting", unit="documents", total=sum(map(len, pending.values()))) as bar:
-        for job, outcome in workers.run(jobs, store=store, few=_FEW_SHARDS):
+
+    def job_for(share: Share) -> Job:
+        call = partial(extract_shard, share, store, source, config.language)
+        return Job(f"Shard {', '.join(map(store.url, share))}", call, share)
+
+    checkpoints = Checkpoints(corpus, manifest)
+    bar = progress_bar("Extracting", unit="documents", total=_size(pending))
+
+    def attempt(shares: Iterable[Share]) -> list[Failure]:
+        failures = []
+        for job, outcome in workers.run(map(job_for, shares), store=store, few=_FEW_SHARDS):
             if isinstance(outcome, Exception):
-                record.errors.append(f"{job.name}: {outcome}")
-                complete = False
+                failures.append((job, outcome))
                 continue
             extraction.shards.append(outcome.shard)
             record.documents_extracted += outcome.shard.texts
@@ -61,6 +71,14 @@ def extract(
             record.mentions_found += outcome.mentions
             checkpoints.save_if_due()
             bar.update(outcome.shard.texts)
+        return failures
+
+    with bar:
+        failures = attempt(_even_shares(pending, manifest, config.shard_chars))
+        if len(failures) <= _MOST_FAILURES_NARROWED:
+            failures = [cause for failure in failures for cause in _narrow(failure, attempt)]
+    record.errors += _describe(failures, corpus, manifest)
+    complete = not failures
     corpus.save_manifest(manifest)
     tidy_mentions(corpus, manifest, config.shard_chars)
     extraction.covers = manifest.catalogue if complete else None
@@ -90,11 +108,48 @@ def _view_shards(engine: Engine, corpus: Corpus, manifest: Manifest, done: Extra
     engine.view_shards("extracted", store, (shard.name for shard in done.shards), schemas.MENTIONS)
 
 
-def _even_shares(
-    pending: dict[str, Indices], manifest: Manifest, shard_chars: int
-) -> Iterator[dict[str, Indices]]:
+def _size(share: Share) -> int:
+    return sum(map(len, share.values()))
+
+
+def _narrow(failure: Failure, attempt: Callable[[list[Share]], list[Failure]]) -> list[Failure]:
+    """Try a failed job in ever smaller parts, so that one document holds back no other."""
+    share: Share = failure[0].subject
+    if _size(share) == 1:
+        return [failure]
+    parts = [
+        {
+            name: found
+            for name, hashes in share.items()
+            if len(found := np.intersect1d(hashes, part))
+        }
+        for part in np.array_split(np.concatenate([*share.values()]), min(_PARTS, _size(share)))
+    ]
+    failures = attempt(parts)
+    if len(failures) == len(parts):
+        return [failure]
+    return [cause for failed in failures for cause in _narrow(failed, attempt)]
+
+
+def _describe(failures: list[Failure], corpus: Corpus, manifest: Manifest) -> list[str]:
+    """Each message names the shard, and where in its source the job's first document stands."""
+    if not failures:
+        return []
+    firsts = [int(next(iter(job.subject.values()))[0]) for job, _ in failures]
+    with open_engine(corpus.scratch) as engine:
+        engine.view_catalogue(corpus, manifest)
+        engine.view_table("failed", pa.table({"text_hash": firsts}))
+        places = dict(engine.run("document_places").fetchall())
+    messages = []
+    for (job, error), first in zip(failures, firsts, strict=True):
+        more = f", and {count:,} more documents" if (count := _size(job.subject) - 1) else ""
+        messages.append(f"{job.name} ({places[first]}{more}): {error}")
+    return messages
+
+
+def _even_shares(pending: Share, manifest: Manifest, shard_chars: int) -> Iterator[Share]:
     """Shards with only a few pending texts share a job, so that its output is not tiny."""
-    share: dict[str, Indices] = {}
+    share: Share = {}
     chars = 0.0
     for shard in manifest.texts:
         if shard.name in pending:

@@ -83,9 +83,8 @@ class Ingest:
     def _jobs(self) -> Iterator[Job]:
         for batch in self._batches():
             self.bar.update(batch.chars)
-            if (
-                not batch.has_deferred
-            ):  # Sending plain records to a worker costs more than it saves.
+            # Sending plain records to a worker costs more than it saves.
+            if not batch.has_deferred:
                 self._stage(*ingest_shard(batch, self.store))
                 continue
             reading, (start, end) = next(iter(batch.covers.items()))
@@ -120,6 +119,11 @@ class Ingest:
             yield from read_file(reading.source, ReadOptions(**reading.entry.options))
         except SourceError as error:
             self.errors[reading.id] = error
+        except Exception as error:  # A file that trips its reader must not stop the other files.
+            self.errors[reading.id] = SourceError(
+                f"{reading.source}: reading it failed ({type(error).__name__}: {error}). Check "
+                "that it is what its name says, or drop it with `nerpipe remove`."
+            )
 
     def _stage(self, staged: StagedShard, errors: dict[str, SourceError]) -> None:
         self.manifest.staged.append(staged)

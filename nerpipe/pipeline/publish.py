@@ -1,12 +1,13 @@
 """The publish stage: snapshot corpora, and rebuild the database if anything in it has changed."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Mapping
 from contextlib import ExitStack
 
 from nerpipe.errors import NerpipeError
 from nerpipe.files import delete, write_whole
 from nerpipe.storage.corpus import Corpus
+from nerpipe.storage.history import RunRecord
 from nerpipe.storage.locks import BusyError
 from nerpipe.storage.manifest import Snapshot, fingerprint
 from nerpipe.storage.workspace import Workspace
@@ -14,12 +15,15 @@ from nerpipe.storage.workspace import Workspace
 log = logging.getLogger(__name__)
 # Raise it when sql/ changes; statistics and the database are then made again.
 SQL_VERSION = 1
+_MARKER = "published"
 
 
-def publish(workspace: Workspace, locked: Iterable[Corpus] = ()) -> None:
-    """`locked` are corpora whose lock the caller holds. Others appear as last snapshotted."""
+def publish(workspace: Workspace, locked: Mapping[Corpus, list[RunRecord]] | None = None) -> None:
+    """The caller holds the locks of `locked`, given with their runs. Others show as last published."""
+    locked = locked or {}
     fresh = {corpus: snapshot for corpus in locked if (snapshot := _new_snapshot(corpus))}
     with workspace.publishing():
+        delete(workspace.scratch)
         for corpus, snapshot in fresh.items():
             corpus.save_snapshot(snapshot)
         state = _state(workspace)
@@ -29,17 +33,17 @@ def publish(workspace: Workspace, locked: Iterable[Corpus] = ()) -> None:
         from nerpipe.database.build import build_database
         from nerpipe.database.swap import swap_in
 
-        building = workspace.path / "building"
-        delete(building)
-        building.mkdir()
+        snapshots = workspace.snapshots()
+        runs = {corpus: locked.get(corpus) or corpus.runs() for corpus in snapshots}
+        file, marker = workspace.scratch / "new.duckdb", workspace.scratch / _MARKER
         try:
-            file = building / "new.duckdb"
-            build_database(file, workspace.snapshots(), workspace.title_files())
-            delete(workspace.path / "published")
+            build_database(file, snapshots, runs, workspace.title_files())
+            write_whole(marker, state.encode())
+            delete(workspace.path / _MARKER)
             swap_in(file, workspace.database)
+            marker.rename(workspace.path / _MARKER)
         finally:
-            delete(building)
-        write_whole(workspace.path / "published", state.encode())
+            delete(workspace.scratch)
     log.info("Published %s.", workspace.database)
 
 
@@ -47,12 +51,12 @@ def publish_corpora(workspace: Workspace, names: list[str] | None = None) -> Non
     """With no names, every corpus that no run is writing to."""
     workspace.require()
     with ExitStack() as held:
-        locked = []
+        locked = {}
         for name in names or workspace.corpora():
             corpus = workspace.known_corpus(name)
             try:
                 held.enter_context(corpus.writing())
-                locked.append(corpus)
+                locked[corpus] = corpus.past_runs()
             except BusyError:
                 if names:
                     raise
@@ -99,5 +103,5 @@ def _state(workspace: Workspace) -> str:
 
 
 def _is_published(workspace: Workspace, state: str) -> bool:
-    marker = workspace.path / "published"
+    marker = workspace.path / _MARKER
     return workspace.database.exists() and marker.exists() and marker.read_text() == state

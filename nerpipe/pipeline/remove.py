@@ -12,8 +12,9 @@ from nerpipe.pipeline.catalogue import update_catalogue
 from nerpipe.pipeline.extract import tidy_mentions
 from nerpipe.pipeline.publish import publish
 from nerpipe.pipeline.request import absolute
-from nerpipe.pipeline.run import Run
+from nerpipe.pipeline.run import recorded_run
 from nerpipe.sources.discovery import find_files
+from nerpipe.storage.config import CorpusConfig
 from nerpipe.storage.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -24,16 +25,15 @@ def remove_corpus(workspace: Workspace, name: str) -> None:
     with corpus.writing():
         with workspace.publishing():
             store = corpus.store(corpus.manifest())
-            doomed = corpus.path.with_name(f".{name}.removed")
-            delete(doomed)
-            if corpus.path.exists():
-                corpus.path.rename(doomed)  # At once, so that a kill leaves no half of a corpus.
+            delete(workspace.scratch)
+            workspace.scratch.mkdir()
+            if corpus.path.exists():  # At once, so that a kill leaves no half of a corpus.
+                corpus.path.rename(workspace.scratch / "removed")
             with workspace.editing_corpora() as corpora:
                 del corpora[name]
+        publish(workspace)
         store.keep_only(set(), models=set())
-        delete(doomed)
     log.info("Removed the corpus %r.", name)
-    publish(workspace)
 
 
 def remove_model(workspace: Workspace, name: str, model: str) -> None:
@@ -48,49 +48,59 @@ def remove_model(workspace: Workspace, name: str, model: str) -> None:
             )
         del manifest.extractions[model]
         corpus.save_manifest(manifest)
-        publish(workspace, [corpus])
+        publish(workspace, {corpus: corpus.past_runs()})
         corpus.clean_up()
 
 
 def remove_sources(workspace: Workspace, name: str, sources: list[str]) -> None:
     corpus = workspace.known_corpus(name)
     with corpus.writing():
-        manifest, config = corpus.manifest(), workspace.corpora()[name]
-        locations, files = {absolute(source) for source in sources}, set()
-        for location in locations:
-            matched = {file for file in manifest.files if _is_within(file, location)}
-            if not matched and location not in config.sources:
-                raise NerpipeError(
-                    f"{location}: the corpus {name!r} has no such source or file. Its sources are: "
-                    f"{', '.join(config.sources)}."
+        stored = set(corpus.manifest().files)
+        config, files = _without(name, workspace.corpora()[name], stored, sources)
+        with recorded_run(workspace, corpus, config, "remove") as run:
+            manifest, before = run.manifest, run.manifest.documents
+            if files:
+                update_catalogue(
+                    corpus, manifest, removed=sorted(files), shard_chars=config.shard_chars
                 )
-            files |= matched
-        remaining = {
-            source: options
-            for source, options in config.sources.items()
-            if not any(_is_within(source, location) for location in locations)
-        }
-        # Dropping a remembered source spares the files that another one names too.
-        still_named = {file for source in remaining for file in _files_of(source)}
-        if locations <= set(config.sources) and not locations & set(manifest.files):
-            files -= still_named
-        config = replace(
-            config, sources=remaining, excluded=sorted({*config.excluded, *(files & still_named)})
-        )
-        with workspace.editing_corpora() as corpora:
-            corpora[name] = config
-        before = manifest.documents
-        update_catalogue(corpus, manifest, removed=sorted(files), shard_chars=config.shard_chars)
-        tidy_mentions(corpus, manifest, config.shard_chars)
-        corpus.save_manifest(manifest)
-        log.info("Removed %d file(s) and %d document(s).", len(files), before - manifest.documents)
-        run = Run(workspace, corpus, config, "remove")
-        with run.workers:
+                tidy_mentions(corpus, manifest, config.shard_chars)
+                corpus.save_manifest(manifest)
+            # Second, so that after a kill between the two a refresh reads the files again.
+            with workspace.editing_corpora() as corpora:
+                corpora[name] = config
+            gone = before - manifest.documents
+            log.info("Removed %d file(s) and %d document(s).", len(files), gone)
             if manifest.model:
                 run.extract()  # An older version of a document may have come back.
             run.publish()
-        corpus.clean_up()
-    run.raise_errors()
+
+
+def _without(
+    name: str, config: CorpusConfig, stored: set[str], sources: list[str]
+) -> tuple[CorpusConfig, set[str]]:
+    """The settings without `sources`, and which of the `stored` files go with them."""
+    locations = {absolute(source) for source in sources}
+    found = {source: set(_files_of(source)) for source in config.sources}
+    known, files = stored.union(*found.values()), set()  # A file that won't read is not stored.
+    for location in locations:
+        matched = {file for file in known if _is_within(file, location)}
+        if not matched and location not in config.sources:
+            raise NerpipeError(
+                f"{location}: the corpus {name!r} has no such source or file. Its sources are: "
+                f"{', '.join(config.sources) or 'none'}."
+            )
+        files |= matched
+    remaining = {
+        source: options
+        for source, options in config.sources.items()
+        if not any(_is_within(source, location) for location in locations)
+    }
+    still_named = {file for source in remaining for file in found[source]}
+    # Dropping a remembered folder or glob spares the files that another source names too.
+    if locations <= set(config.sources) and not locations & known:
+        files -= still_named
+    excluded = sorted({*config.excluded, *(files & still_named)})
+    return replace(config, sources=remaining, excluded=excluded), files & stored
 
 
 def _is_within(file: str, location: str) -> bool:

@@ -15,6 +15,7 @@ from nerpipe.sources.discovery import find_files
 from nerpipe.sources.records import ReadOptions
 from nerpipe.sources.remote import is_url
 from nerpipe.storage.config import LOCAL, CorpusConfig
+from nerpipe.storage.store import ShardStore
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,6 +73,9 @@ def _checked_settings(given: Mapping[str, Any]) -> dict[str, Any]:
         settings["model"] = absolute(model)
     if settings.get("shards", LOCAL) != LOCAL:
         settings["shards"] = absolute(settings["shards"])
+        ShardStore(settings["shards"]).exists(
+            ""
+        )  # A place out of reach is refused, not remembered.
     if (language := settings.get("language")) is not None:
         if not langcodes.tag_is_valid(language):
             raise NerpipeError(f"{language!r} is no language code. Give one such as en, fr or bg.")

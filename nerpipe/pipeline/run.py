@@ -5,19 +5,19 @@ A stage imports its machinery only when there is work, so that an idle refresh i
 
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from msgspec.structs import replace
 
-from nerpipe.cluster import Workers
-from nerpipe.errors import IncompleteRunError, SourceError
+from nerpipe.cluster import WORKER_DIED, Workers
+from nerpipe.errors import IncompleteRunError, NerpipeError, SourceError
 from nerpipe.models.folder import find_model
 from nerpipe.pipeline.changes import find_changes, plan_reading
 from nerpipe.pipeline.publish import publish
 from nerpipe.pipeline.request import Request, apply_request
 from nerpipe.storage.config import CorpusConfig
 from nerpipe.storage.corpus import Corpus
-from nerpipe.storage.history import RunRecord, now
+from nerpipe.storage.history import RunRecord
 from nerpipe.storage.manifest import Extraction
 from nerpipe.storage.workspace import Workspace
 
@@ -33,19 +33,20 @@ class Run:
     ) -> None:
         self.workspace, self.corpus, self.config = workspace, corpus, config
         self.manifest = corpus.manifest()
-        self.workers = Workers(config.workers, config.scheduler)
-        self._earlier = [
-            replace(run, status="interrupted") if run.status == "running" else run
-            for run in corpus.runs()
-        ]
+        self._earlier = corpus.past_runs()
         self.record = RunRecord(run_id=len(self._earlier) + 1, command=command)
         self.follows_a_crash = bool(self._earlier) and self._earlier[-1].status != "complete"
+        isolate = _kills_processes([run for run in self._earlier if run.command == command])
+        self.workers = Workers(config.workers, config.scheduler, isolate=isolate)
 
     def ingest(self) -> None:
         manifest, record = self.manifest, self.record
         changes = find_changes(self.config, manifest)
         for message in changes.unreachable:
-            log.warning("%s Documents read from it earlier are kept.", message)
+            if manifest.files:
+                log.warning("%s Documents read earlier are kept.", message)
+            else:
+                record.errors.append(message)
         if changes.ignored and changes.candidates:
             log.warning(
                 "Left out %d file(s) of a type that nerpipe doesn't read, such as %s.",
@@ -88,17 +89,13 @@ class Run:
                 "results. Train a model for it, and give it as --model.",
                 *(model.id, model.language, config.language),
             )
-        done = manifest.extractions.get(model.id)
-        if not done or (done.language, done.extractor_version) != (
-            config.language,
-            EXTRACTOR_VERSION,
-        ):
+        if not manifest.catalogue:
+            return
+        done, wanted = manifest.extractions.get(model.id), (config.language, EXTRACTOR_VERSION)
+        if not done or (done.language, done.extractor_version) != wanted:
             done = Extraction(language=config.language, extractor_version=EXTRACTOR_VERSION)
             manifest.extractions[model.id] = done
-        if (done.covers, manifest.model) == (
-            manifest.catalogue,
-            model.id,
-        ) or not manifest.catalogue:
+        if done.covers == manifest.catalogue and manifest.model == model.id:
             return
         from nerpipe.pipeline.extract import extract
 
@@ -110,13 +107,12 @@ class Run:
 
     def publish(self) -> None:
         self.workers.close()  # Its memory is better spent on DuckDB.
-        self.finish()  # So that the database shows this run.
         if self.manifest.catalogue:
-            publish(self.workspace, [self.corpus])
+            # The database shows this run as finished. On disk it isn't until the database is there.
+            publish(self.workspace, {self.corpus: [*self._earlier, self.record.finished()]})
 
     def finish(self) -> None:
-        self.record.status = "failed" if self.record.errors else "complete"
-        self.record.finished_at = now()
+        self.record = self.record.finished()
         self.save()
 
     def save(self) -> None:
@@ -129,7 +125,10 @@ class Run:
         if len(errors) > len(shown):
             shown.append(f"And {len(errors) - len(shown):,} more: see `nerpipe status`.")
         if self.manifest.documents:
-            shown.append(f"The run on {self.corpus.name!r} is incomplete. All else is stored.")
+            shown.append(
+                "The run is incomplete, but all else is stored. To go on without a file: "
+                f"nerpipe remove FILE --corpus {self.corpus.name}"
+            )
         raise IncompleteRunError("\n".join(shown))
 
     def move_shards(self) -> None:
@@ -138,6 +137,10 @@ class Run:
         if origin != destination:
             for name in sorted(self.manifest.shard_names()):
                 destination.put(name, origin.get(name))
+            if origin.is_remote and self.manifest.shard_names():
+                log.info(
+                    "%s is left as it is. Delete it once this corpus is published.", origin.root
+                )
             self.manifest = moved
         self.corpus.save_manifest(self.manifest)
 
@@ -150,18 +153,35 @@ def start_run(workspace: Workspace, name: str, request: Request, *, command: str
     with corpus.writing():
         with workspace.editing_corpora() as corpora:
             config = corpora[name] = apply_request(name, corpora.get(name, CorpusConfig()), request)
-        run = Run(workspace, corpus, config, command)
-        if run.follows_a_crash:
+        with recorded_run(workspace, corpus, config, command) as run:
+            run.move_shards()
+            yield run
+
+
+@contextmanager
+def recorded_run(
+    workspace: Workspace, corpus: Corpus, config: CorpusConfig, command: str
+) -> Iterator[Run]:
+    """Hold the corpus's lock."""
+    run = Run(workspace, corpus, config, command)
+    if run.follows_a_crash:
+        with suppress(NerpipeError):  # This run may be the one that leaves an unreachable store.
             corpus.clean_up()  # What the crash left may be what fills the disk.
-        run.save()
-        try:
-            with run.workers:
-                run.move_shards()
-                yield run
-        except Exception as error:
-            run.record.errors.append(str(error))
+    run.save()
+    try:
+        with run.workers:
+            yield run
+    except Exception as error:
+        run.record.errors.append(str(error))
+        with suppress(OSError):  # On a full disk, the first error is the one to report.
             run.finish()
-            raise
-        run.finish()
-        corpus.clean_up()
+        raise
+    run.finish()
+    corpus.clean_up()
     run.raise_errors()
+
+
+def _kills_processes(runs: list[RunRecord]) -> bool:
+    """Whether a shard that is still pending seems to kill the process that works on it."""
+    killed_twice = [run.status for run in runs[-2:]] == ["interrupted"] * 2
+    return killed_twice or any(WORKER_DIED in error for run in runs[-1:] for error in run.errors)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from nerpipe.errors import NerpipeError
 from nerpipe.files import PARTIAL, delete, write_whole
@@ -49,13 +50,24 @@ class Corpus:
         return ShardStore(f"{manifest.shards_at.rstrip('/')}/{self.name}-{manifest.id}")
 
     def manifest(self) -> Manifest:
-        return self._load(_MANIFEST, Manifest) or Manifest()
+        manifest = self._load(_MANIFEST, Manifest)
+        if manifest is None and (self.path / _SNAPSHOT).exists():
+            # Starting afresh would drop the documents of files that are gone by now.
+            raise self._damaged(_MANIFEST, "missing")
+        return manifest or Manifest()
 
     def snapshot(self) -> Snapshot | None:
         return self._load(_SNAPSHOT, Snapshot)
 
     def runs(self) -> list[RunRecord]:
         return self._load(_RUNS, list[RunRecord]) or []
+
+    def past_runs(self) -> list[RunRecord]:
+        """For the holder of the corpus's lock, who knows that none of them is still running."""
+        return [
+            replace(run, status="interrupted") if run.status == "running" else run
+            for run in self.runs()
+        ]
 
     def save_manifest(self, manifest: Manifest) -> None:
         write_whole(self.path / _MANIFEST, msgspec.json.encode(manifest))
@@ -90,10 +102,13 @@ class Corpus:
         except FileNotFoundError:
             return None
         except msgspec.DecodeError as error:
-            raise NerpipeError(
-                f"{self.path / name}: the file is damaged ({error}). Restore it from a backup, or "
-                f"delete the folder {self.path} and run the corpus again."
-            ) from error
+            raise self._damaged(name, f"damaged ({error})") from error
+
+    def _damaged(self, name: str, state: str) -> NerpipeError:
+        return NerpipeError(
+            f"{self.path / name}: the file is {state}. Restore it from a backup, or delete the "
+            f"folder {self.path} and run the corpus again."
+        )
 
 
 class Checkpoints:

@@ -1,9 +1,10 @@
 """What each run did. The fields are the columns of the `runs` table."""
 
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Literal, Self
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 
 def now() -> datetime:
@@ -29,6 +30,9 @@ class RunRecord(Struct, kw_only=True):
     words_extracted: int = 0
     mentions_found: int = 0
     errors: list[str] = field(default_factory=list)
+
+    def finished(self) -> Self:
+        return replace(self, status="failed" if self.errors else "complete", finished_at=now())
 
     def counts(self) -> dict[str, int]:
         names = self.__struct_fields__

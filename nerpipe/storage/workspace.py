@@ -10,7 +10,7 @@ from pathlib import Path
 import tomli_w
 
 from nerpipe.errors import NerpipeError
-from nerpipe.files import write_whole
+from nerpipe.files import PARTIAL, delete, write_whole
 from nerpipe.storage import locks
 from nerpipe.storage.config import CorpusConfig, check_corpus_name, config_table, parse_config
 from nerpipe.storage.corpus import Corpus
@@ -24,6 +24,8 @@ class Workspace:
         self.config_file = self.path / "nerpipe.toml"
         self.database = self.path / "nerpipe.duckdb"
         self.titles = self.path / "titles"
+        self.scratch = self.path / "building"
+        """For the holder of the publishing lock. Every publish empties it."""
         if self.path.exists() and not self.path.is_dir():
             raise NerpipeError(f"{self.path}: this is a file. Give --workspace a folder.")
         self.corpora()  # Refuses a newer format before anything is touched.
@@ -41,6 +43,8 @@ class Workspace:
     def editing_corpora(self) -> Iterator[dict[str, CorpusConfig]]:
         """Creates the workspace if need be, and saves changes to the yielded dictionary."""
         with locks.in_turn(self.path / "locks" / "settings", waiting="Waiting for nerpipe.toml."):
+            for left_by_a_kill in self.path.glob(f".{self.config_file.name}.*{PARTIAL}"):
+                delete(left_by_a_kill)
             corpora = self.corpora()
             yield corpora
             if corpora != self.corpora() or not self.config_file.exists():

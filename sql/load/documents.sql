@@ -10,6 +10,4 @@ FROM stored_records;
 
 INSERT INTO rejects SELECT getvariable('corpus'), source, position, reason FROM stored_rejects;
 
-INSERT INTO runs BY NAME SELECT getvariable('corpus') AS corpus, * FROM history;
-
 INSERT INTO corpora BY NAME SELECT getvariable('corpus') AS corpus, * FROM summary;

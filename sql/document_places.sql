@@ -1,0 +1,5 @@
+-- Where the documents with the `failed` texts stand in their sources.
+
+SELECT text_hash, concat_ws(', ', source, nullif(member, ''), nullif(position, ''))
+FROM stored_records SEMI JOIN failed USING (text_hash)
+WHERE status = 'kept';

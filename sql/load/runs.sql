@@ -1,0 +1,1 @@
+INSERT INTO runs BY NAME SELECT getvariable('corpus') AS corpus, * FROM history;
