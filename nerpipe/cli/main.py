@@ -1,6 +1,7 @@
 """Parse the command line, run one command, and turn a failure into one message."""
 
 import argparse
+import io
 import logging
 import os
 import signal
@@ -25,6 +26,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         module.register(commands)
     options = parser.parse_args(arguments)
     _log_to_stderr()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Results hold any character, whatever the locale.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         options.handler(options)
         sys.stdout.flush()

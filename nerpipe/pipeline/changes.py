@@ -9,6 +9,7 @@ import fsspec
 import xxhash
 
 from nerpipe.errors import SourceError
+from nerpipe.sources.checks import printable
 from nerpipe.sources.discovery import find_files
 from nerpipe.sources.remote import is_url, remote_errors
 from nerpipe.storage.config import CorpusConfig
@@ -70,6 +71,7 @@ def find_changes(config: CorpusConfig, manifest: Manifest) -> Changes:
 
 def plan_reading(file: str, options: dict[str, Any], manifest: Manifest) -> Reading | None:
     """None if the file was only touched or copied; the manifest then gets its new stamp."""
+    check_storable_name(file)
     stamp = _stamp(file)
     content = stamp if is_url(file) else _content_hash(file)
     old = manifest.files.get(file)
@@ -78,6 +80,11 @@ def plan_reading(file: str, options: dict[str, Any], manifest: Manifest) -> Read
         return None
     entry = FileEntry(stamp=stamp, content=content, options=options, reader_version=READER_VERSION)
     return Reading(file, entry)
+
+
+def check_storable_name(location: str) -> None:
+    if (shown := printable(location)) != location:
+        raise SourceError(f"{shown}: its name is not UTF-8. Rename it, or run in a UTF-8 locale.")
 
 
 def _read_as(entry: FileEntry, options: dict[str, Any]) -> bool:

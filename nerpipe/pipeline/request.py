@@ -10,6 +10,7 @@ import langcodes
 
 from nerpipe.errors import NerpipeError
 from nerpipe.models.folder import find_model, is_bundled
+from nerpipe.pipeline.changes import check_storable_name
 from nerpipe.settings import parse_settings
 from nerpipe.sources.discovery import find_files
 from nerpipe.sources.records import ReadOptions
@@ -38,6 +39,7 @@ def apply_request(name: str, config: CorpusConfig, request: Request) -> CorpusCo
     table = asdict(config) | _checked_settings(request.settings)
     named = set()
     for source in request.sources:
+        check_storable_name(absolute(source))
         found = find_files(source)  # A mistyped path is refused, not remembered.
         named |= set(found.files) & {absolute(source)}
         if found.files:

@@ -4,7 +4,7 @@ import codecs
 from collections.abc import Iterator
 from typing import Any
 
-from nerpipe.errors import DamagedSourceError
+from nerpipe.errors import SourceError
 from nerpipe.sources import limits
 from nerpipe.sources.compression import damaged
 from nerpipe.sources.decoding import marked_encoding
@@ -97,5 +97,5 @@ def _is_complete(entry: Any) -> bool:
     return entry.raw_stream.limit == 0
 
 
-def _cut_off(file: SourceFile, number: int) -> DamagedSourceError:
+def _cut_off(file: SourceFile, number: int) -> SourceError:
     return damaged(file.name, f"the WARC data is cut off or corrupt at record {number}")

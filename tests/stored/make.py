@@ -1,0 +1,62 @@
+"""Store a tiny model and workspace in today's formats: `python -m tests.stored.make VERSION`.
+
+Run it once for each new format version. Never remake an old one: it stands for users' files.
+"""
+
+import json
+import random
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.pipeline import invented
+
+HERE = Path(__file__).parent
+QUERIES = [
+    "SELECT corpus, doc_id, title, url, published, text, meta FROM documents ORDER BY ALL",
+    "SELECT doc_id, start_char, end_char, concept_id, label, level FROM mentions ORDER BY ALL",
+    "SELECT corpus, concept, freq, doc_freq, standalone_freq FROM concept_stats ORDER BY ALL",
+    "SELECT concept_id, concept, wikipedia_title FROM concepts ORDER BY ALL",
+    "SELECT corpus, run_id, status, records_read FROM runs WHERE run_id = 1 ORDER BY ALL",
+    "SELECT source, position FROM rejects ORDER BY ALL",
+    "SELECT alias, title FROM aliases ORDER BY ALL",
+]
+
+
+def make(version):
+    folder = Path(f"/tmp/nerpipe-v{version}")  # A workspace remembers its sources' paths.
+    folder.mkdir()
+
+    def nerpipe(*arguments):
+        command = [sys.executable, "-m", "nerpipe", *map(str, arguments)]
+        return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE).stdout
+
+    rng = random.Random(0)
+    pages = [*invented.wiki_pages(2), invented.wiki_page(9, "Grid", "#REDIRECT [[Page 1]]")]
+    for name, content in {
+        "train.jsonl": invented.json_lines(invented.example(rng) for _ in range(200)),
+        "dev.jsonl": invented.json_lines(invented.example(rng) for _ in range(40)),
+        "news.jsonl": invented.json_lines(invented.articles(4)) + "{broken\n",
+        "wiki.xml": invented.wiki_dump(pages),
+        "titles.txt": "Wind_power\nHarbour\n",
+    }.items():
+        (folder / name).write_text(content, "utf-8")
+    data = ["--train", "train.jsonl", "--dev", "dev.jsonl"]
+    nerpipe("train", "--preset", "concepts", "--config", HERE / "tiny.toml", *data, "--out", "tiny")
+    nerpipe("titles", "titles.txt")
+    nerpipe("run", "news.jsonl", "--corpus", "news", "--model", "tiny")
+    nerpipe("run", "wiki.xml", "--corpus", "wiki", "--model", "tiny")
+    expected = {query: json.loads(nerpipe("sql", query, "--format", "json")) for query in QUERIES}
+
+    stored = HERE / f"v{version}"
+    shutil.copytree(folder / "tiny", stored / "tiny")
+    derived = shutil.ignore_patterns("nerpipe.duckdb", "locks")
+    shutil.copytree(folder / "workspace", stored / "workspace", ignore=derived)
+    rows = {query: [list(row.values()) for row in found] for query, found in expected.items()}
+    (stored / "expected.json").write_text(json.dumps(rows, ensure_ascii=False) + "\n", "utf-8")
+    shutil.rmtree(folder)
+
+
+if __name__ == "__main__":
+    make(int(sys.argv[1]))
