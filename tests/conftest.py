@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 ROOT = Path(__file__).parent.parent
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # Test files run side by side.
 
 
 @pytest.fixture(scope="session")

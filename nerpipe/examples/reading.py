@@ -67,7 +67,7 @@ def _files(location: str) -> list[SourceFile]:
     paths = list_files(location)
     if len(paths) == 1 and ending_of(paths[0]) in (".ann", ".txt"):
         paths = _with_brat_partner(paths[0])
-    files = []
+    files: list[SourceFile] = []
     for path in paths:
         files += _members(path) if ending_of(path) in ARCHIVES else [source_file(path)]
     return files

@@ -30,6 +30,7 @@ class Progress:
     """Batches done in this epoch."""
     loss_sum: float = 0
     seconds: float = 0
+    cpu_seconds: float = 0
     curve: list[dict[str, float]] = field(default_factory=list)
 
 
@@ -51,7 +52,7 @@ class Trainer:
         self.optimisers = [self._optimiser(task) for task in network.tasks()]
         self.progress = Progress()
         self.best: dict[str, torch.Tensor] = {}
-        self.clock = time.monotonic()
+        self.clock, self.cpu_clock = time.monotonic(), time.process_time()
 
     def run(self) -> Progress:
         """Train, and leave the network with the weights of its best epoch."""
@@ -165,7 +166,8 @@ class Trainer:
 
     def _save(self) -> None:
         self.progress.seconds += time.monotonic() - self.clock
-        self.clock = time.monotonic()
+        self.progress.cpu_seconds += time.process_time() - self.cpu_clock
+        self.clock, self.cpu_clock = time.monotonic(), time.process_time()
         tensors = {f"now/{key}": value for key, value in self.network.state_dict().items()}
         tensors |= {f"best/{key}": value for key, value in self.best.items()}
         for task, optimiser in enumerate(self.optimisers):

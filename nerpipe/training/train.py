@@ -95,6 +95,7 @@ def train(
         "best_epoch": trainer.best_epoch(),
         "curve": progress.curve,
         "seconds": round(progress.seconds),
+        "cpu_seconds": round(progress.cpu_seconds),
         "device": _device_name(torch_device),
         "parameters": sum(weight.numel() for weight in network.parameters()),
     }

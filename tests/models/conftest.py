@@ -22,11 +22,6 @@ SHRUNK = {
 }
 
 
-@pytest.fixture(autouse=True)
-def one_thread():
-    torch.set_num_threads(1)
-
-
 @pytest.fixture(scope="session")
 def glove(tmp_path_factory):
     rng = random.Random(0)

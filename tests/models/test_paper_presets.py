@@ -37,27 +37,30 @@ def flair_files():
     ("preset", "labels"), RUNS, ids=lambda value: value[0] if len(value) == 2 else None
 )
 def test_each_learns_nested_spans_and_reloads(preset, labels, tmp_path, glove, small_encoder):
-    changes = {"training": {"batch_tokens": 96}}
+    # Each name has one reading, and the classes are balanced, so that 40 steps are enough.
+    readings = ("Arden was", "Belmar Bank was", "Corvo Water Board was")
+    examples = [e for e in toy_examples(200, labels=labels) if e["text"].startswith(readings)]
+    changes = {"training": {"batch_tokens": 20}, "head": {"other_weight": [0.2]}}
     if preset in TRANSFORMERS:
         pretrained = small_encoder(TRANSFORMERS[preset])
-        changes["training"] |= {"learning_rate": 0.002, "epochs": 6}
+        changes["training"] |= {"learning_rate": 0.003, "epochs": 8}
         changes["encoder"] = {"name": pretrained}
     else:
         pretrained = shutil.copy(glove, tmp_path)
-        changes["encoder"] = {"name": pretrained, "hidden_width": 32}
-        changes["training"] |= {"learning_rate": 0.004, "epochs": 10}
+        changes["encoder"] = {"name": pretrained, "hidden_width": 32, "depth": 1}
+        changes["training"] |= {"learning_rate": 0.01, "epochs": 8}
     if preset == "norm-flair":
         changes["encoder"]["flair"] = flair_files()
-        changes["head"] = {"hidden_width": 16}
-    folder, facts = train_toy(tmp_path, preset, list(toy_examples(labels=labels)), **changes)
+        changes["head"]["hidden_width"] = 16
+    folder, facts = train_toy(tmp_path, preset, examples, **changes)
     (shutil.rmtree if preset in TRANSFORMERS else Path.unlink)(Path(pretrained))
 
     model = nerpipe.load(folder)
     assert model.network.head.max_span == (7 if "concept" in labels else 6)
     expected = set(zip(["Corvo", "Corvo Water Board"], labels, strict=True))
-    assert expected <= found(model, "We met at Corvo Water Board.")
+    assert found(model, "Corvo Water Board was quiet.") == expected
     assert facts["macro_f1"] == pytest.approx(max(p["macro"] for p in facts["curve"]), abs=0.02)
-    assert facts["macro_f1"] > 0.6
+    assert facts["macro_f1"] > 0.9
 
 
 @pytest.mark.parametrize(

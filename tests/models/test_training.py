@@ -17,11 +17,10 @@ from nerpipe.training.train import train
 from tests.toy import SMALL_CNN, found, toy_examples, train_toy, write_examples
 
 KILLED_MID_EPOCH = """
-import os, signal, sys, torch
+import os, signal, sys
 from nerpipe.cli.main import main
 from nerpipe.training import loop
 
-torch.set_num_threads(1)
 loop._CHECKPOINT_SECONDS = 0
 saved = []
 

@@ -17,7 +17,6 @@ from nerpipe.settings import Count, Share
 from nerpipe.text.forms import caseless_form, plain_form, stable_hash
 from nerpipe.text.sequence import TokenSequence
 
-_N_FEATURES = 6
 _N_IDENTITY = 2  # The first features name the word itself; word dropout hides those.
 
 
@@ -27,6 +26,8 @@ class CnnSettings:
     embedding_width: Count = 64
     width: Count = 128
     depth: Count = 3
+    affixes: bool = False
+    """Read six more prefixes and suffixes of each word, which helps with technical names."""
     dropout: Share = 0.0
     input_dropout: Share = 0.0
     word_dropout: Share = 0.0
@@ -61,10 +62,12 @@ class CnnEncoder(Encoder):
         self.dropout = nn.Dropout(settings.dropout)
 
     def prepare(self, sequence: TokenSequence) -> _Prepared:
-        hashes = np.array([_feature_hashes(form) for form in sequence.vocabulary], np.int64)
-        return _Prepared(
-            sequence, 3 + hashes.reshape(-1, _N_FEATURES) % (self.settings.buckets - 3)
+        affixes = self.settings.affixes
+        hashes = np.array(
+            [_feature_hashes(form, affixes) for form in sequence.vocabulary], np.int64
         )
+        hashes = hashes.reshape(-1, len(_feature_hashes("", affixes)))
+        return _Prepared(sequence, 3 + hashes % (self.settings.buckets - 3))
 
     def forward(self, prepared: _Prepared, batch: Batch) -> torch.Tensor:
         sequence, device = prepared.sequence, self.features.weight.device
@@ -82,10 +85,12 @@ class CnnEncoder(Encoder):
 
 
 @lru_cache(maxsize=200_000)
-def _feature_hashes(form: str) -> tuple[int, ...]:
+def _feature_hashes(form: str, affixes: bool) -> tuple[int, ...]:
     lower = caseless_form(form)
     # The word is hashed twice, so that two words rarely share both rows.
-    features = (lower, lower, lower[:3], lower[-2:], lower[-4:], _shape(plain_form(form)))
+    features = [lower, lower, lower[:3], lower[-2:], lower[-4:], _shape(plain_form(form))]
+    if affixes:
+        features += [form[:2], lower[:4], lower[:6], form[-1:], lower[-3:], lower[-6:]]
     return tuple(stable_hash(f"{kind}{feature}") for kind, feature in enumerate(features))
 
 
