@@ -25,6 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     for module in (corpus_commands, database_commands, model_commands, serve_command):
         module.register(commands)
     options = parser.parse_args(arguments)
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # Spinning threads crawl on a shared core.
     _log_to_stderr()
     if isinstance(sys.stdout, io.TextIOWrapper):  # Results hold any character, whatever the locale.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -1,38 +1,49 @@
 """Build a new database file from the corpora's snapshots."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 import pyarrow as pa
 from msgspec.structs import asdict
 
+from nerpipe.database.diagnoses import load_diagnoses
 from nerpipe.database.engine import Engine, open_engine
 from nerpipe.database.statistics import statistics_file
 from nerpipe.storage import schemas
 from nerpipe.storage.corpus import Corpus
 from nerpipe.storage.history import RunRecord
-from nerpipe.storage.manifest import Snapshot
+from nerpipe.storage.manifest import Manifest
 
 _SHARED_SCHEMA = ("documents", "accounting", "overlap", "aliases")
 _RESULTS_SCHEMA = ("mentions", "concepts", "statistics")
 # Plain queries see each corpus's current model; this schema has the same tables for earlier ones.
 _OTHER_MODELS = "other_models"
 
-Results = list[tuple[Corpus, Snapshot, str]]
+
+@dataclass(frozen=True, kw_only=True)
+class Shown:
+    """What the database shows of one corpus."""
+
+    corpus: Corpus
+    manifest: Manifest
+    statistics: Path
+    runs: list[RunRecord]
+
+
+Results = list[tuple[Shown, str]]
 
 
 def build_database(
     file: Path,
-    snapshots: dict[Corpus, Snapshot],
-    runs: dict[Corpus, list[RunRecord]],
+    corpora: list[Shown],
     titles: list[Path],
+    diagnoses: list[Path],
 ) -> None:
     current: Results = []
     others: Results = []
-    for corpus, snapshot in snapshots.items():
-        for model in snapshot.manifest.extractions:
-            (current if model == snapshot.manifest.model else others).append(
-                (corpus, snapshot, model)
-            )
+    for shown in corpora:
+        for model in shown.manifest.extractions:
+            (current if model == shown.manifest.model else others).append((shown, model))
     with open_engine(file.parent) as engine:
         connection, quoted = engine.connection, str(file).replace("'", "''")
         # The default format of DuckDB 2 doesn't open in 1.x clients.
@@ -41,18 +52,18 @@ def build_database(
             engine.run(f"schema/{script}")
         engine.view_titles(titles)
         engine.run("load/aliases")
-        for corpus, snapshot in snapshots.items():
-            _load_documents(engine, corpus, snapshot)
-            _load_runs(engine, corpus, runs[corpus])
+        for shown in corpora:
+            _load_documents(engine, shown.corpus, shown.manifest)
+            _load_runs(engine, shown.corpus, shown.runs)
         _load_results(engine, current)
         engine.run("load/overlap")
         connection.execute(f"CREATE SCHEMA {_OTHER_MODELS}; USE nerpipe.{_OTHER_MODELS}")
         _load_results(engine, others)
+        load_diagnoses(engine, diagnoses)
         connection.execute("CHECKPOINT nerpipe; USE memory; DETACH nerpipe")
 
 
-def _load_documents(engine: Engine, corpus: Corpus, snapshot: Snapshot) -> None:
-    manifest = snapshot.manifest
+def _load_documents(engine: Engine, corpus: Corpus, manifest: Manifest) -> None:
     extraction = manifest.extractions.get(manifest.model or "")
     summary = {
         "model": manifest.model,
@@ -76,14 +87,14 @@ def _load_runs(engine: Engine, corpus: Corpus, runs: list[RunRecord]) -> None:
 
 def _load_results(engine: Engine, results: Results) -> None:
     def files(table: str, chosen: Results) -> list[Path]:
-        return [statistics_file(c.derived(s.statistics), model, table) for c, s, model in chosen]
+        return [statistics_file(shown.statistics, model, table) for shown, model in chosen]
 
     for script in _RESULTS_SCHEMA:
         engine.run(f"schema/{script}")
     for result in results:
-        corpus, snapshot, model = result
-        manifest = snapshot.manifest
-        shards = (shard.name for shard in manifest.extractions[model].shards)
+        shown, model = result
+        corpus, manifest = shown.corpus, shown.manifest
+        shards = (shard.name for shard in manifest.extractions[model].published_shards())
         engine.view_catalogue(corpus, manifest)
         engine.view_shards("extracted", corpus.store(manifest), shards, schemas.MENTIONS)
         for table in ("stats", "type_stats", "nesting"):

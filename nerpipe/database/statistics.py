@@ -9,7 +9,7 @@ from nerpipe.database.engine import Engine, open_engine
 from nerpipe.files import replacing
 from nerpipe.storage import schemas
 from nerpipe.storage.corpus import Corpus
-from nerpipe.storage.manifest import Manifest, fingerprint, new_name
+from nerpipe.storage.manifest import Manifest, fingerprint
 from nerpipe.text.forms import normal_form
 from nerpipe.text.frequency import zipf_scale
 from nerpipe.text.phrases import phrase_key
@@ -31,24 +31,25 @@ def statistics_file(folder: Path, model: str, table: str) -> Path:
     return folder / f"{fingerprint(model)}-{table}.parquet"
 
 
-def compute_statistics(corpus: Corpus, manifest: Manifest, previous: Path | None) -> str:
-    """Returns the name of the new folder. Concepts described in `previous` are not looked up again."""
-    name, store = new_name(), corpus.store(manifest)
-    with open_engine(corpus.scratch) as engine, replacing(corpus.derived(name)) as folder:
+def compute_statistics(
+    corpus: Corpus, manifest: Manifest, *, out: Path, scratch: Path, previous: Path | None = None
+) -> None:
+    """Concepts described in `previous` are not looked up again."""
+    store = corpus.store(manifest)
+    with open_engine(scratch) as engine, replacing(out) as folder:
         folder.mkdir()
         engine.view_catalogue(corpus, manifest)
         engine.view_files(
             "known_forms", previous.glob("*-forms.parquet") if previous else [], _FORMS
         )
         for model, extraction in manifest.extractions.items():
-            shards = (shard.name for shard in extraction.shards)
+            shards = (shard.name for shard in extraction.published_shards())
             engine.view_shards("extracted", store, shards, schemas.MENTIONS)
             engine.run("statistics/counts")
             _describe_concepts(engine, extraction.language)
-            engine.run("statistics/scores")
+            engine.run("statistics/scores", is_ranked=extraction.marked is not None)
             for table in TABLES:
                 engine.save(table, statistics_file(folder, model, table))
-    return name
 
 
 def _describe_concepts(engine: Engine, language: str) -> None:

@@ -3,18 +3,19 @@
 import logging
 from collections.abc import Mapping
 from contextlib import ExitStack
+from pathlib import Path
 
 from nerpipe.errors import NerpipeError
 from nerpipe.files import delete, write_whole
 from nerpipe.storage.corpus import Corpus
 from nerpipe.storage.history import RunRecord
 from nerpipe.storage.locks import BusyError
-from nerpipe.storage.manifest import Snapshot, fingerprint
+from nerpipe.storage.manifest import Snapshot, fingerprint, new_name
 from nerpipe.storage.workspace import Workspace
 
 log = logging.getLogger(__name__)
 # Raise it when sql/ changes; statistics and the database are then made again.
-SQL_VERSION = 1
+SQL_VERSION = 2
 _MARKER = "published"
 
 
@@ -30,14 +31,21 @@ def publish(workspace: Workspace, locked: Mapping[Corpus, list[RunRecord]] | Non
         if _is_published(workspace, state):
             log.info("%s is up to date.", workspace.database)
             return
-        from nerpipe.database.build import build_database
+        from nerpipe.database.build import Shown, build_database
         from nerpipe.database.swap import swap_in
 
-        snapshots = workspace.snapshots()
-        runs = {corpus: locked.get(corpus) or corpus.runs() for corpus in snapshots}
         file, marker = workspace.scratch / "new.duckdb", workspace.scratch / _MARKER
         try:
-            build_database(file, snapshots, runs, workspace.title_files())
+            corpora = [
+                Shown(
+                    corpus=corpus,
+                    manifest=snapshot.manifest,
+                    statistics=_current_statistics(corpus, snapshot, workspace.scratch),
+                    runs=locked.get(corpus) or corpus.runs(),
+                )
+                for corpus, snapshot in workspace.snapshots().items()
+            ]
+            build_database(file, corpora, workspace.title_files(), workspace.diagnosis_folders())
             write_whole(marker, state.encode())
             delete(workspace.path / _MARKER)
             swap_in(file, workspace.database)
@@ -88,18 +96,36 @@ def _new_snapshot(corpus: Corpus) -> Snapshot | None:
     from nerpipe.database.statistics import compute_statistics
 
     log.info("Counting the concepts of %r.", corpus.name)
-    statistics = compute_statistics(
-        corpus, manifest, corpus.derived(old.statistics) if old else None
+    statistics = new_name()
+    compute_statistics(
+        corpus,
+        manifest,
+        out=corpus.derived(statistics),
+        scratch=corpus.scratch,
+        previous=corpus.derived(old.statistics) if old else None,
     )
     manifest.files, manifest.staged = {}, []
     return Snapshot(manifest=manifest, statistics=statistics, statistics_version=SQL_VERSION)
+
+
+def _current_statistics(corpus: Corpus, snapshot: Snapshot, scratch: Path) -> Path:
+    """An earlier release's are counted again, and not kept: another run may hold the corpus."""
+    if snapshot.statistics_version >= SQL_VERSION:
+        return corpus.derived(snapshot.statistics)
+    from nerpipe.database.statistics import compute_statistics
+
+    log.info("Counting %r again after an upgrade. `nerpipe publish` does it for good.", corpus.name)
+    folder = scratch / new_name()
+    compute_statistics(corpus, snapshot.manifest, out=folder, scratch=scratch)
+    return folder
 
 
 def _state(workspace: Workspace) -> str:
     snapshots = {
         corpus.name: snapshot.statistics for corpus, snapshot in workspace.snapshots().items()
     }
-    return fingerprint(SQL_VERSION, snapshots, [file.name for file in workspace.title_files()])
+    files = [file.name for file in workspace.title_files() + workspace.diagnosis_folders()]
+    return fingerprint(SQL_VERSION, snapshots, files)
 
 
 def _is_published(workspace: Workspace, state: str) -> bool:

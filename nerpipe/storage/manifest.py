@@ -61,6 +61,11 @@ class Extraction(Struct, kw_only=True):
     shards: list[Shard] = field(default_factory=list)
     covers: str | None = None
     """The catalogue whose every document has been extracted."""
+    marked: list[Shard] | None = None
+    """A model with a ranker has candidates in `shards`, and here every use of the accepted ones."""
+
+    def published_shards(self) -> list[Shard]:
+        return self.shards if self.marked is None else self.marked
 
 
 class Manifest(Struct, kw_only=True):
@@ -81,7 +86,8 @@ class Manifest(Struct, kw_only=True):
 
     def shard_names(self) -> set[str]:
         shards = self.texts + [staged.texts for staged in self.staged]
-        shards += [shard for done in self.extractions.values() for shard in done.shards]
+        for done in self.extractions.values():
+            shards += done.shards + (done.marked or [])
         return {shard.name for shard in shards} | {staged.entries for staged in self.staged}
 
     def published_state(self) -> str:

@@ -24,6 +24,7 @@ class Workspace:
         self.config_file = self.path / "nerpipe.toml"
         self.database = self.path / "nerpipe.duckdb"
         self.titles = self.path / "titles"
+        self.diagnoses = self.path / "diagnoses"
         self.scratch = self.path / "building"
         """For the holder of the publishing lock. Every publish empties it."""
         if self.path.exists() and not self.path.is_dir():
@@ -83,6 +84,14 @@ class Workspace:
             corpus.derived(snapshot.manifest.catalogue) / "titles.parquet"
             for corpus, snapshot in self.snapshots().items()
             if snapshot.manifest.catalogue
+        ]
+
+    def diagnosis_folders(self) -> list[Path]:
+        """The newest of each name. Hold the publishing lock."""
+        return [
+            max(runs)
+            for name in sorted(self.diagnoses.glob("*"))
+            if (runs := [*name.glob("[0-9]*")])
         ]
 
     def publishing(self) -> AbstractContextManager[None]:

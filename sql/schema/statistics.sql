@@ -9,7 +9,8 @@ CREATE TABLE concept_stats (
     first_seen DATE,
     last_seen DATE,
     c_value DOUBLE NOT NULL,
-    keyness DOUBLE
+    keyness DOUBLE,
+    termhood DOUBLE NOT NULL
 );
 COMMENT ON TABLE concept_stats IS 'One row for each concept in each corpus. A span with two labels counts once.';
 COMMENT ON COLUMN concept_stats.corpus IS 'The corpus''s name.';
@@ -23,6 +24,7 @@ COMMENT ON COLUMN concept_stats.first_seen IS 'The earliest date of a document t
 COMMENT ON COLUMN concept_stats.last_seen IS 'The latest date of a document that mentions it.';
 COMMENT ON COLUMN concept_stats.c_value IS 'log2(n_words + 1) * (freq - the mean freq of the concepts that hold it).';
 COMMENT ON COLUMN concept_stats.keyness IS 'log2 of its rate in the corpus over its rate in general language, with zipf taken as at least 1.';
+COMMENT ON COLUMN concept_stats.termhood IS 'How likely it is to be a term of this corpus. It orders the concepts of one corpus; from a terms model it is a probability.';
 
 CREATE TABLE concept_type_stats (
     corpus VARCHAR NOT NULL,

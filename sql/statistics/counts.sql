@@ -7,7 +7,7 @@ SELECT doc_id, published, mentions, nesting
 FROM extracted JOIN (FROM stored_records WHERE status = 'kept') USING (text_hash);
 
 CREATE OR REPLACE TEMP TABLE spans AS
-SELECT doc_id, published, m.concept_id, m.label, m.surface, m.is_outermost, m.is_first_label
+SELECT doc_id, published, m.concept_id, m.label, m.surface, m.score, m.is_outermost, m.is_first_label
 FROM (SELECT doc_id, published, unnest(mentions) AS m FROM by_document);
 
 CREATE OR REPLACE TEMP TABLE counts AS
@@ -17,7 +17,9 @@ SELECT
     count(DISTINCT doc_id) AS doc_freq,
     count(*) FILTER (is_outermost) AS standalone_freq,
     min(published) AS first_seen,
-    max(published) AS last_seen
+    max(published) AS last_seen,
+    -- Whole numbers add up the same in any order.
+    sum(round(score * 1e4)::INTEGER) / count(*) / 1e4 AS mean_score
 FROM spans
 WHERE is_first_label
 GROUP BY ALL;

@@ -63,7 +63,8 @@ def test_every_table_and_column_has_a_comment(published):
 def test_the_manual_names_every_table_and_column(published):
     rows = {line.split("`")[1]: line for line in DOCS.splitlines()[::-1] if line.startswith("| `")}
     for table, column in published.query(
-        "SELECT table_name, column_name FROM duckdb_columns() WHERE NOT internal"
+        "SELECT table_name, column_name FROM duckdb_columns() "
+        "WHERE NOT internal AND schema_name <> 'diagnosis'"
     ):
         assert re.search(rf"\b{column}\b", rows[table]), (table, column)
 
