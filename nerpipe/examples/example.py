@@ -1,6 +1,9 @@
 """The one form of annotation inside nerpipe. File formats exist only in their readers."""
 
-from dataclasses import dataclass
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +36,12 @@ class Example:
     """Set where the data fixes its own tokens. The text is then one sentence."""
     part: str | None = None
     """Set where the data has its own split."""
+    domain: str | None = None
+    """Names the subject. A terms model learns its ranking with each domain held out in turn."""
+    term_list: frozenset[str] | None = None
+    """The domain's terms, where the data lists them apart from its spans."""
+    is_silver: bool = False
+    """Silver data trains, and never validates."""
 
     def split(self, language: str, *, keep_tokens: bool) -> SplitText:
         if self.token_bounds is None:
@@ -42,10 +51,36 @@ class Example:
         )
         return SplitText(tokens, np.zeros(min(1, len(tokens.forms)), np.int64))
 
+    def sentences(self, language: str) -> Iterator["Example"]:
+        """Sentences stay together where a span joins them."""
+        if self.token_bounds is not None:
+            yield self
+            return
+        split = split_text(self.text, language)
+        inside = np.zeros(len(self.text) + 1, np.bool_)
+        for start, end, _ in self.spans:
+            inside[start + 1 : end] = True
+        starts = split.tokens.starts[split.sentence_firsts[1:]]
+        edges = [0, *starts[~inside[starts]].tolist(), len(self.text)]
+        spans = sorted(self.spans)
+        for start, end in pairwise(edges):
+            own = spans[bisect_left(spans, (start,)) : bisect_left(spans, (end,))]
+            moved = [Span(a - start, b - start, label) for a, b, label in own]
+            yield replace(self, text=self.text[start:end], spans=moved)
+
     def in_part(self) -> str:
         """A document stays in its part, whatever else the data set gains or loses."""
         tenth = stable_hash(self.doc or self.text) % 10
         return self.part or next(name for name, tenths in PARTS.items() if tenth in tenths)
+
+
+def outermost(spans: list[Span]) -> list[Span]:
+    """Flat spans: of two that overlap, the one that starts first, or else the longer."""
+    flat: list[Span] = []
+    for span in sorted(spans, key=lambda span: (span.start_char, -span.end_char, span.label)):
+        if not flat or span.start_char >= flat[-1].end_char:
+            flat.append(span)
+    return flat
 
 
 def from_tokens(

@@ -10,9 +10,10 @@ from nerpipe.sources.records import SourceFile
 _TYPES = ("protein", "DNA", "RNA", "cell_line", "cell_type")
 
 
-def read_genia(file: SourceFile) -> Iterator[Example]:
+def read_genia(files: list[SourceFile]) -> Iterator[Example]:
     sentences = [
         (article.findtext("articleinfo/bibliomisc"), sentence)
+        for file in files
         for article in parse_xml(file).iter("article")
         for sentence in article.iter("sentence")
     ]

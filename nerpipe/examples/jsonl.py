@@ -4,6 +4,7 @@ import gzip
 import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 import msgspec
 
@@ -29,6 +30,8 @@ class _Line(msgspec.Struct):
     text: str | None = None
     tokens: list[str | dict] | None = None
     doc: str | int | None = None
+    domain: str | None = None
+    silver: bool = False
 
 
 def read_jsonl(lines: Iterable[str], name: str) -> Iterator[Example]:
@@ -58,14 +61,17 @@ def _example(line: _Line) -> Example:
             raise ValueError(f"the span [{start}, {end}) is empty or not within [0, {len(units)})")
     doc = None if line.doc is None else str(line.doc)
     if isinstance(units, str):
-        return Example(text=units, spans=spans, doc=doc)
+        return Example(text=units, spans=spans, doc=doc, domain=line.domain, is_silver=line.silver)
     if not all(token.strip() for token in units):
         raise ValueError("a token is empty")
-    return from_tokens(units, list(spans), doc=doc)
+    example = from_tokens(units, list(spans), doc=doc)
+    return replace(example, domain=line.domain, is_silver=line.silver)
 
 
 def example_line(example: Example) -> bytes:
-    line = {"doc": example.doc, "text": example.text, "spans": example.spans}
+    line: dict[str, object] = {"doc": example.doc, "text": example.text, "spans": example.spans}
+    if example.is_silver:
+        line["silver"] = True
     return json.dumps(line, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
 
 

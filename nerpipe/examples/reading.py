@@ -6,18 +6,21 @@ To add a format, write a reader and name it in `_LINE_READERS` or `_XML_READERS`
 import io
 import logging
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 
 from nerpipe.errors import NerpipeError
+from nerpipe.examples.acter import is_acter, read_acter
 from nerpipe.examples.brat import read_brat
 from nerpipe.examples.conllu import read_conllu
 from nerpipe.examples.example import PARTS, Example, Span
 from nerpipe.examples.genia import read_genia
 from nerpipe.examples.iob import read_iob
 from nerpipe.examples.jsonl import read_jsonl
+from nerpipe.examples.rd_tec import read_rd_tec
 from nerpipe.sources.archives import members_of
 from nerpipe.sources.decoding import open_text
 from nerpipe.sources.discovery import list_files
@@ -33,8 +36,9 @@ _LINE_READERS = {
     ".conllu": read_conllu,
     **dict.fromkeys([".conll", ".iob", ".iob2", ".bio", ".tsv", ".txt"], read_iob),
 }
-_XML_READERS = {"set": read_genia}  # By the root element.
+_XML_READERS = {"set": read_genia, "paper": read_rd_tec}  # By the root element.
 _ENDINGS = [*_LINE_READERS, ".ann", ".xml"]
+WITH_ENTITIES = "#with-entities"
 _NOTES = re.compile(r"read_?me|licen[cs]e", re.IGNORECASE)
 
 
@@ -43,7 +47,7 @@ def read_examples(sources: Iterable[str]) -> Iterator[Example]:
     for source in sources:
         location, part = split_part(source)
         count = 0
-        for example in _read_files(_files(location)):
+        for example in _read_location(location):
             if part is None or example.in_part() == part:
                 count += 1
                 yield _trimmed(example)
@@ -61,6 +65,15 @@ def read_examples(sources: Iterable[str]) -> Iterator[Example]:
 def split_part(source: str) -> tuple[str, str | None]:
     location, mark, part = source.rpartition("#")
     return (location, part) if mark and part in PARTS else (source, None)
+
+
+def _read_location(location: str) -> Iterator[Example]:
+    files = {file.name: file for file in _files(location.removesuffix(WITH_ENTITIES))}
+    if is_acter(files):
+        return read_acter(files, with_entities=location.endswith(WITH_ENTITIES))
+    if location.endswith(WITH_ENTITIES):
+        raise NerpipeError(f"{location}: only ACTER has a form {WITH_ENTITIES}. Leave that off.")
+    return _read_files(files)
 
 
 def _files(location: str) -> list[SourceFile]:
@@ -95,8 +108,8 @@ def _open_bytes(content: bytes) -> nullcontext[io.BytesIO]:
     return nullcontext(io.BytesIO(content))
 
 
-def _read_files(files: list[SourceFile]) -> Iterator[Example]:
-    by_name = {file.name: file for file in files}
+def _read_files(by_name: dict[str, SourceFile]) -> Iterator[Example]:
+    xml: defaultdict[str, list[SourceFile]] = defaultdict(list)
     is_brat = any(ending_of(name) == ".ann" for name in by_name)
     left_out = []
     for name, file in sorted(by_name.items()):
@@ -105,14 +118,16 @@ def _read_files(files: list[SourceFile]) -> Iterator[Example]:
             yield _read_brat_pair(file, by_name.get(_with_ending(name, ".txt")))
         elif ending == ".txt" and is_brat:
             left_out += [] if _with_ending(name, ".ann") in by_name else [name]
-        elif ending not in _ENDINGS or (len(files) > 1 and _NOTES.match(stem_of(name))):
+        elif ending not in _ENDINGS or (len(by_name) > 1 and _NOTES.match(stem_of(name))):
             left_out += [] if ending == ".conf" or _NOTES.match(stem_of(name)) else [name]
         elif ending == ".xml":
-            yield from _read_xml(file)
+            xml[_xml_format(file)].append(file)
         else:
             with open_text(file, None) as lines:
                 yield from _LINE_READERS[ending](lines, name)
-    if left_out and len(left_out) < len(files):
+    for root, files in xml.items():
+        yield from _XML_READERS[root](files)
+    if left_out and len(left_out) < len(by_name):
         log.warning(
             "Left out %d file(s) with no annotations, such as %s.", len(left_out), left_out[0]
         )
@@ -129,14 +144,14 @@ def _read_brat_pair(annotations: SourceFile, text: SourceFile | None) -> Example
         return read_brat(lines, content, annotations.name)
 
 
-def _read_xml(file: SourceFile) -> Iterator[Example]:
+def _xml_format(file: SourceFile) -> str:
     root = root_name(file)
     if root not in _XML_READERS:
         raise NerpipeError(
             f"{file.name}: XML that starts with <{root}> is no annotation format that nerpipe reads. "
             "Convert it to JSON Lines."
         )
-    return _XML_READERS[root](file)
+    return root
 
 
 def _with_ending(name: str, ending: str) -> str:

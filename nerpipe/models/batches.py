@@ -70,7 +70,9 @@ class Batch:
         return (np.arange(max_span) < self.tokens_left[:, None]) & self.in_core[:, None]
 
 
-def pack_batches(windows: Windows, n_rows: int, *, pad: bool = False) -> Iterator[Batch]:
+def pack_batches(
+    windows: Windows, n_rows: int, *, pad: bool = False, most_windows: int | None = None
+) -> Iterator[Batch]:
     """Batches of at most `n_rows` rows, or one window if that is longer. `pad` fills them up."""
     rows_so_far = np.concatenate([[0], (windows.lengths + 1).cumsum()])
     start = 0
@@ -78,6 +80,7 @@ def pack_batches(windows: Windows, n_rows: int, *, pad: bool = False) -> Iterato
         end = max(
             start + 1, int(rows_so_far.searchsorted(rows_so_far[start] + n_rows, "right")) - 1
         )
+        end = min(end, start + (most_windows or end))
         first_row = rows_so_far[start : end + 1] - rows_so_far[start]
         yield _pack(windows[start:end], first_row[:-1], max(first_row[-1], n_rows if pad else 0))
         start = end

@@ -1,5 +1,7 @@
 """Phrases as hashes, so that millions can be kept and looked up without their text."""
 
+from collections.abc import Callable
+
 import numpy as np
 import xxhash
 from numpy.typing import NDArray
@@ -13,9 +15,9 @@ def phrase_key(phrase: str) -> int:
     return stable_hash(caseless_form(phrase))
 
 
-def span_keys(sequence: TokenSequence, starts: Indices, ends: Indices) -> Indices:
+def span_keys(sequence: TokenSequence, starts: Indices, ends: Indices, fold: Callable[[str], str] = caseless_form) -> Indices:
     """`phrase_key` of token spans, taken from slices of one buffer, which is several times faster."""
-    forms = [caseless_form(form).encode("utf-8", "surrogatepass") for form in sequence.vocabulary]
+    forms = [fold(form).encode("utf-8", "surrogatepass") for form in sequence.vocabulary]
     spellings = np.array([forms, [b" " + form for form in forms]], object).reshape(2, -1)
     where = (sequence.spaced.astype(np.int8), sequence.form)
     sizes = np.fromiter(map(len, spellings.flat), np.int64).reshape(2, -1)[where]

@@ -15,8 +15,9 @@ from nerpipe.files import replacing
 from nerpipe.models.batches import Batch, pack_batches
 from nerpipe.models.network import Inputs, Network
 from nerpipe.progress import progress_bar
-from nerpipe.text.spans import TokenSpans, ranges
+from nerpipe.text.spans import TokenSpans
 from nerpipe.training.recipe import TrainingSettings
+from nerpipe.training.targets import batch_losses
 from nerpipe.training.validation import Validator
 
 log = logging.getLogger(__name__)
@@ -46,8 +47,7 @@ class Trainer:
         settings: TrainingSettings,
         checkpoint: Path,
     ) -> None:
-        self.network, self.inputs, self.n_labels = network, inputs, n_labels
-        self.gold = gold[gold.end - gold.start <= network.head.max_span]
+        self.network, self.inputs, self.gold, self.n_labels = network, inputs, gold, n_labels
         self.validator, self.settings, self.checkpoint = validator, settings, checkpoint
         self.optimisers = [self._optimiser(task) for task in network.tasks()]
         self.progress = Progress()
@@ -65,7 +65,11 @@ class Trainer:
         return self.progress
 
     def best_epoch(self) -> int:
-        return 1 + int(np.argmax([point[self.settings.select] for point in self.progress.curve]))
+        select, curve = self.settings.select, self.progress.curve
+        if select == "last":
+            return len(curve)
+        merits = [-point["dev_loss"] if select == "loss" else point[select] for point in curve]
+        return 1 + int(np.argmax(merits))
 
     def _out_of_patience(self) -> bool:
         patience, done = self.settings.patience, self.progress.epoch
@@ -76,7 +80,7 @@ class Trainer:
         order = np.random.default_rng([settings.seed, progress.epoch]).permutation(len(windows))
         per_epoch = int(windows.lengths.sum())
         total, done = per_epoch * settings.epochs, per_epoch * progress.epoch
-        batches = pack_batches(windows[order], settings.batch_tokens)
+        batches = pack_batches(windows[order], settings.batch_tokens, most_windows=settings.batch_sentences)
         done += sum(int(batch.windows.lengths.sum()) for batch in islice(batches, progress.step))
         self.network.train()
         name = f"Epoch {progress.epoch + 1} of {settings.epochs}"
@@ -98,6 +102,8 @@ class Trainer:
         progress.curve.append(
             {"epoch": progress.epoch, "loss": loss, "micro": scores.micro, "macro": scores.macro}
         )
+        if self.settings.select == "loss":
+            progress.curve[-1]["dev_loss"] = self.validator.loss()
         if self.best_epoch() == progress.epoch:
             weights = self.network.state_dict()
             self.best = {key: value.to("cpu", copy=True) for key, value in weights.items()}
@@ -117,8 +123,7 @@ class Trainer:
         torch.manual_seed(int(np.random.SeedSequence(place).generate_state(1)[0]))
         with torch.autocast(device.type, torch.bfloat16, enabled=_has_fast_bfloat16(device)):
             logits = network(self.inputs, batch)
-        owned = torch.from_numpy(batch.owned_spans(network.head.max_span)).to(device)
-        losses = network.head.losses(logits, self._gold(batch).to(device), owned)
+        losses = batch_losses(network, logits, batch, self.gold, self.n_labels)
         tasks = [
             [weight for group in optimiser.param_groups for weight in group["params"]]
             for optimiser in self.optimisers
@@ -144,16 +149,6 @@ class Trainer:
         if share_done < warmup:
             return share_done / warmup
         return 1 if self.settings.schedule == "constant" else (1 - share_done) / (1 - warmup)
-
-    def _gold(self, batch: Batch) -> torch.Tensor:
-        windows = batch.windows
-        first = self.gold.start.searchsorted(windows.start)
-        counts = self.gold.start.searchsorted(windows.end) - first
-        spans = self.gold[ranges(first, counts)]
-        rows = spans.start + np.repeat(batch.first_row - windows.start, counts)
-        grid = torch.zeros(len(batch.token), self.network.head.max_span, self.n_labels)
-        grid.numpy()[rows, spans.end - spans.start - 1, spans.label] = 1
-        return grid
 
     def _optimiser(self, task: tuple[list, list]) -> torch.optim.Optimizer:
         settings = self.settings

@@ -21,6 +21,7 @@ _PRESETS = Path(__file__).parent / "presets"
 class TrainingSettings:
     epochs: Count = 10
     batch_tokens: Count = 2048
+    batch_sentences: Count | None = None
     learning_rate: Positive = 0.002
     encoder_learning_rate: Positive | None = None
     schedule: Literal["linear", "constant"] = "linear"
@@ -29,7 +30,9 @@ class TrainingSettings:
     clip_norm: Annotated[float, Meta(ge=0)] = 1.0
     patience: Annotated[int, Meta(ge=0)] = 0
     """Stop after this many epochs without a better validation score; 0 never stops early."""
-    select: Literal["micro", "macro"] = "micro"
+    select: Literal["micro", "macro", "loss", "last"] = "micro"
+    hold_out: Literal["documents", "sentences"] = "documents"
+    """With no validation data: split documents 80/10/10, or sentences 90/10 at random."""
     thresholds: Literal["by_length", "shared", "none"] = "shared"
     recall_weight: Positive = 1.0
     """Thresholds maximise F-beta with this beta: above 1, a miss costs more than a false find."""

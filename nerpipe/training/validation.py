@@ -4,13 +4,16 @@ from dataclasses import dataclass
 from statistics import fmean
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 
 from nerpipe.examples.dataset import Dataset
+from nerpipe.models.batches import pack_batches
 from nerpipe.models.network import Network
 from nerpipe.scoring.counts import Counts
 from nerpipe.text.spans import TokenSpans
 from nerpipe.training.recipe import TrainingSettings
+from nerpipe.training.targets import batch_losses
 
 _CANDIDATES = np.arange(5, 96, dtype=np.float32) / 100
 # A length with fewer gold spans than this shares its threshold with all longer ones.
@@ -34,7 +37,8 @@ class Validator:
         self.n_labels = len(labels) + 1  # One more for labels that training never saw.
         index = np.array([[*labels, name].index(name) for name in data.labels], np.int64)
         gold = data.spans
-        self.gold_keys = self._keys(TokenSpans(gold.start, gold.end, index[gold.label], gold.score))
+        self.gold = TokenSpans(gold.start, gold.end, index[gold.label], gold.score)
+        self.gold_keys = self._keys(self.gold)
         self.gold_words = np.concatenate(
             [data.sequence.n_words(gold.start, gold.end), data.unaligned_words]
         )
@@ -62,6 +66,16 @@ class Validator:
         ]
         micro = Counts(len(self.gold_words), len(right), right.sum()).f1 or 0
         return Validation(thresholds, float(micro), fmean(by_length))
+
+    @torch.inference_mode()
+    def loss(self) -> float:
+        """The training loss, as a mean over tokens."""
+        network, total = self.network.eval(), 0.0
+        for batch in pack_batches(self.inputs.windows, self.settings.batch_tokens):
+            logits = network(self.inputs, batch)
+            losses = batch_losses(network, logits, batch, self.gold, self.n_labels - 1)
+            total += sum(loss.item() for loss in losses) * batch.in_core.sum()
+        return float(total / len(self.data.sequence))
 
     def _n_length_groups(self) -> int:
         n_groups = 1

@@ -11,6 +11,7 @@ from nerpipe.text.sequence import TokenSequence
 
 ENCODERS = {
     "cnn": "nerpipe.models.encoders.cnn:CnnEncoder",
+    "frozen": "nerpipe.models.encoders.frozen:FrozenEncoder",
     "lstm": "nerpipe.models.encoders.lstm:LstmEncoder",
     "transformer": "nerpipe.models.encoders.transformer:TransformerEncoder",
 }

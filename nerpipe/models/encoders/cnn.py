@@ -76,25 +76,32 @@ class CnnEncoder(Encoder):
         if self.training and self.settings.word_dropout:
             features[torch.rand(len(features)) < self.settings.word_dropout, :_N_IDENTITY] = 2
         vectors = self.project(self.features(features.to(device)))
-        filled = torch.from_numpy(batch.filled).to(vectors)[:, None]
-        for convolution, norm in zip(self.convolutions, self.norms, strict=True):
-            padded = functional.pad(vectors * filled, (0, 0, 1, 1))
-            neighbours = torch.cat([padded[:-2], padded[1:-1], padded[2:]], dim=1)
-            vectors = norm(vectors + self.dropout(convolution(neighbours).relu_()))
-        return vectors
+        return convolve(vectors, batch, self.convolutions, self.norms, self.dropout)
+
+
+def convolve(
+    vectors: torch.Tensor, batch: Batch, layers: nn.ModuleList, norms: nn.ModuleList, dropout: nn.Module
+) -> torch.Tensor:
+    """Residual convolutions three tokens wide, which never reach into another window."""
+    filled = torch.from_numpy(batch.filled).to(vectors)[:, None]
+    for layer, norm in zip(layers, norms, strict=True):
+        padded = functional.pad(vectors * filled, (0, 0, 1, 1))
+        neighbours = torch.cat([padded[:-2], padded[1:-1], padded[2:]], dim=1)
+        vectors = norm(vectors + dropout(layer(neighbours).relu_()))
+    return vectors
 
 
 @lru_cache(maxsize=200_000)
 def _feature_hashes(form: str, affixes: bool) -> tuple[int, ...]:
     lower = caseless_form(form)
     # The word is hashed twice, so that two words rarely share both rows.
-    features = [lower, lower, lower[:3], lower[-2:], lower[-4:], _shape(plain_form(form))]
+    features = [lower, lower, lower[:3], lower[-2:], lower[-4:], word_shape(plain_form(form))]
     if affixes:
         features += [form[:2], lower[:4], lower[:6], form[-1:], lower[-3:], lower[-6:]]
     return tuple(stable_hash(f"{kind}{feature}") for kind, feature in enumerate(features))
 
 
-def _shape(form: str) -> str:
+def word_shape(form: str) -> str:
     kinds = (
         "X" if char.isupper() else "x" if char.isalpha() else "d" if char.isdigit() else char
         for char in form[:24]

@@ -107,7 +107,8 @@ class TransformerEncoder(Encoder):
         flat = np.array([piece for some in pieces for piece in some], np.int64)
         return _Prepared(spelling, counts.cumsum() - counts, counts, flat)
 
-    def forward(self, prepared: _Prepared, batch: Batch) -> torch.Tensor:
+    def forward(self, prepared: _Prepared, batch: Batch, *, with_middle: bool = False) -> torch.Tensor:
+        """`with_middle` puts the middle layer's vector before the last one's."""
         device, windows = self.model.device, batch.windows
         spelling = prepared.spelling[batch.token]
         n_pieces = prepared.n_pieces[spelling] * batch.filled
@@ -115,12 +116,12 @@ class TransformerEncoder(Encoder):
         for index in np.flatnonzero(sizes > self.most_pieces):
             in_window = n_pieces[batch.first_row[index] :][: windows.lengths[index]]
             sizes[index] = _shorten(in_window, self.most_pieces)
-        vectors = torch.zeros(len(batch.token), self.width, device=device)
+        vectors = torch.zeros(len(batch.token), self.width * (1 + with_middle), device=device)
         for group in _alike(sizes):
             rows = ranges(batch.first_row[group], windows.lengths[group])
             counts = n_pieces[rows]
             pieces = prepared.pieces[ranges(prepared.first_piece[spelling[rows]], counts)]
-            hidden = self._read(pieces, sizes[group]).float()
+            hidden = self._read(pieces, sizes[group], with_middle).float()
             share = np.repeat(1 / counts, counts)
             if self.settings.pooling == "first":
                 share = np.bincount(counts.cumsum() - counts, minlength=len(pieces))
@@ -131,7 +132,7 @@ class TransformerEncoder(Encoder):
             )
         return vectors
 
-    def _read(self, pieces: Indices, sizes: Indices) -> torch.Tensor:
+    def _read(self, pieces: Indices, sizes: Indices, with_middle: bool) -> torch.Tensor:
         """A vector for each piece. `sizes` are those of the windows that the pieces fill in turn."""
         start, device = len(self.before), self.model.device
         place, ends = np.arange(start + sizes.max() + len(self.after)), start + sizes[:, None]
@@ -140,10 +141,15 @@ class TransformerEncoder(Encoder):
         ids[:, :start], ids[is_piece] = self.before, pieces
         for offset, piece in enumerate(self.after):
             ids[place == ends + offset] = piece
-        hidden = self.model(
+        output = self.model(
             input_ids=torch.from_numpy(ids).to(device),
             attention_mask=torch.from_numpy(place < ends + len(self.after)).long().to(device),
-        ).last_hidden_state
+            output_hidden_states=with_middle,
+        )
+        hidden = output.last_hidden_state
+        if with_middle:  # Layers' scales differ by far in some models.
+            layers = (output.hidden_states[len(output.hidden_states) // 2], hidden)
+            hidden = torch.cat([torch.layer_norm(layer, [self.width]) for layer in layers], dim=2)
         return hidden.flatten(0, 1)[torch.from_numpy(np.flatnonzero(is_piece)).to(device)]
 
 

@@ -8,6 +8,7 @@ from torch import nn
 HEADS = {
     "span": "nerpipe.models.heads.span:SpanHead",
     "begin": "nerpipe.models.heads.begin:BeginHead",
+    "iob": "nerpipe.models.heads.iob:IobHead",
 }
 
 
@@ -16,6 +17,8 @@ class Head(nn.Module):
     max_span: int
     """The longest span that it can find, in tokens."""
     uses_memory: bool = False
+    is_flat: ClassVar[bool] = False
+    """Whether it learns and finds only outermost spans."""
     n_tasks: int = 1
     """Each task has its own loss and its own optimiser."""
 

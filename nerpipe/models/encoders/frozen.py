@@ -1,0 +1,145 @@
+"""A Hugging Face encoder that stays as it is, under a few convolutions that learn.
+
+Each sentence then goes through it only once, however many epochs, folds and trials read it.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import torch
+from torch import nn
+
+from nerpipe.models.batches import Batch, Windows, pack_batches
+from nerpipe.models.encoders import Encoder
+from nerpipe.models.encoders.cnn import convolve, word_shape
+from nerpipe.models.encoders.transformer import TransformerEncoder, TransformerSettings
+from nerpipe.settings import Count, Share
+from nerpipe.text.forms import stable_hash
+from nerpipe.text.sequence import TokenSequence
+from nerpipe.text.words import Indices
+
+_SHAPES = 512
+_ROWS_AT_ONCE = 1024
+_MOST_BYTES_KEPT = 3e9
+
+
+@dataclass(frozen=True, kw_only=True)
+class FrozenSettings:
+    name: str
+    """A model's name on the Hugging Face hub, or its folder."""
+    lowercase: bool = False
+    width: Count = 128
+    depth: Count = 2
+    dropout: Share = 0.1
+    input_dropout: Share = 0.2
+
+
+class _Kept(dict[tuple, torch.Tensor]):
+    n_bytes = 0
+
+
+_kept: ContextVar[_Kept | None] = ContextVar("kept", default=None)
+
+
+@contextmanager
+def keeping_vectors() -> Iterator[None]:
+    """Inside, frozen encoders remember what they have read, up to a few gigabytes."""
+    kept = _kept.get()
+    token = _kept.set(_Kept() if kept is None else kept)
+    try:
+        yield
+    finally:
+        _kept.reset(token)
+
+
+class _Prepared(NamedTuple):
+    sequence: TokenSequence
+    pieces: Any
+    shapes: Indices
+    spellings: Indices
+    """A hash for each token, which is the same in every sequence."""
+
+
+class FrozenEncoder(Encoder):
+    Settings = FrozenSettings
+
+    def __init__(self, settings: FrozenSettings, pretrained: TransformerEncoder) -> None:
+        super().__init__()
+        self.settings, self.width = settings, settings.width
+        vars(self)["pretrained"] = pretrained  # Not a submodule: it is never trained.
+        self.window, self.longest_window = pretrained.window, pretrained.longest_window
+        self.shapes = nn.Embedding(2 * _SHAPES, self.width)  # An uncased encoder can't see them.
+        nn.init.normal_(self.shapes.weight, std=0.1)
+        self.project = nn.Linear(2 * pretrained.width, self.width)
+        self.norm = nn.LayerNorm(self.width)
+        layers = range(settings.depth)
+        self.convolutions = nn.ModuleList(nn.Linear(3 * self.width, self.width) for _ in layers)
+        self.norms = nn.ModuleList(nn.LayerNorm(self.width) for _ in layers)
+        self.dropout = nn.Dropout(settings.dropout)
+
+    @classmethod
+    def build(cls, settings: FrozenSettings, *, max_span: int, saved: Path | None) -> Self:
+        inner = TransformerSettings(name=settings.name, lowercase=settings.lowercase)
+        if saved:
+            return cls(settings, TransformerEncoder.build(inner, max_span=max_span, saved=saved))
+        with torch.random.fork_rng([]):  # The seed's weights don't depend on what is cached.
+            pretrained = _pretrained(inner)
+        return cls(settings, pretrained)
+
+    def save(self, folder: Path) -> None:
+        self.pretrained.save(folder)
+
+    def prepare(self, sequence: TokenSequence) -> _Prepared:
+        forms, spaced = sequence.vocabulary, sequence.spaced
+        shapes = np.array([stable_hash(word_shape(form)) % _SHAPES for form in forms], np.int64)
+        hashes = np.array([stable_hash(form) for form in forms], np.int64)
+        return _Prepared(
+            sequence,
+            self.pretrained.prepare(sequence),
+            2 * shapes[sequence.form] + spaced,
+            hashes[sequence.form] ^ spaced,
+        )
+
+    def forward(self, prepared: _Prepared, batch: Batch) -> torch.Tensor:
+        device = self.project.weight.device
+        read = self._vectors(prepared, batch.windows).to(device).float()
+        if self.training:  # One mask for the batch: drawing one for each token takes most of a step.
+            read = read * nn.functional.dropout(torch.ones_like(read[0]), self.settings.input_dropout)
+        vectors = self.shapes(torch.from_numpy(prepared.shapes[batch.token]).to(device))
+        rows = torch.from_numpy(np.flatnonzero(batch.filled)).to(device)
+        vectors = self.norm(vectors.index_add(0, rows, self.project(read).float()))
+        return convolve(vectors, batch, self.convolutions, self.norms, self.dropout)
+
+    def _vectors(self, prepared: _Prepared, windows: Windows) -> torch.Tensor:
+        """[token, 2 × width] for all of the windows' tokens: the middle layer and the last."""
+        kept, name = _kept.get(), (self.settings.name, self.settings.lowercase)
+        keys = [
+            (*name, prepared.spellings[start:end].tobytes())
+            for start, end in zip(windows.start.tolist(), windows.end.tolist(), strict=True)
+        ]
+        vectors = {key: kept[key] for key in keys if kept and key in kept}
+        missing = [index for index, key in enumerate(keys) if key not in vectors]
+        unread = iter(keys[index] for index in missing)
+        for batch in pack_batches(windows[np.array(missing, np.int64)], _ROWS_AT_ONCE):
+            device = self.project.weight.device
+            with torch.inference_mode(False), torch.no_grad():  # Training may reuse the result.
+                read = self.pretrained.to(device).eval()(prepared.pieces, batch, with_middle=True)
+                read = read[torch.from_numpy(batch.filled)].half().cpu()
+            for part in read.split(batch.windows.lengths.tolist()):
+                vectors[key := next(unread)] = part
+                if kept is not None and kept.n_bytes < _MOST_BYTES_KEPT:
+                    kept[key] = part
+                    kept.n_bytes += part.nbytes
+        return torch.cat([vectors[key] for key in keys])
+
+
+@lru_cache(maxsize=1)
+def _pretrained(settings: TransformerSettings) -> TransformerEncoder:
+    """Rounded as it will be stored."""
+    return TransformerEncoder.build(settings, max_span=1, saved=None).half().float()

@@ -1,0 +1,60 @@
+"""Flat tagging: each token begins a span, is inside one, or is outside."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import nn
+from torch.nn import functional
+
+from nerpipe.models.heads import Head
+from nerpipe.settings import Count, Share
+
+
+@dataclass(frozen=True, kw_only=True)
+class IobSettings:
+    max_span: Count = 24
+    dropout: Share = 0.1
+
+
+class IobHead(Head):
+    Settings = IobSettings
+    is_flat = True
+
+    def __init__(self, settings: IobSettings, *, input_width: int, labels: list[str]) -> None:
+        super().__init__()
+        self.max_span, self.n_labels = settings.max_span, len(labels)
+        self.layer = nn.Sequential(
+            nn.Dropout(settings.dropout), nn.Linear(input_width, 1 + 2 * len(labels))
+        )
+
+    def forward(
+        self, vectors: torch.Tensor, tokens_left: torch.Tensor, states: torch.Tensor | None
+    ) -> torch.Tensor:
+        """[row, tag]: O, then B for each label, then I for each."""
+        return self.layer(vectors).float()
+
+    def losses(
+        self, logits: torch.Tensor, gold: torch.Tensor, owned: torch.Tensor
+    ) -> list[torch.Tensor]:
+        tags = torch.zeros(len(logits) + self.max_span, dtype=torch.long, device=logits.device)
+        row, width, label = gold.nonzero(as_tuple=True)
+        for offset in range(1, self.max_span):
+            tags[row[width >= offset] + offset] = 1 + self.n_labels + label[width >= offset]
+        tags[row] = 1 + label
+        words = owned[:, 0]
+        return [functional.cross_entropy(logits[words], tags[: len(logits)][words])]
+
+    def scores(self, logits: torch.Tensor, tokens_left: torch.Tensor) -> torch.Tensor:
+        """An I that continues nothing begins a span. A span scores the mean of its tags."""
+        confidence, tag = logits.softmax(-1).max(-1)
+        tagged, label = (tag > 0) & (tokens_left > 0), (tag - 1) % self.n_labels
+        continues = tagged & (tag > self.n_labels) & tagged.roll(1) & (label == label.roll(1))
+        starts = (tagged & ~continues).nonzero()[:, 0]
+        ends = (tagged & ~continues.roll(-1)).nonzero()[:, 0] + 1
+        fits = ends - starts <= self.max_span
+        starts, ends = starts[fits], ends[fits]
+        so_far = functional.pad(confidence.double().cumsum(0), (1, 0))
+        scores = logits.new_zeros(len(logits), self.max_span, self.n_labels)
+        mean = (so_far[ends] - so_far[starts]) / (ends - starts)
+        scores[starts, ends - starts - 1, label[starts]] = mean.float()
+        return scores

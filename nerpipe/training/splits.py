@@ -1,0 +1,55 @@
+"""Which examples train and which validate."""
+
+import logging
+import random
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from nerpipe.errors import NerpipeError
+from nerpipe.examples.example import Example
+from nerpipe.examples.reading import read_examples, split_part
+from nerpipe.training.recipe import Recipe
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Examples:
+    items: Iterable[Example]
+    """To be read once: a large set is never in memory as text."""
+    sources: list[str]
+    """Where they came from, for messages and the card."""
+
+
+def read_split(recipe: Recipe, train: list[str], dev: list[str] | None) -> tuple[Examples, Examples]:
+    if dev:
+        return Examples(read_examples(train), train), Examples(read_examples(dev), dev)
+    if recipe.training.hold_out == "sentences":
+        return split_sentences(recipe, Examples(read_examples(train), train))
+    silver = [source for source in train if next(read_examples([source])).is_silver]
+    locations = [split_part(source)[0] for source in train if source not in silver]
+    if not locations:
+        raise NerpipeError(f"{', '.join(train)}: silver data can't validate a model. Give --dev.")
+    log.info(
+        "With no --dev, 80%% of the documents train and 10%% validate. Score the model on the rest: "
+        "give `nerpipe evaluate` %s.",
+        " ".join(f"{location}#test" for location in locations),
+    )
+    train, dev = ([f"{name}#{part}" for name in locations] for part in ("train", "dev"))
+    return read_split(recipe, train + silver, dev)
+
+
+def split_sentences(recipe: Recipe, examples: Examples) -> tuple[Examples, Examples]:
+    """Nine in ten train, by the seed. Silver data all trains."""
+    sentences = [part for example in examples.items for part in example.sentences(recipe.language)]
+    gold = [index for index, sentence in enumerate(sentences) if not sentence.is_silver]
+    if len(gold) < 10:
+        raise NerpipeError(
+            f"{', '.join(examples.sources)}: {len(gold)} annotated sentence(s) are too few to hold "
+            "a tenth out. Give more, or give --dev."
+        )
+    held = set(random.Random(recipe.training.seed).sample(gold, len(gold) // 10))
+    return (
+        replace(examples, items=[s for index, s in enumerate(sentences) if index not in held]),
+        replace(examples, items=[sentences[index] for index in sorted(held)]),
+    )
