@@ -9,7 +9,13 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from nerpipe.cli import corpus_commands, database_commands, model_commands, serve_command
+from nerpipe.cli import (
+    answer_commands,
+    corpus_commands,
+    database_commands,
+    model_commands,
+    serve_command,
+)
 from nerpipe.cli.commands import Commands
 from nerpipe.errors import NerpipeError
 
@@ -22,7 +28,13 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     )
     parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version")
     commands = Commands(parser)
-    for module in (corpus_commands, database_commands, model_commands, serve_command):
+    for module in (
+        corpus_commands,
+        database_commands,
+        answer_commands,
+        model_commands,
+        serve_command,
+    ):
         module.register(commands)
     options = parser.parse_args(arguments)
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # Spinning threads crawl on a shared core.

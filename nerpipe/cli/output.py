@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 from wcwidth import wcswidth
 
+from nerpipe.glossary.cells import without_formula
+
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
@@ -18,7 +20,6 @@ _ROWS_AT_ONCE = 1000
 _WIDEST_PADDING = 60
 # Corpus text must not break a row or send commands to the terminal.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
-_FORMULA = re.compile(r"[=+\-@\t\r]")
 
 
 def print_rows(result: "DuckDBPyConnection", form: str) -> None:
@@ -69,8 +70,7 @@ def _shown(value: Any) -> str:
 def _csv_cell(value: Any) -> Any:
     if isinstance(value, list | dict):
         return json.dumps(value, ensure_ascii=False, default=str)
-    # A spreadsheet would run it as a formula. JSON output has the text untouched.
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+    return without_formula(value) if isinstance(value, str) else value
 
 
 def _print_json(names: list[str], is_json: list[bool], rows: Iterator[Sequence[Any]]) -> None:

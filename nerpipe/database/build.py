@@ -4,18 +4,23 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pyarrow as pa
+from msgspec import json
 from msgspec.structs import asdict
 
 from nerpipe.database.diagnoses import load_diagnoses
 from nerpipe.database.engine import Engine, open_engine
 from nerpipe.database.statistics import statistics_file
+from nerpipe.database.variants import follow_redirects
 from nerpipe.storage import schemas
 from nerpipe.storage.corpus import Corpus
 from nerpipe.storage.history import RunRecord
 from nerpipe.storage.manifest import Manifest
+from nerpipe.storage.reviews import Reviews
 
-_SHARED_SCHEMA = ("documents", "accounting", "overlap", "aliases")
-_RESULTS_SCHEMA = ("mentions", "concepts", "statistics")
+_SHARED_SCHEMA = ("documents", "accounting", "overlap", "aliases", "terms", "reviews")
+_RESULTS_SCHEMA = ("mentions", "concepts", "statistics", "variants")
+# Each may use those before it.
+_QUESTIONS = ("lookup", "contexts", "trends", "neighbours", "comparisons")
 # Plain queries see each corpus's current model; this schema has the same tables for earlier ones.
 _OTHER_MODELS = "other_models"
 
@@ -28,6 +33,7 @@ class Shown:
     manifest: Manifest
     statistics: Path
     runs: list[RunRecord]
+    reviews: Reviews
 
 
 Results = list[tuple[Shown, str]]
@@ -55,8 +61,14 @@ def build_database(
         for shown in corpora:
             _load_documents(engine, shown.corpus, shown.manifest)
             _load_runs(engine, shown.corpus, shown.runs)
+            _load_reviews(engine, shown.corpus, shown.reviews)
         _load_results(engine, current)
+        for shown, model in current:
+            engine.view_files("arrived", [statistics_file(shown.statistics, model, "arrivals")])
+            engine.run("load/terms", corpus=shown.corpus.name)
         engine.run("load/overlap")
+        for script in _QUESTIONS:
+            engine.run(f"questions/{script}")
         connection.execute(f"CREATE SCHEMA {_OTHER_MODELS}; USE nerpipe.{_OTHER_MODELS}")
         _load_results(engine, others)
         load_diagnoses(engine, diagnoses)
@@ -85,6 +97,11 @@ def _load_runs(engine: Engine, corpus: Corpus, runs: list[RunRecord]) -> None:
         engine.run("load/runs", corpus=corpus.name)
 
 
+def _load_reviews(engine: Engine, corpus: Corpus, reviews: Reviews) -> None:
+    if reviews != Reviews():
+        engine.run("load/reviews", corpus=corpus.name, reviews=json.encode(reviews).decode())
+
+
 def _load_results(engine: Engine, results: Results) -> None:
     def files(table: str, chosen: Results) -> list[Path]:
         return [statistics_file(shown.statistics, model, table) for shown, model in chosen]
@@ -97,10 +114,12 @@ def _load_results(engine: Engine, results: Results) -> None:
         shards = (shard.name for shard in manifest.extractions[model].published_shards())
         engine.view_catalogue(corpus, manifest)
         engine.view_shards("extracted", corpus.store(manifest), shards, schemas.MENTIONS)
-        for table in ("stats", "type_stats", "nesting"):
+        for table in ("stats", "type_stats", "nesting", "boilerplate"):
             engine.view_files(table, files(table, [result]))
+        engine.view_files("stored_members", files("members", [result]))
+        follow_redirects(engine)
         engine.run("load/results", corpus=corpus.name, model=model)
     if results:
-        for table in ("forms", "spellings"):
-            engine.view_files(table, files(table, results))
+        engine.view_files("forms", files("forms", results))
+        engine.view_files("spellings", files("members", results))
         engine.run("load/concepts")

@@ -5,12 +5,12 @@ import os
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from importlib import resources
 from pathlib import Path
 
 import duckdb
 import pyarrow as pa
 
+from nerpipe.database.scripts import read_script
 from nerpipe.errors import NerpipeError
 from nerpipe.storage import schemas
 from nerpipe.storage.corpus import Corpus
@@ -30,9 +30,7 @@ class Engine:
         """Run sql/SCRIPT.sql. It reads `variables` with getvariable(), so they stay values."""
         for name, value in variables.items():
             self.connection.execute(f"SET VARIABLE {name} = ?", [value])
-        return self.connection.execute(
-            (resources.files("nerpipe.sql") / f"{script}.sql").read_text("utf-8")
-        )
+        return self.connection.execute(read_script(script))
 
     def view_table(self, view: str, table: pa.Table) -> None:
         self._view(view, self.connection.from_arrow(table))

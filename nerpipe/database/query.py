@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import resources
+from typing import Any
 
 import duckdb
 
+from nerpipe.database.scripts import read_script
 from nerpipe.errors import NerpipeError
 from nerpipe.storage.workspace import Workspace
 
@@ -35,14 +36,32 @@ def reading(workspace: Workspace) -> Iterator[duckdb.DuckDBPyConnection]:
         try:
             yield connection
         except duckdb.Error as error:
-            raise NerpipeError(str(error)) from error
+            raise NerpipeError(str(error).removeprefix("Invalid Input Error: ")) from error
+
+
+def require_results(connection: duckdb.DuckDBPyConnection, corpus: str) -> None:
+    """For a corpus that the workspace knows."""
+    has_terms = "SELECT 1 FROM duckdb_tables() WHERE schema_name = 'main' AND table_name = 'terms'"
+    if not connection.execute(has_terms).fetchall():
+        raise NerpipeError("An earlier nerpipe made this database. Run `nerpipe publish`.")
+    extracted = "SELECT 1 FROM corpora WHERE corpus = ? AND model IS NOT NULL"
+    if not connection.execute(extracted, [corpus]).fetchall():
+        raise NerpipeError(
+            f"The database has no results for {corpus!r} yet. Run `nerpipe run --corpus {corpus}`."
+        )
 
 
 def top_concepts(
     connection: duckdb.DuckDBPyConnection, corpus: str, count: int
 ) -> duckdb.DuckDBPyConnection:
-    query = (resources.files("nerpipe.sql") / "top_concepts.sql").read_text("utf-8")
-    return connection.execute(query, {"corpus": corpus, "count": count})
+    return connection.execute(read_script("top_concepts"), {"corpus": corpus, "count": count})
+
+
+def fetch(
+    connection: duckdb.DuckDBPyConnection, script: str, **parameters: object
+) -> list[dict[str, Any]]:
+    """The rows of sql/SCRIPT.sql, which names its parameters as $name."""
+    return connection.execute(read_script(script), parameters).to_arrow_table().to_pylist()
 
 
 def run_query(connection: duckdb.DuckDBPyConnection, query: str) -> duckdb.DuckDBPyConnection:

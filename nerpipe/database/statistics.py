@@ -1,11 +1,12 @@
 """A corpus's statistics, kept as Parquet so that publishing another corpus needn't repeat them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import pyarrow as pa
 
 from nerpipe.database.engine import Engine, open_engine
+from nerpipe.database.variants import group_variants
 from nerpipe.files import replacing
 from nerpipe.storage import schemas
 from nerpipe.storage.corpus import Corpus
@@ -14,7 +15,8 @@ from nerpipe.text.forms import normal_form
 from nerpipe.text.frequency import zipf_scale
 from nerpipe.text.phrases import phrase_key
 
-TABLES = ("stats", "type_stats", "nesting", "spellings", "forms")
+TABLES = ("stats", "type_stats", "nesting", "members", "forms", "boilerplate", "arrivals")
+_DOCUMENT_ARRIVALS = "document_arrivals.parquet"
 _FORMS = pa.schema(
     [
         ("concept_id", pa.int64()),
@@ -32,24 +34,45 @@ def statistics_file(folder: Path, model: str, table: str) -> Path:
 
 
 def compute_statistics(
-    corpus: Corpus, manifest: Manifest, *, out: Path, scratch: Path, previous: Path | None = None
+    corpus: Corpus,
+    manifest: Manifest,
+    *,
+    run_id: int,
+    out: Path,
+    scratch: Path,
+    previous: Path | None = None,
 ) -> None:
-    """Concepts described in `previous` are not looked up again."""
+    """What `previous` lacks counts as brought by the run `run_id`; the rest isn't looked up again."""
+
+    def earlier(pattern: str) -> Iterable[Path]:
+        return previous.glob(pattern) if previous else []
+
     store = corpus.store(manifest)
     with open_engine(scratch) as engine, replacing(out) as folder:
         folder.mkdir()
         engine.view_catalogue(corpus, manifest)
-        engine.view_files(
-            "known_forms", previous.glob("*-forms.parquet") if previous else [], _FORMS
-        )
+        engine.view_shards("texts", store, (shard.name for shard in manifest.texts), schemas.TEXTS)
+        engine.view_files("known_forms", earlier("*-forms.parquet"), _FORMS)
+        engine.view_files("known_documents", earlier(_DOCUMENT_ARRIVALS), _arrivals("text_hash"))
+        engine.run("statistics/documents", run_id=run_id)
+        engine.save("document_arrivals", folder / _DOCUMENT_ARRIVALS)
         for model, extraction in manifest.extractions.items():
             shards = (shard.name for shard in extraction.published_shards())
             engine.view_shards("extracted", store, shards, schemas.MENTIONS)
+            known = earlier(statistics_file(folder, model, "arrivals").name)
+            engine.view_files("known_concepts", known, _arrivals("concept_id"))
             engine.run("statistics/counts")
             _describe_concepts(engine, extraction.language)
             engine.run("statistics/scores", is_ranked=extraction.marked is not None)
+            engine.run("statistics/arrivals")
+            engine.run("statistics/passages")
+            group_variants(engine, extraction.language)
             for table in TABLES:
                 engine.save(table, statistics_file(folder, model, table))
+
+
+def _arrivals(key: str) -> pa.Schema:
+    return pa.schema([(key, pa.int64()), ("run_id", pa.int32())])
 
 
 def _describe_concepts(engine: Engine, language: str) -> None:

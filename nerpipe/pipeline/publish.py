@@ -15,14 +15,18 @@ from nerpipe.storage.workspace import Workspace
 
 log = logging.getLogger(__name__)
 # Raise it when sql/ changes; statistics and the database are then made again.
-SQL_VERSION = 2
+SQL_VERSION = 3
 _MARKER = "published"
 
 
 def publish(workspace: Workspace, locked: Mapping[Corpus, list[RunRecord]] | None = None) -> None:
     """The caller holds the locks of `locked`, given with their runs. Others show as last published."""
     locked = locked or {}
-    fresh = {corpus: snapshot for corpus in locked if (snapshot := _new_snapshot(corpus))}
+    fresh = {
+        corpus: snapshot
+        for corpus, runs in locked.items()
+        if (snapshot := _new_snapshot(corpus, runs))
+    }
     with workspace.publishing():
         delete(workspace.scratch)
         for corpus, snapshot in fresh.items():
@@ -42,6 +46,7 @@ def publish(workspace: Workspace, locked: Mapping[Corpus, list[RunRecord]] | Non
                     manifest=snapshot.manifest,
                     statistics=_current_statistics(corpus, snapshot, workspace.scratch),
                     runs=locked.get(corpus) or corpus.runs(),
+                    reviews=workspace.reviews(corpus.name),
                 )
                 for corpus, snapshot in workspace.snapshots().items()
             ]
@@ -83,15 +88,14 @@ def is_published(workspace: Workspace, corpus: Corpus) -> bool:
     )
 
 
-def _new_snapshot(corpus: Corpus) -> Snapshot | None:
+def _new_snapshot(corpus: Corpus, runs: list[RunRecord]) -> Snapshot | None:
     manifest, old = corpus.manifest(), corpus.snapshot()
     if manifest.catalogue is None:
         return None
     if old and old.statistics_version > SQL_VERSION:
         raise NerpipeError(f"{corpus.path}: a newer nerpipe published this. Upgrade nerpipe.")
-    if old and old.statistics_version < SQL_VERSION:
-        old = None
-    if old and old.manifest.published_state() == manifest.published_state():
+    is_current = old and old.statistics_version == SQL_VERSION
+    if old and is_current and old.manifest.published_state() == manifest.published_state():
         return None
     from nerpipe.database.statistics import compute_statistics
 
@@ -100,6 +104,7 @@ def _new_snapshot(corpus: Corpus) -> Snapshot | None:
     compute_statistics(
         corpus,
         manifest,
+        run_id=len(runs),
         out=corpus.derived(statistics),
         scratch=corpus.scratch,
         previous=corpus.derived(old.statistics) if old else None,
@@ -116,7 +121,14 @@ def _current_statistics(corpus: Corpus, snapshot: Snapshot, scratch: Path) -> Pa
 
     log.info("Counting %r again after an upgrade. `nerpipe publish` does it for good.", corpus.name)
     folder = scratch / new_name()
-    compute_statistics(corpus, snapshot.manifest, out=folder, scratch=scratch)
+    compute_statistics(
+        corpus,
+        snapshot.manifest,
+        run_id=len(corpus.runs()),
+        out=folder,
+        scratch=scratch,
+        previous=corpus.derived(snapshot.statistics),
+    )
     return folder
 
 
@@ -125,7 +137,8 @@ def _state(workspace: Workspace) -> str:
         corpus.name: snapshot.statistics for corpus, snapshot in workspace.snapshots().items()
     }
     files = [file.name for file in workspace.title_files() + workspace.diagnosis_folders()]
-    return fingerprint(SQL_VERSION, snapshots, files)
+    reviews = [workspace.reviews(name) for name in snapshots]
+    return fingerprint(SQL_VERSION, snapshots, files, reviews)
 
 
 def _is_published(workspace: Workspace, state: str) -> bool:

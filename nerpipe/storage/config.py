@@ -31,10 +31,10 @@ class CorpusConfig:
     """Each source, with the reading options given for it."""
 
 
-def check_corpus_name(name: str) -> str:
+def check_corpus_name(name: str, of: str = "corpus") -> str:
     if not re.fullmatch(r"\w[\w.-]{0,63}", name):
         raise NerpipeError(
-            f"{name!r} can't name a corpus. Use up to 64 letters, digits, '_', '-' and '.', "
+            f"{name!r} can't name a {of}. Use up to 64 letters, digits, '_', '-' and '.', "
             "starting with a letter or a digit."
         )
     return name

@@ -15,6 +15,7 @@ from nerpipe.storage import locks
 from nerpipe.storage.config import CorpusConfig, check_corpus_name, config_table, parse_config
 from nerpipe.storage.corpus import Corpus
 from nerpipe.storage.manifest import Snapshot
+from nerpipe.storage.reviews import Reviews, load_reviews, save_reviews
 
 
 class Workspace:
@@ -93,6 +94,21 @@ class Workspace:
             for name in sorted(self.diagnoses.glob("*"))
             if (runs := [*name.glob("[0-9]*")])
         ]
+
+    def reviews(self, corpus: str) -> Reviews:
+        return load_reviews(self._reviews_file(corpus))
+
+    @contextmanager
+    def editing_reviews(self, corpus: str) -> Iterator[Reviews]:
+        """Saves changes to the yielded reviews. The next publish shows them."""
+        with self.publishing():
+            reviews = self.reviews(corpus)
+            yield reviews
+            save_reviews(self._reviews_file(corpus), reviews)
+
+    def _reviews_file(self, corpus: str) -> Path:
+        # Not in the corpus's folder: people's work must outlive a corpus that is made again.
+        return self.path / "reviews" / f"{check_corpus_name(corpus)}.json"
 
     def publishing(self) -> AbstractContextManager[None]:
         """Held while the database is built, and while files that a build reads are deleted."""

@@ -12,7 +12,9 @@ CREATE TABLE mentions (
     score DOUBLE NOT NULL,
     n_words SMALLINT NOT NULL,
     level SMALLINT NOT NULL,
-    is_outermost BOOLEAN NOT NULL
+    is_outermost BOOLEAN NOT NULL,
+    group_id BIGINT NOT NULL,
+    is_boilerplate BOOLEAN NOT NULL
 );
 COMMENT ON TABLE mentions IS 'One row for each labelled span that the model found. Spans nest and overlap.';
 COMMENT ON COLUMN mentions.corpus IS 'The corpus''s name.';
@@ -29,3 +31,5 @@ COMMENT ON COLUMN mentions.score IS 'The model''s confidence, from 0 to 1.';
 COMMENT ON COLUMN mentions.n_words IS 'Words in it, as separated by white space.';
 COMMENT ON COLUMN mentions.level IS '1 if it holds no other mention, else one more than the highest level that it holds.';
 COMMENT ON COLUMN mentions.is_outermost IS 'True if no longer mention holds it.';
+COMMENT ON COLUMN mentions.group_id IS 'The group of its spelling. With corpus, joins to terms.';
+COMMENT ON COLUMN mentions.is_boilerplate IS 'True if its sentence is page furniture: it stands word for word in five or more documents, a week or more apart.';

@@ -1,14 +1,15 @@
 -- Count one model's mentions in one corpus.
 --
--- Reads `extracted` (a row for each text, with its mentions) and `stored_records` (the catalogue).
+-- Reads `extracted` (a row for each text, with its mentions) and `kept` (a row for each document).
 
 CREATE OR REPLACE TEMP VIEW by_document AS
-SELECT doc_id, published, mentions, nesting
-FROM extracted JOIN (FROM stored_records WHERE status = 'kept') USING (text_hash);
+SELECT doc_id, published, run_id, mentions, nesting FROM extracted JOIN kept USING (text_hash);
 
 CREATE OR REPLACE TEMP TABLE spans AS
-SELECT doc_id, published, m.concept_id, m.label, m.surface, m.score, m.is_outermost, m.is_first_label
-FROM (SELECT doc_id, published, unnest(mentions) AS m FROM by_document);
+SELECT
+    doc_id, published, run_id, m.concept_id, m.label, m.surface, m.score, m.is_outermost, m.is_first_label,
+    m.start_char, m.end_char, m.sentence_start, m.sentence_end
+FROM (SELECT doc_id, published, run_id, unnest(mentions) AS m FROM by_document);
 
 CREATE OR REPLACE TEMP TABLE counts AS
 SELECT
@@ -37,13 +38,30 @@ FROM spans
 GROUP BY ALL;
 
 CREATE OR REPLACE TEMP TABLE spellings AS
-SELECT concept_id, regexp_replace(surface, '[\s\pZ]+', ' ', 'g') AS spelling, sum(freq)::BIGINT AS freq
-FROM (SELECT concept_id, surface, count(*) AS freq FROM spans WHERE is_first_label GROUP BY ALL)
+WITH surfaces AS (
+    SELECT
+        concept_id,
+        surface,
+        count(*) AS freq,
+        sum(is_outermost::INTEGER) AS standalone_freq,
+        -- A sentence may open with a quote or a bracket.
+        sum((start_char > sentence_start + 1)::INTEGER) AS mid_sentence_freq,
+        min(run_id) AS run_id
+    FROM spans
+    WHERE is_first_label
+    GROUP BY ALL
+)
+SELECT
+    concept_id,
+    regexp_replace(surface, '[\s\pZ]+', ' ', 'g') AS spelling,
+    sum(freq)::BIGINT AS freq,
+    sum(standalone_freq)::BIGINT AS standalone_freq,
+    sum(mid_sentence_freq)::BIGINT AS mid_sentence_freq,
+    min(run_id) AS run_id
+FROM surfaces
 GROUP BY ALL;
 
 CREATE OR REPLACE TEMP TABLE nesting AS
 SELECT pair.outer_id, pair.inner_id, count(*) AS freq
 FROM (SELECT unnest(nesting) AS pair FROM by_document)
 GROUP BY ALL;
-
-DROP TABLE spans;

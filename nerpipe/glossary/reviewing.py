@@ -1,0 +1,152 @@
+"""Store reviewers' decisions and a stop list, and publish them."""
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+from nerpipe.database.query import fetch, reading
+from nerpipe.errors import NerpipeError
+from nerpipe.glossary.entries import VARIANT_SEPARATOR
+from nerpipe.glossary.sheets import Row, read_rows
+from nerpipe.pipeline.publish import publish
+from nerpipe.sources.decoding import open_text
+from nerpipe.sources.opening import source_file
+from nerpipe.storage.reviews import Decision, Review
+from nerpipe.storage.workspace import Workspace
+from nerpipe.text.forms import normal_form
+
+log = logging.getLogger(__name__)
+_DECISIONS: dict[str, Decision | None] = {
+    **dict.fromkeys(["accepted", "accept", "yes", "y", "ok", "true", "1", "✓", "✔"], "accepted"),
+    **dict.fromkeys(["rejected", "reject", "no", "n", "false", "0", "✗", "✘"], "rejected"),
+    "undecided": None,
+}
+_KEY = re.compile(r"[\w-]+:(.+)")
+_MOST_FAULTS_SHOWN = 10
+
+
+def review(
+    workspace: Workspace,
+    corpus: str,
+    files: list[Path],
+    stop_list: Path | None,
+    encoding: str | None,
+) -> None:
+    """Nothing is stored unless every file is sound."""
+    workspace.known_corpus(corpus)
+    rows = _checked([row for file in files for row in read_rows(file, encoding)])
+    stopped = _read_stop_list(stop_list, encoding) if stop_list else []
+    with workspace.editing_reviews(corpus) as reviews:
+        reviews.terms = _merged(reviews.terms, rows)
+        if stop_list:
+            reviews.stop_list = stopped
+    if files:
+        counts = Counter(_decision(row) for row in rows if row.decision)
+        log.info(
+            "Read %d accepted, %d rejected, %d undecided and %d note(s).",
+            *(
+                counts["accepted"],
+                counts["rejected"],
+                counts[None],
+                sum(bool(r.note) for r in rows),
+            ),
+        )
+    if stop_list:
+        log.info("The stop list of %r now has %d term(s).", corpus, len(stopped))
+    publish(workspace)
+    _warn_of_unknown(workspace, corpus, [*map(_concept, rows), *stopped])
+
+
+def _concept(row: Row) -> str:
+    key = _KEY.fullmatch(row.key)
+    return normal_form(key[1] if key else row.term)
+
+
+def _word(row: Row) -> str:
+    return row.decision.lower().rstrip(".\ufe0f")
+
+
+def _decision(row: Row) -> Decision | None:
+    return _DECISIONS[_word(row)]
+
+
+def _checked(rows: list[Row]) -> list[Row]:
+    faults: list[str] = []
+    decided: dict[str, Row] = {}
+    for row in rows:
+        if not _concept(row):
+            faults.append(f"{row.place}: it has a decision or a note, but no term. Fill it in.")
+        elif row.key and not _KEY.fullmatch(row.key):
+            faults.append(f"{row.place}: {row.key!r} is no key. Restore the cell, or empty it.")
+        elif row.decision and _word(row) not in _DECISIONS:
+            faults.append(
+                f"{row.place}: {row.decision!r} is no decision. Write accepted, rejected or "
+                "undecided, and put remarks under note."
+            )
+        elif row.decision and _decision(
+            first := decided.setdefault(_concept(row), row)
+        ) != _decision(row):
+            faults.append(
+                f"{row.place}: {_concept(row)!r} is {row.decision} here, but {first.decision} in "
+                f"{first.place}. Keep one."
+            )
+    if faults:
+        more = len(faults) - _MOST_FAULTS_SHOWN
+        ending = f"And {more:,} more. Nothing was stored." if more > 0 else "Nothing was stored."
+        raise NerpipeError("\n".join([*faults[:_MOST_FAULTS_SHOWN], ending]))
+    return rows
+
+
+def _merged(earlier: list[Review], rows: list[Row]) -> list[Review]:
+    """An empty cell changes nothing, so that reviewers can each take a part of one glossary."""
+    stored = {review.concept: review for review in earlier}
+    # A refresh may have given a reviewed term another base form, and so another key.
+    by_spelling = {review.term: review.concept for review in earlier}
+    in_rows = set(map(_concept, rows))
+    for row in rows:
+        concept = _concept(row)
+        spellings = [row.term, *filter(None, row.variants.split(VARIANT_SEPARATOR))]
+        keys = [
+            concept,
+            *(by_spelling[s] for s in spellings if by_spelling.get(s, concept) not in in_rows),
+        ]
+        replaced = [stored.pop(key) for key in keys if key in stored]
+        old = replaced[0] if replaced else Review(concept=concept, term=row.term)
+        decision = _decision(row) if row.decision else old.decision
+        note = row.note or (None if row.decision and decision is None else old.note)
+        if decision or note:
+            variants = _forms(spellings) - {concept}
+            stored[concept] = Review(
+                concept=concept,
+                term=row.term,
+                decision=decision,
+                note=note,
+                variants=sorted(variants),
+            )
+    return [stored[concept] for concept in sorted(stored)]
+
+
+def _forms(spellings: Iterable[str]) -> set[str]:
+    return set(map(normal_form, spellings)) - {""}
+
+
+def _read_stop_list(file: Path, encoding: str | None) -> list[str]:
+    with open_text(source_file(str(file)), encoding) as text:
+        return sorted(_forms(line for line in text if not re.match(r"\s*#(\s|$)", line)))
+
+
+def _warn_of_unknown(workspace: Workspace, corpus: str, concepts: list[str]) -> None:
+    with reading(workspace) as connection:
+        unknown = fetch(connection, "glossary/unknown", corpus=corpus, concepts=concepts)
+    if unknown:
+        log.warning(
+            "%r has no mention of %d of these yet. They are kept for when it has: %s",
+            corpus,
+            unknown[0]["total"],
+            "; ".join(
+                repr(row["typed"]) + (f" (nearest: {row['nearest']!r})" if row["nearest"] else "")
+                for row in unknown
+            ),
+        )

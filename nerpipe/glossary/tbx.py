@@ -1,0 +1,70 @@
+"""A glossary as TBX-Basic (ISO 30042:2019), in the DCA style."""
+
+from collections.abc import Iterable
+from itertools import chain
+from pathlib import Path
+
+from lxml import etree
+from lxml.builder import E
+
+from nerpipe.glossary.cells import printable
+from nerpipe.glossary.entries import UNLISTED, Entry, Variant
+
+_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+# The elements below inherit this namespace, so that each entry needn't declare it again.
+_ROOT = {
+    "xmlns": "urn:iso:std:iso:30042:ed-2",
+    "type": "TBX-Basic",
+    "style": "dca",
+    "xml:lang": "en",
+}
+
+
+def write_tbx(file: Path, entries: Iterable[Entry]) -> None:
+    remaining = iter(entries)
+    first = next(remaining, None)
+    header = E.tbxHeader(E.fileDesc(E.sourceDesc(E.p("Terms extracted by nerpipe."))))
+    with file.open("wb") as stream, etree.xmlfile(stream, encoding="utf-8") as xml:
+        xml.write_declaration()
+        with xml.element("tbx", _ROOT):
+            xml.write("\n", header, pretty_print=True)
+            with xml.element("text"):
+                if first:  # The schema allows no empty body.
+                    with xml.element("body"):
+                        xml.write("\n")
+                        for entry in chain([first], remaining):
+                            xml.write(_concept_entry(entry), pretty_print=True)
+
+
+def _concept_entry(entry: Entry) -> etree._Element:
+    counts = f"Frequency: {entry.freq}. Documents: {entry.doc_freq}. Score: {entry.score:.4f}."
+    concept = E.conceptEntry(E.note(counts), id=f"c{entry.concept_id}")
+    if entry.note:
+        concept.append(E.note(printable(entry.note)))
+    if entry.wikipedia:
+        concept.append(E.xref("Wikipedia", type="externalCrossReference", target=entry.wikipedia))
+    variants = sorted(entry.variants, key=lambda variant: variant.spelling != entry.term)
+    sections = (_term_section(entry, variant) for variant in variants)
+    concept.append(E.langSec({_LANG: entry.language.replace("_", "-")}, *sections))
+    return concept
+
+
+def _term_section(entry: Entry, variant: Variant) -> etree._Element:
+    is_term = variant.spelling == entry.term
+    section = E.termSec(E.term(printable(variant.spelling)))
+    if not is_term:
+        kind = "acronym" if variant.reason == "acronym" else "variant"
+        section.append(E.termNote(kind, type="termType"))
+    elif any(other.reason == "acronym" for other in entry.variants):
+        section.append(E.termNote("fullForm", type="termType"))
+    if entry.status != "candidate":
+        status = (
+            "deprecated" if entry.status in UNLISTED else "preferred" if is_term else "admitted"
+        )
+        section.append(E.termNote(f"{status}Term-admn-sts", type="administrativeStatus"))
+    if is_term:
+        source = ", ".join(str(part) for part in (entry.source, entry.published, entry.url) if part)
+        context = E.descrip(printable(entry.example), type="context")
+        section.append(E.descripGrp(context, E.admin(printable(source), type="source")))
+    section.append(E.note(f"Frequency: {variant.freq}."))
+    return section

@@ -1,0 +1,57 @@
+-- The $top entries of a glossary that have one of $statuses: terms if $grouped, and else concepts.
+
+WITH spellings AS (
+    SELECT if($grouped, group_id, concept_id) AS id, group_id, spelling, freq, if($grouped, reason, NULL) AS reason
+    FROM variants
+    WHERE corpus = $corpus
+),
+own_terms AS (
+    FROM terms WHERE corpus = $corpus
+),
+own_reviews AS (
+    SELECT DISTINCT ON (concept) concept, decision, note FROM reviews
+    WHERE corpus = $corpus
+    ORDER BY decision = 'stopped'
+),
+candidates AS (
+    SELECT group_id AS id, term, score, freq, doc_freq, wikipedia_title, status, note
+    FROM own_terms
+    WHERE $grouped
+    UNION ALL
+    -- A concept with no review of its own has the status of its term.
+    SELECT
+        id, spelling, termhood, stats.freq, stats.doc_freq, concepts.wikipedia_title,
+        coalesce(decision, status), own_reviews.note
+    FROM (SELECT DISTINCT ON (id) id, group_id, spelling FROM spellings ORDER BY freq DESC, spelling)
+    JOIN own_terms USING (group_id)
+    JOIN concept_stats AS stats ON stats.corpus = $corpus AND stats.concept_id = id
+    JOIN concepts ON concepts.concept_id = id
+    LEFT JOIN own_reviews ON own_reviews.concept = stats.concept
+    WHERE NOT $grouped
+),
+chosen AS MATERIALIZED (
+    SELECT row_number() OVER (ORDER BY score DESC, freq DESC, id) AS rank, *
+    FROM candidates
+    WHERE list_contains($statuses, status)
+    ORDER BY rank
+    LIMIT $top
+),
+spelled AS (
+    SELECT id, list({spelling: spelling, freq: freq, reason: reason} ORDER BY freq DESC, spelling) AS variants
+    FROM spellings SEMI JOIN chosen USING (id)
+    GROUP BY id
+),
+origins AS (
+    SELECT doc_id, concat_ws(', ', parse_filename(source), nullif(position, '')) AS origin
+    FROM records
+    WHERE corpus = $corpus AND status = 'kept'
+)
+SELECT
+    chosen.* EXCLUDE (id), variants, concept_id, concept, language,
+    sentence AS example, coalesce(title, origin) AS source, published, url
+FROM chosen
+JOIN spelled USING (id)
+JOIN internal.best_sentences($corpus, (SELECT list(id) FROM chosen), 1, $grouped) USING (id)
+JOIN origins USING (doc_id)
+JOIN concepts ON concept_id = id
+ORDER BY rank;

@@ -1,0 +1,15 @@
+-- The first few of $concepts that a corpus lacks, each with the nearest that it has.
+
+WITH known AS (
+    SELECT concept, freq FROM concept_stats WHERE corpus = $corpus
+),
+unknown AS (
+    SELECT typed, count(*) OVER () AS total
+    FROM (SELECT DISTINCT unnest($concepts::VARCHAR[]) AS typed) ANTI JOIN known ON concept = typed
+    ORDER BY typed
+    LIMIT 5
+)
+SELECT typed, total, arg_max(concept, (jaro_winkler_similarity(lower(concept), lower(typed)), freq, concept)) AS nearest
+FROM unknown LEFT JOIN known ON true
+GROUP BY ALL
+ORDER BY typed;

@@ -1,0 +1,8 @@
+INSERT INTO reviews
+SELECT getvariable('corpus'), unnest(from_json(
+    getvariable('reviews') -> 'terms',
+    '[{"concept": "VARCHAR", "decision": "VARCHAR", "note": "VARCHAR", "variants": ["VARCHAR"]}]'
+), max_depth := 2);
+
+INSERT INTO reviews
+SELECT getvariable('corpus'), unnest(from_json(getvariable('reviews') -> 'stop_list', '["VARCHAR"]')), 'stopped', NULL, [];

@@ -1,0 +1,75 @@
+-- A term in its sentences.
+
+CREATE MACRO internal.passage(body, from_char, to_char) AS
+regexp_replace(substr(body, from_char + 1, to_char - from_char), '[\s\pZ]+', ' ', 'g');
+COMMENT ON MACRO internal.passage IS 'A part of a text, on one line. Not public.';
+
+CREATE MACRO concordance(corpus_name, phrase, width := 50, top := 100) AS TABLE
+WITH uses AS (
+    SELECT DISTINCT corpus, doc_id, start_char, end_char
+    FROM mentions JOIN internal.known_term(corpus_name, phrase) USING (corpus, group_id)
+),
+newest AS (
+    SELECT uses.*
+    FROM uses JOIN documents USING (corpus, doc_id)
+    ORDER BY published DESC NULLS LAST, doc_id, start_char, end_char
+    LIMIT top
+)
+SELECT
+    published,
+    internal.passage(text, greatest(start_char - width, 0), start_char) AS before,
+    internal.passage(text, start_char, end_char) AS mention,
+    internal.passage(text, end_char, end_char + width) AS after,
+    title, url, doc_id, start_char
+FROM documents JOIN newest USING (corpus, doc_id)
+ORDER BY published DESC NULLS LAST, doc_id, start_char, end_char;
+COMMENT ON MACRO TABLE concordance IS 'A term''s uses, newest first, with width characters on each side. top := NULL gives all.';
+
+-- The spans alone give a shortlist, as cutting sentences out of texts is slow.
+CREATE MACRO internal.best_sentences(corpus_name, ids, top, grouped) AS TABLE
+WITH uses AS (
+    SELECT
+        CASE WHEN grouped THEN group_id ELSE concept_id END AS id,
+        doc_id, start_char, end_char, sentence_start, sentence_end,
+        score + is_outermost::INTEGER - 4 * is_boilerplate::INTEGER
+            - abs(ln((sentence_end - sentence_start) / 140))
+            - (start_char - sentence_start) / 400 AS fitness
+    FROM mentions
+    WHERE corpus = corpus_name AND id IN (SELECT unnest(ids))
+),
+shortlists AS (
+    SELECT id, min({
+        unfit: -fitness, doc_id: doc_id, start_char: start_char, end_char: end_char,
+        sentence_start: sentence_start, sentence_end: sentence_end
+    }) AS place
+    FROM uses
+    GROUP BY id, doc_id
+    QUALIFY row_number() OVER (PARTITION BY id ORDER BY place) <= 2 * top + 2
+),
+sentences AS (
+    SELECT
+        id, published, title, url, documents.doc_id,
+        internal.passage(text, place.sentence_start, place.sentence_end) AS sentence,
+        internal.passage(text, place.start_char, place.end_char) AS mention,
+        length(internal.passage(text, place.sentence_start, place.start_char)) AS mention_start,
+        -- A whole sentence beats a headline, a caption or half a quotation.
+        place.unfit
+            + 2 * (NOT regexp_matches(sentence, '[.!?。]["”’»)]?$'))::INTEGER
+            + (NOT regexp_matches(sentence, '^[\p{Lu}\p{Lo}]'))::INTEGER
+            + regexp_matches(sentence, '["“”]|^(He|She|It|They|I|We|This|That|But|And)\b')::INTEGER / 2 AS unfit
+    FROM documents JOIN shortlists ON documents.doc_id = place.doc_id
+    WHERE corpus = internal.known_corpus(corpus_name)
+    QUALIFY row_number() OVER (PARTITION BY id, sentence ORDER BY unfit, documents.doc_id) = 1
+)
+SELECT row_number() OVER (PARTITION BY id ORDER BY unfit, doc_id) AS position, * EXCLUDE (unfit)
+FROM sentences
+QUALIFY position <= top;
+COMMENT ON MACRO TABLE internal.best_sentences IS 'Examples for a list of group ids, or of concept ids. Not public.';
+
+CREATE MACRO examples(corpus_name, phrase, top := 5) AS TABLE
+SELECT sentence, mention, published, title, url, doc_id
+FROM internal.best_sentences(
+    corpus_name, (SELECT list(group_id) FROM internal.known_term(corpus_name, phrase)), top, true
+)
+ORDER BY position;
+COMMENT ON MACRO TABLE examples IS 'A term''s best sentences, each from another document: whole, of middling length, and not boilerplate.';

@@ -1,0 +1,41 @@
+CREATE TABLE terms (
+    corpus VARCHAR NOT NULL,
+    group_id BIGINT NOT NULL,
+    term VARCHAR NOT NULL,
+    rank BIGINT,
+    score DOUBLE NOT NULL,
+    freq BIGINT NOT NULL,
+    doc_freq BIGINT NOT NULL,
+    standalone_freq BIGINT NOT NULL,
+    first_seen DATE,
+    last_seen DATE,
+    n_words SMALLINT NOT NULL,
+    wikipedia_title VARCHAR,
+    status VARCHAR NOT NULL,
+    note VARCHAR
+);
+COMMENT ON TABLE terms IS 'One row for each group of variants in each corpus.';
+COMMENT ON COLUMN terms.corpus IS 'The corpus''s name.';
+COMMENT ON COLUMN terms.group_id IS 'With corpus, joins to variants and mentions. It is also the concept_id of its base form.';
+COMMENT ON COLUMN terms.term IS 'The spelling that names it.';
+COMMENT ON COLUMN terms.rank IS 'Its place by score, from 1. NULL if it is left out of lists: see status.';
+COMMENT ON COLUMN terms.score IS 'The highest termhood of its concepts.';
+COMMENT ON COLUMN terms.freq IS 'Spans of all its variants, nested ones included.';
+COMMENT ON COLUMN terms.doc_freq IS 'Documents that mention any variant.';
+COMMENT ON COLUMN terms.standalone_freq IS 'Its spans that no longer mention holds.';
+COMMENT ON COLUMN terms.first_seen IS 'The earliest date of a document that mentions it.';
+COMMENT ON COLUMN terms.last_seen IS 'The latest date of a document that mentions it.';
+COMMENT ON COLUMN terms.n_words IS 'Words in term, as separated by white space.';
+COMMENT ON COLUMN terms.wikipedia_title IS 'The loaded title that matches its base form, or else another variant.';
+COMMENT ON COLUMN terms.status IS 'candidate or accepted; or, left out of lists: rejected, stopped (on the stop list) or boilerplate (half or more of its mentions are).';
+COMMENT ON COLUMN terms.note IS 'The reviewer''s note.';
+
+CREATE TABLE arrivals (
+    corpus VARCHAR NOT NULL,
+    concept_id BIGINT NOT NULL,
+    run_id INTEGER NOT NULL
+);
+COMMENT ON TABLE arrivals IS 'When each concept came into each corpus.';
+COMMENT ON COLUMN arrivals.corpus IS 'The corpus''s name.';
+COMMENT ON COLUMN arrivals.concept_id IS 'Joins to concepts.';
+COMMENT ON COLUMN arrivals.run_id IS 'The last run before a document with it was first published. With corpus, joins to runs.';

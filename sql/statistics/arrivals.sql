@@ -1,0 +1,7 @@
+-- The run that brought each concept. Its oldest document tells that under any model, and the last
+-- statistics remember a concept whose documents have all been edited since.
+
+CREATE OR REPLACE TEMP TABLE arrivals AS
+SELECT concept_id, min(least(spellings.run_id, known_concepts.run_id)) AS run_id
+FROM spellings LEFT JOIN known_concepts USING (concept_id)
+GROUP BY ALL;

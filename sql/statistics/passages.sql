@@ -1,0 +1,91 @@
+-- What needs the text itself: sentences that are page furniture, and definitions of acronyms.
+--
+-- Cutting a passage out of a text is slow. So the spans alone pick the few candidates, and the
+-- texts are read once to check them.
+
+-- Copies of a sentence have one length, and the same concepts in the same places.
+CREATE OR REPLACE TEMP TABLE lookalikes AS
+WITH sentences AS MATERIALIZED (
+    SELECT
+        doc_id, sentence_start, sentence_end,
+        bit_xor(hash(xor(concept_id, start_char - sentence_start))) AS signature
+    FROM spans
+    WHERE is_outermost AND is_first_label
+    GROUP BY ALL
+)
+SELECT doc_id, sentence_start, sentence_end
+FROM sentences SEMI JOIN (
+    SELECT signature, sentence_end - sentence_start AS length FROM sentences GROUP BY ALL HAVING count(*) >= 5
+) AS common ON common.signature = sentences.signature AND length = sentence_end - sentence_start;
+
+-- "heart failure (HF)" or "HF (heart failure)": two spans that a space and a bracket could part.
+-- As in Schwartz and Hearst's algorithm, the long form starts with the short form's first letter,
+-- and has the others in order.
+CREATE OR REPLACE TEMP TABLE neighbours AS
+WITH short_forms AS (
+    SELECT DISTINCT concept_id
+    FROM spellings
+    WHERE length(spelling) <= 12 AND NOT contains(spelling, ' ') AND regexp_matches(spelling, '\p{Lu}.*\p{Lu}')
+),
+short AS MATERIALIZED (
+    SELECT doc_id, concept_id, surface, start_char, end_char
+    FROM spans SEMI JOIN short_forms USING (concept_id)
+    WHERE is_first_label AND surface[2:] <> lower(surface[2:])
+),
+pairs AS (
+    SELECT short, long.concept_id, long.surface, long.start_char, short.end_char
+    FROM spans AS long JOIN short ON long.doc_id = short.doc_id AND long.end_char + 2 = short.start_char
+    UNION ALL
+    SELECT short, long.concept_id, long.surface, short.start_char, long.end_char
+    FROM spans AS long JOIN short ON long.doc_id = short.doc_id AND long.start_char - 2 = short.end_char
+)
+SELECT
+    short.doc_id, start_char, end_char, short.start_char AS place,
+    short.concept_id AS short_id, short.surface AS short_form, concept_id AS long_id, surface AS long_form,
+    regexp_replace(regexp_replace(lower(short.surface), '[^\pL\pN]', '', 'g'), '.', '\0%', 'g') AS letters
+FROM pairs
+WHERE lower(surface[1]) = lower(short.surface[1])
+    AND length(surface) > length(short.surface) + 2
+    AND lower(surface) LIKE letters;
+
+DROP TABLE spans;
+
+CREATE OR REPLACE TEMP TABLE wanted AS
+SELECT text_hash, doc_id, list((start_char, end_char)) AS places
+FROM (
+    SELECT doc_id, start_char, end_char + 1 AS end_char FROM neighbours
+    UNION
+    FROM lookalikes
+) JOIN kept USING (doc_id)
+GROUP BY ALL;
+
+CREATE OR REPLACE TEMP TABLE passages AS
+SELECT doc_id, place[1] AS start_char, place[2] AS end_char, substr(text, place[1] + 1, place[2] - place[1]) AS passage
+FROM (SELECT doc_id, text, unnest(places) AS place FROM texts JOIN wanted USING (text_hash));
+
+-- A quotation or a wire story is copied for a few days. Furniture stays.
+CREATE OR REPLACE TEMP TABLE boilerplate AS
+WITH sentences AS MATERIALIZED (
+    SELECT doc_id, published, sentence_start, passage
+    FROM lookalikes JOIN kept USING (doc_id) JOIN passages USING (doc_id)
+    WHERE start_char = sentence_start AND end_char = sentence_end
+)
+SELECT doc_id, sentence_start
+FROM sentences SEMI JOIN (
+    SELECT passage
+    FROM sentences
+    GROUP BY ALL
+    HAVING count(DISTINCT doc_id) >= 5 AND coalesce(max(published) - min(published) >= 7, true)
+) USING (passage);
+
+-- Of nested long forms, prefer one whose initials give the letters, and then the shortest.
+CREATE OR REPLACE TEMP TABLE definitions AS
+SELECT DISTINCT ON (neighbours.doc_id, place, short_id)
+    neighbours.doc_id, short_id, long_id, regexp_replace(passage[:-2], '[\s\pZ]+', ' ', 'g') || ')' AS wording
+FROM neighbours JOIN passages
+    ON passages.doc_id = neighbours.doc_id
+    AND passages.start_char = neighbours.start_char AND passages.end_char = neighbours.end_char + 1
+WHERE regexp_matches(passage, '[\s\pZ]\([^()]+[),;]$')
+ORDER BY
+    regexp_replace(lower(long_form), '([\pL\pN])[\pL\pN]*[^\pL\pN]*', '\1', 'g') NOT LIKE letters,
+    length(long_form), long_id, passage;

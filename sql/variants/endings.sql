@@ -1,0 +1,29 @@
+-- How each language makes plurals. A rule applies only where the corpus has both of its forms.
+
+CREATE OR REPLACE TEMP TABLE endings AS
+SELECT plural, singular
+FROM (VALUES
+    ('en', 's', ''), ('en', 'ses', 's'), ('en', 'xes', 'x'), ('en', 'zes', 'z'), ('en', 'ches', 'ch'),
+    ('en', 'shes', 'sh'), ('en', 'oes', 'o'), ('en', 'ies', 'y'), ('en', 'lves', 'lf'), ('en', 'ives', 'ife'),
+    ('en', 'eaves', 'eaf'), ('en', 'ieves', 'ief'), ('en', 'ses', 'sis'), ('en', 'ices', 'ex'),
+    ('en', 'rices', 'rix'), ('en', 'dices', 'dix'), ('en', 'men', 'man'), ('en', 'children', 'child'),
+    ('en', 'feet', 'foot'), ('en', 'teeth', 'tooth'), ('en', 'mice', 'mouse'), ('en', 'geese', 'goose'),
+    ('en', 'criteria', 'criterion'), ('en', 'phenomena', 'phenomenon'), ('en', 'bacteria', 'bacterium'),
+    ('en', 'atria', 'atrium'), ('en', 'spectra', 'spectrum'), ('en', 'corpora', 'corpus'),
+    ('en', 'nuclei', 'nucleus'), ('en', 'stimuli', 'stimulus'), ('en', 'fungi', 'fungus'), ('en', 'ae', 'a')
+) AS rules(language, plural, singular)
+WHERE language = getvariable('language');
+
+-- Words that look like plurals, and mean something else than what would be their singular.
+CREATE OR REPLACE TEMP TABLE false_plurals AS
+SELECT unnest(words) AS word
+FROM (VALUES ('en', [
+    'news', 'means', 'goods', 'arms', 'customs', 'odds', 'species', 'series', 'premises', 'earnings', 'savings',
+    'glasses', 'shorts', 'blues', 'commons', 'lens', 'politics', 'economics', 'physics', 'ethics', 'optics',
+    'logistics', 'genetics', 'athletics', 'aesthetics', 'electronics', 'linguistics', 'mechanics', 'civics'
+])) AS lists(language, words)
+WHERE language = getvariable('language');
+
+-- Capitalised nouns with these endings are kinds of people, and have plurals: "Democrats", "Iraqis".
+CREATE OR REPLACE TEMP MACRO names_a_kind(singular) AS
+regexp_matches(singular, '\pL{3}(an|ist|ite|crat|ive|ic|al|ino|lim|ant|[lnqt]i)$');

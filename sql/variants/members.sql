@@ -1,0 +1,48 @@
+-- One row for each spelling, with its group and the spelling that brought it there.
+
+CREATE OR REPLACE TEMP TABLE placed AS
+SELECT
+    written.*,
+    singular_family IS NOT NULL AND NOT (is_also_a_name AND is_capitalised) AS is_plural,
+    if(is_plural, singular_family, family) AS root
+FROM written LEFT JOIN plurals USING (family);
+
+CREATE OR REPLACE TEMP TABLE members AS
+WITH heads AS MATERIALIZED (
+    SELECT
+        root, family, is_plural,
+        sum(freq) AS freq,
+        sum(if(is_capitalised, telling_freq, -telling_freq)) > 0 AS is_name,
+        min({is_possessive: bare <> concept, rarity: -freq, spelling: spelling, id: concept_id}) AS head
+    FROM placed
+    GROUP BY ALL
+),
+-- A term is named in the singular, unless that is rare: "human rights".
+renamed AS (
+    SELECT root, min((-plural.freq, plural.head.spelling))[2] AS term
+    FROM heads AS plural JOIN heads AS singular USING (root)
+    WHERE plural.is_plural AND NOT singular.is_plural AND plural.freq > 4 * singular.freq
+    GROUP BY ALL
+)
+SELECT
+    singular.head.id AS group_id,
+    coalesce(renamed.term, singular.head.spelling) AS term,
+    concept_id, spelling, placed.freq, standalone_freq, is_capitalised, singular.is_name,
+    CASE
+        WHEN spelling <> own.head.spelling THEN own.head.spelling
+        WHEN placed.is_plural THEN singular.head.spelling
+    END AS joined_to,
+    CASE
+        WHEN spelling = own.head.spelling THEN if(placed.is_plural, 'inflection', NULL)
+        WHEN lower(spelling) = lower(own.head.spelling) THEN 'case'
+        WHEN (bare <> concept) <> own.head.is_possessive THEN 'possessive'
+        ELSE 'punctuation'
+    END AS reason,
+    NULL::VARCHAR AS evidence
+FROM placed
+JOIN heads AS own USING (root, family)
+JOIN heads AS singular ON singular.family = placed.root AND NOT singular.is_plural
+LEFT JOIN renamed ON renamed.root = placed.root;
+
+DROP TABLE written;
+DROP TABLE placed;
