@@ -45,6 +45,10 @@ deployments:
     work_pool: *cpu
 
   - name: default
+    entrypoint: nerpipe.flows.examples.augment
+    work_pool: *cpu
+
+  - name: default
     entrypoint: nerpipe.flows.models.train
     work_pool: *cpu
 

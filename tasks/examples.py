@@ -1,6 +1,7 @@
-"""Load titles, and label corpora with them."""
+"""Load titles, label corpora with them, and make silver data."""
 
 from datetime import date
+from typing import Any
 
 from nerpipe.tasks.artifacts import show_table
 from nerpipe.tasks.locations import as_list, location, locations, open_workspace
@@ -36,7 +37,38 @@ def label(
         part=part,
         since=since,
         before=before,
-        tagger=tagger if tagger in ("bundled", "stanza") else location("tagger", tagger),
+        tagger=_tagger(tagger),
     )
     show_table(f"Examples of {', '.join(as_list(corpus))} ({part or 'all'})", counts)
     return counts
+
+
+@stage
+def augment(
+    train: str | list[str],
+    out: str,
+    *,
+    sources: str | list[str] | None,
+    corpus: str | list[str] | None,
+    tagger: str | None,
+    workspace: str | None,
+    **choices: Any,
+) -> int:
+    from nerpipe.pipeline import augment as augmenting
+
+    made = augmenting.augment(
+        open_workspace(workspace),
+        sources=locations("sources", sources),
+        corpora=as_list(corpus),
+        train=locations("train", train),
+        out=location("out", out),
+        tagger=tagger and _tagger(tagger),
+        **choices,
+    )
+    show_table("Patterns of the training terms", made.pop("patterns"))
+    show_table("Silver data", made)
+    return made["spans"]
+
+
+def _tagger(name: str) -> str:
+    return name if name in ("bundled", "stanza") else location("tagger", name)

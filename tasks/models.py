@@ -1,5 +1,6 @@
 """Train and score models. torch loads only inside a task, so that other runs start quickly."""
 
+import os
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from prefect import get_run_logger
 from nerpipe.errors import NerpipeError
 from nerpipe.models.folder import find_model
 from nerpipe.tasks.artifacts import show_table
-from nerpipe.tasks.locations import location, locations, model_location
+from nerpipe.tasks.locations import location, locations, model_location, open_workspace
 from nerpipe.tasks.stage import stage
 
 
@@ -43,8 +44,10 @@ def fit(preset: str, changes: dict[str, Any], train: list[str], dev: list[str], 
     from nerpipe.training import train as training
     from nerpipe.training.recipe import load_recipe
 
+    recipe = load_recipe(preset, changes=changes)
     facts = training.train(
-        load_recipe(preset, changes=changes),
+        recipe,
+        titles=_titles() if recipe.ranker else None,
         train_data=locations("train", train),
         dev_data=locations("dev", dev),
         out=location("out", out),
@@ -77,7 +80,8 @@ def evaluate(model: str, data: str | list[str]) -> float | None:
     from nerpipe.scoring import evaluate as scoring
 
     folder = find_model(model_location(model))
-    evaluation = scoring.evaluate(folder.path, locations("data", data))
+    titles = _titles() if folder.has_ranker else None
+    evaluation = scoring.evaluate(folder.path, locations("data", data), titles=titles)
     counts = evaluation.overall
     get_run_logger().info(
         f"{folder.id} found {counts.found:,} spans, and {counts.right:,} of the {counts.gold:,} "
@@ -87,3 +91,10 @@ def evaluate(model: str, data: str | list[str]) -> float | None:
         f"Scores of {folder.description['name']}", {"model": folder.id} | evaluation.summary()
     )
     return counts.f1
+
+
+def _titles() -> Any:
+    from nerpipe.pipeline.titles import loaded_title_keys
+
+    has_workspace = os.environ.get("NERPIPE_WORKSPACE")  # A worker elsewhere has none.
+    return loaded_title_keys(open_workspace(None)) if has_workspace else None

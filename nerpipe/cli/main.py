@@ -15,6 +15,7 @@ from nerpipe.cli import (
     database_commands,
     model_commands,
     serve_command,
+    term_commands,
 )
 from nerpipe.cli.commands import Commands
 from nerpipe.errors import NerpipeError
@@ -33,6 +34,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         database_commands,
         answer_commands,
         model_commands,
+        term_commands,
         serve_command,
     ):
         module.register(commands)

@@ -76,8 +76,10 @@ def _train(options: Namespace) -> None:
     changes = given(options, "language") | {"training": given(options, "epochs", "seed")}
     if options.encoder is not None:
         changes["encoder"] = {"name": options.encoder}
+    recipe = load_recipe(options.preset, options.config, changes)
     facts = train(
-        load_recipe(options.preset, options.config, changes),
+        recipe,
+        titles=_titles(options) if recipe.ranker else None,
         train_data=options.train,
         dev_data=options.dev,
         out=options.out,
@@ -87,16 +89,31 @@ def _train(options: Namespace) -> None:
         f"Wrote {options.out}. Validation F1: {100 * facts['micro_f1']:.1f} micro, "
         f"{100 * facts['macro_f1']:.1f} macro over span lengths."
     )
+    if ranker := facts.get("ranker"):
+        print(f"Term lists of the {ranker['folds']} held-out folds: {100 * ranker['f1']:.1f} F1.")
+
+
+def _titles(options: Namespace) -> Any:
+    from nerpipe.pipeline.titles import loaded_title_keys
+    from nerpipe.storage.workspace import Workspace
+
+    return loaded_title_keys(Workspace(options.workspace))
 
 
 def _evaluate(options: Namespace) -> None:
     from nerpipe.cli.output import print_table
+    from nerpipe.models.folder import find_model
     from nerpipe.scoring.evaluate import evaluate
     from nerpipe.scoring.plots import plot_evaluation
     from nerpipe.scoring.tables import evaluation_tables
 
+    model = find_model(options.model)
     result = evaluate(
-        options.model, options.data, device=options.device, max_words=options.max_words
+        model.path,
+        options.data,
+        device=options.device,
+        max_words=options.max_words,
+        titles=_titles(options) if model.has_ranker else None,
     )
     if options.format == "json":
         print(json.dumps(result.as_json(), indent=2))

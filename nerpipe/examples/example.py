@@ -1,7 +1,7 @@
 """The one form of annotation inside nerpipe. File formats exist only in their readers."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from nerpipe.text.words import given_tokens
 CONCEPT = "concept"
 """The label of a span that has no type."""
 TERM = "term"
+_CHARS_AT_ONCE = 200_000
 PARTS = {"train": range(8), "dev": range(8, 9), "test": range(9, 10)}
 """The tenths of a data set's documents that each part takes."""
 
@@ -74,6 +75,11 @@ class Example:
         return self.part or next(name for name, tenths in PARTS.items() if tenth in tenths)
 
 
+def as_terms(example: Example) -> Example:
+    """A terms model tells no types apart."""
+    return replace(example, spans=sorted({span._replace(label=TERM) for span in example.spans}))
+
+
 def outermost(spans: list[Span]) -> list[Span]:
     """Flat spans: of two that overlap, the one that starts first, or else the longer."""
     flat: list[Span] = []
@@ -81,6 +87,19 @@ def outermost(spans: list[Span]) -> list[Span]:
         if not flat or span.start_char >= flat[-1].end_char:
             flat.append(span)
     return flat
+
+
+def in_groups(examples: Iterable[Example]) -> Iterator[list[Example]]:
+    """As many at a time as a network reads efficiently."""
+    group, n_chars = [], 0
+    for example in examples:
+        group.append(example)
+        n_chars += len(example.text)
+        if n_chars >= _CHARS_AT_ONCE:
+            yield group
+            group, n_chars = [], 0
+    if group:
+        yield group
 
 
 def from_tokens(

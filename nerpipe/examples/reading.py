@@ -39,7 +39,7 @@ _LINE_READERS = {
 _XML_READERS = {"set": read_genia, "paper": read_rd_tec}  # By the root element.
 _ENDINGS = [*_LINE_READERS, ".ann", ".xml"]
 WITH_ENTITIES = "#with-entities"
-_NOTES = re.compile(r"read_?me|licen[cs]e", re.IGNORECASE)
+_NOTES = re.compile(r"^read_?me|^licen[cs]e|licen[cs]e$", re.IGNORECASE)
 
 
 def read_examples(sources: Iterable[str]) -> Iterator[Example]:
@@ -113,13 +113,13 @@ def _read_files(by_name: dict[str, SourceFile]) -> Iterator[Example]:
     is_brat = any(ending_of(name) == ".ann" for name in by_name)
     left_out = []
     for name, file in sorted(by_name.items()):
-        ending = ending_of(name)
+        ending, is_note = ending_of(name), _NOTES.search(stem_of(name))
         if ending == ".ann":
             yield _read_brat_pair(file, by_name.get(_with_ending(name, ".txt")))
         elif ending == ".txt" and is_brat:
             left_out += [] if _with_ending(name, ".ann") in by_name else [name]
-        elif ending not in _ENDINGS or (len(by_name) > 1 and _NOTES.match(stem_of(name))):
-            left_out += [] if ending == ".conf" or _NOTES.match(stem_of(name)) else [name]
+        elif ending not in _ENDINGS or (len(by_name) > 1 and is_note):
+            left_out += [] if ending == ".conf" or is_note else [name]
         elif ending == ".xml":
             xml[_xml_format(file)].append(file)
         else:

@@ -19,9 +19,21 @@ UNLISTED = ("rejected", "stopped", "boilerplate")
 VARIANT_SEPARATOR = " | "
 # With their widths in a spreadsheet.
 COLUMNS = {
-    "rank": 7, "term": 32, "decision": 12, "note": 20, "score": 9, "freq": 9, "doc_freq": 11,
-    "variants": 36, "example": 80, "source": 36, "published": 12, "url": 30, "wikipedia": 30,
-    "status": 12, "key": 24,
+    "rank": 7,
+    "term": 32,
+    "decision": 12,
+    "note": 20,
+    "score": 9,
+    "freq": 9,
+    "doc_freq": 11,
+    "variants": 36,
+    "example": 80,
+    "source": 36,
+    "published": 12,
+    "url": 30,
+    "wikipedia": 30,
+    "status": 12,
+    "key": 24,
 }
 Cell = str | float | date | None
 _ROWS_AT_ONCE = 10_000

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -39,15 +40,26 @@ def load_tagger(name: str, language: str, stanza_dir: str | None = None) -> Tagg
     return partial(_tag_with_model, load_model(folder))
 
 
+def best_tagger(language: str, stanza_dir: str | None = None) -> str:
+    """Stanza where its models are installed or asked for, and else the bundled one."""
+    is_installed = any(Path(_stanza_folder(), language, "pos").glob("*.pt"))
+    return "stanza" if stanza_dir or is_installed else "bundled"
+
+
+def _stanza_folder() -> str:
+    from stanza.resources.common import DEFAULT_MODEL_DIR
+
+    return os.environ.get("STANZA_RESOURCES_DIR", DEFAULT_MODEL_DIR)
+
+
 def _tag_with_model(model: Model, sequence: TokenSequence) -> NDArray[np.str_]:
     return np.array(model.labels)[model.find_spans(sequence).label]
 
 
 def _load_stanza(language: str, folder: str | None) -> Any:
     import stanza
-    from stanza.resources.common import DEFAULT_MODEL_DIR
 
-    folder = folder or os.environ.get("STANZA_RESOURCES_DIR", DEFAULT_MODEL_DIR)
+    folder = folder or _stanza_folder()
     try:
         return stanza.Pipeline(
             language,

@@ -31,6 +31,10 @@ class ModelFolder:
         return self.description["language"]
 
     @property
+    def has_ranker(self) -> bool:
+        return "ranker" in self.description
+
+    @property
     def id(self) -> str:
         """Its name and a hash of all that decides its output: the description hashes the files."""
         content = json.dumps(self.description, sort_keys=True).encode()

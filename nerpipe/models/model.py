@@ -1,18 +1,21 @@
 """A trained model, as users call it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 
+from nerpipe.examples.example import Example, in_groups
 from nerpipe.mention import Mention
 from nerpipe.models.network import Network
 from nerpipe.models.vocabulary import TrainingVocabulary
-from nerpipe.text.sequence import TokenSequence, split_texts
+from nerpipe.terms.candidates import Candidates, Piece, Pieces
+from nerpipe.terms.evidence import Evidence
+from nerpipe.terms.occurrences import Accepted
+from nerpipe.terms.ranker import Ranker
+from nerpipe.text.sequence import TokenSequence, join_texts, split_texts
 from nerpipe.text.spans import TokenSpans
-
-_TEXTS_AT_ONCE = 256
+from nerpipe.text.words import Indices
 
 
 @dataclass(kw_only=True)
@@ -25,19 +28,63 @@ class Model:
     vocabulary: TrainingVocabulary
     keeps_tokens: bool
     """Whether it reads an example's own tokens, where the example has them."""
+    ranker: Ranker | None = None
+    """With one, the network only proposes, and the corpus as a whole decides."""
+    titles: Indices | None = None
+    """The keys of the Wikipedia titles that the ranker may use."""
 
     def extract(self, texts: Iterable[str]) -> list[list[Mention]]:
-        """One list of mentions for each text, ordered by start, then end."""
+        """One list of mentions for each text, ordered by start, then end.
+
+        A terms model reads the texts as one corpus, so give it all of them in one call.
+        """
         if isinstance(texts, str):
             raise TypeError("extract() takes a list of texts: pass [text] for a single one.")
-        remaining, mentions = iter(texts), []
-        while some := list(islice(remaining, _TEXTS_AT_ONCE)):
-            mentions += self.mentions(some, split_texts(some, self.language))
-        return mentions
+        return list(self.annotate([Example(text=text, spans=[]) for text in texts]))
 
-    def mentions(self, texts: list[str], sequence: TokenSequence) -> list[list[Mention]]:
-        spans = self.find_spans(sequence)
-        by_text: list[list[Mention]] = [[] for _ in texts]
+    def annotate(self, examples: list[Example]) -> Iterator[list[Mention]]:
+        pieces: Iterable[Piece] = self.propose(examples)
+        accepted = None
+        if self.ranker:
+            pieces = list(pieces)
+            accepted = self.accept(lambda: pieces)
+        for group, piece in zip(in_groups(examples), pieces, strict=True):
+            spans = accepted.find_spans(piece.sequence) if accepted else piece.proposed
+            yield from self._mentions(group, piece.sequence, spans)
+
+    def propose(self, examples: list[Example]) -> Iterator[Piece]:
+        documents: dict[str | int, int] = {}
+        numbers = (
+            documents.setdefault(example.doc or index, index)
+            for index, example in enumerate(examples)
+        )
+        for group in in_groups(examples):
+            sequence = join_texts(
+                example.split(self.language, keep_tokens=self.keeps_tokens) for example in group
+            )
+            yield Piece(sequence, self.find_spans(sequence), np.fromiter(numbers, int, len(group)))
+
+    def find_spans(self, sequence: TokenSequence) -> TokenSpans:
+        spans = self.network.find_spans(self.network.read(sequence), min(self.thresholds))
+        n_words = np.minimum(sequence.n_words(spans.start, spans.end), len(self.thresholds))
+        return spans[spans.score > np.array(self.thresholds, np.float32)[n_words - 1]]
+
+    def evidence(self, pieces: Pieces) -> Evidence:
+        return Evidence(
+            Candidates(pieces, self.network.head.max_span),
+            self.language,
+            lambda phrases: self.network.text_vectors(split_texts(phrases, self.language)),
+            self.titles,
+        )
+
+    def accept(self, pieces: Pieces) -> Accepted:
+        assert self.ranker
+        return self.ranker.accept(self.evidence(pieces))
+
+    def _mentions(
+        self, examples: list[Example], sequence: TokenSequence, spans: TokenSpans
+    ) -> list[list[Mention]]:
+        by_text: list[list[Mention]] = [[] for _ in examples]
         for index, start, end, label, score in zip(
             sequence.text_of(spans.start).tolist(),
             sequence.start_char[spans.start].tolist(),
@@ -46,11 +93,6 @@ class Model:
             spans.score.astype(float).round(6).tolist(),
             strict=True,
         ):
-            surface = texts[index][start:end]
+            surface = examples[index].text[start:end]
             by_text[index].append(Mention(start, end, surface, self.labels[label], score))
         return by_text
-
-    def find_spans(self, sequence: TokenSequence) -> TokenSpans:
-        spans = self.network.find_spans(self.network.read(sequence), min(self.thresholds))
-        n_words = np.minimum(sequence.n_words(spans.start, spans.end), len(self.thresholds))
-        return spans[spans.score > np.array(self.thresholds, np.float32)[n_words - 1]]

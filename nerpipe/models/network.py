@@ -120,6 +120,20 @@ class Network(nn.Module):
         spans = TokenSpans.gather(found)
         return spans if self.allows_crossing else _without_crossing(spans)
 
+    @torch.inference_mode()
+    def text_vectors(self, sequence: TokenSequence) -> np.ndarray:
+        """For each text, the direction of the sum of its tokens' vectors."""
+        self.eval()
+        inputs, sums = self.read(sequence), None
+        windows = inputs.windows[np.argsort(inputs.windows.lengths, kind="stable")]
+        for batch in pack_batches(windows, _INFERENCE_ROWS, pad=self.encoder.pads_batches):
+            vectors = self.encoder.meanings(inputs.prepared, batch).float().cpu()
+            if sums is None:
+                sums = torch.zeros(len(sequence.text_edges) - 1, vectors.shape[1])
+            texts = torch.from_numpy(sequence.text_of(batch.token[batch.in_core]))
+            sums.index_add_(0, texts, vectors[torch.from_numpy(batch.in_core)])
+        return np.empty((0, 1), "f4") if sums is None else nn.functional.normalize(sums).numpy()
+
     def tasks(self) -> list[tuple[list[nn.Parameter], list[nn.Parameter]]]:
         """For each of the head's losses, the encoder's and the head's weights that it trains."""
         if self.head.n_tasks == 1:

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import safetensors.numpy
 import safetensors.torch
 import torch
@@ -14,6 +15,7 @@ from nerpipe.models.memory import PhraseMemory
 from nerpipe.models.model import Model
 from nerpipe.models.network import Network, choose_encoder, choose_head
 from nerpipe.models.vocabulary import TrainingVocabulary
+from nerpipe.terms.ranker import Ranker
 
 _WEIGHTS, _MEMORY = "weights.safetensors", "memory.safetensors"
 _VOCABULARY, _ENCODER = "vocabulary.safetensors", "encoder"
@@ -41,6 +43,7 @@ def save_model(model: Model, folder: Path, description: dict[str, Any]) -> None:
         "thresholds": model.thresholds,
         "keeps_tokens": model.keeps_tokens,
         "allows_crossing": network.allows_crossing,
+        **({"ranker": msgspec.to_builtins(model.ranker)} if model.ranker else {}),
         "files": {file.relative_to(folder).as_posix(): file_digest(file) for file in files},
     }
     (folder / DESCRIPTION).write_text(json.dumps(description, indent=2) + "\n", "utf-8")
@@ -66,6 +69,7 @@ def load_model(folder: ModelFolder, device: str = "cpu") -> Model:
         labels=description["labels"],
         thresholds=description["thresholds"],
         keeps_tokens=description.get("keeps_tokens", True),
+        ranker=msgspec.convert(description.get("ranker"), Ranker | None),
         vocabulary=TrainingVocabulary(**safetensors.numpy.load_file(folder.path / _VOCABULARY)),
     )
 

@@ -16,7 +16,7 @@ from nerpipe.storage.compaction import compact
 from nerpipe.storage.config import CorpusConfig
 from nerpipe.storage.corpus import Checkpoints, Corpus
 from nerpipe.storage.history import RunRecord
-from nerpipe.storage.manifest import Extraction, Manifest
+from nerpipe.storage.manifest import Manifest, Shard
 from nerpipe.text.words import Indices
 
 # Extracting this many shards takes about as long as starting a cluster.
@@ -41,7 +41,7 @@ def extract(
 ) -> None:
     store, extraction = corpus.store(manifest), manifest.extractions[model.id]
     with open_engine(corpus.scratch) as engine:
-        _view_shards(engine, corpus, manifest, extraction)
+        view_extraction(engine, corpus, manifest, extraction.shards)
         pending = engine.hashes_by_shard(
             "FROM texts SEMI JOIN (FROM stored_records WHERE status = 'kept') USING (text_hash) "
             "ANTI JOIN extracted USING (text_hash)",
@@ -90,22 +90,23 @@ def extract(
 def tidy_mentions(corpus: Corpus, manifest: Manifest, shard_chars: int) -> None:
     with open_engine(corpus.scratch) as engine:
         for extraction in manifest.extractions.values():
-            _view_shards(engine, corpus, manifest, extraction)
-            live = "FROM extracted SEMI JOIN stored_records USING (text_hash)"
-            extraction.shards = compact(
-                corpus.store(manifest),
-                extraction.shards,
-                engine.hashes_by_shard(live, extraction.shards),
-                must_rewrite=set(),
-                shard_chars=shard_chars,
-            )
+            for shards in filter(None, (extraction.shards, extraction.marked)):
+                view_extraction(engine, corpus, manifest, shards)
+                live = "FROM extracted SEMI JOIN stored_records USING (text_hash)"
+                shards[:] = compact(
+                    corpus.store(manifest),
+                    shards,
+                    engine.hashes_by_shard(live, shards),
+                    must_rewrite=set(),
+                    shard_chars=shard_chars,
+                )
 
 
-def _view_shards(engine: Engine, corpus: Corpus, manifest: Manifest, done: Extraction) -> None:
+def view_extraction(engine: Engine, corpus: Corpus, manifest: Manifest, done: list[Shard]) -> None:
     store = corpus.store(manifest)
     engine.view_catalogue(corpus, manifest)
     engine.view_shards("texts", store, (shard.name for shard in manifest.texts), schemas.TEXTS)
-    engine.view_shards("extracted", store, (shard.name for shard in done.shards), schemas.MENTIONS)
+    engine.view_shards("extracted", store, (shard.name for shard in done), schemas.MENTIONS)
 
 
 def _size(share: Share) -> int:

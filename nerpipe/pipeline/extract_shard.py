@@ -1,6 +1,7 @@
 """Find the mentions of one shard's texts. Runs on a worker or in the caller."""
 
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -10,19 +11,22 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
+from nerpipe.examples.example import TERM
 from nerpipe.models.folder import DESCRIPTION, ModelFolder
 from nerpipe.storage import schemas
 from nerpipe.storage.compaction import read_rows, write_shard
 from nerpipe.storage.manifest import Shard
 from nerpipe.storage.store import MODELS, ShardStore
+from nerpipe.terms.occurrences import Accepted
 from nerpipe.text.forms import concept_id, normal_form
-from nerpipe.text.sequence import split_texts
-from nerpipe.text.spans import nested_pairs, nesting_levels
+from nerpipe.text.sequence import TokenSequence, split_texts
+from nerpipe.text.spans import TokenSpans, nested_pairs, nesting_levels
 from nerpipe.text.words import Indices
 
 if TYPE_CHECKING:
     from nerpipe.models.model import Model
 
+Finder = Callable[[TokenSequence], TokenSpans]
 _loading = Lock()
 
 
@@ -59,20 +63,34 @@ def extract_shard(
     wanted: dict[str, Indices], store: ShardStore, source: ModelSource, language: str
 ) -> Extracted:
     """`wanted` has the hashes of the texts to extract, by the shard that holds them."""
-    table = pa.concat_tables(read_rows(store, name, hashes) for name, hashes in wanted.items())
-    texts = table["text"].to_pylist()
     with _loading:
         model = _load(source)
-    mentions, nesting = mention_columns(texts, model, language)
+    return _store_mentions(wanted, store, model.find_spans, model.labels, language)
+
+
+def mark_shard(
+    wanted: dict[str, Indices], store: ShardStore, accepted: Accepted, language: str
+) -> Extracted:
+    return _store_mentions(wanted, store, accepted.find_spans, [TERM], language)
+
+
+def _store_mentions(
+    wanted: dict[str, Indices], store: ShardStore, find: Finder, labels: list[str], language: str
+) -> Extracted:
+    table = pa.concat_tables(read_rows(store, name, hashes) for name, hashes in wanted.items())
+    texts = table["text"].to_pylist()
+    mentions, nesting = mention_columns(texts, find, labels, language)
     columns = [table["text_hash"], table["n_chars"], mentions, nesting]
     shard = write_shard(store, "mentions", pa.table(columns, schema=schemas.MENTIONS))
     return Extracted(shard, sum(len(text.split()) for text in texts), len(mentions.values))
 
 
-def mention_columns(texts: list[str], model: "Model", language: str) -> tuple[pa.Array, pa.Array]:
+def mention_columns(
+    texts: list[str], find: Finder, labels: list[str], language: str
+) -> tuple[pa.Array, pa.Array]:
     """For each text, its mentions and its pairs of nested concepts."""
     sequence = split_texts(texts, language)
-    spans = model.find_spans(sequence)
+    spans = find(sequence)
     text, sentence = sequence.text_of(spans.start), sequence.sentence_of(spans.start)
     start, end = sequence.start_char[spans.start], sequence.end_char[spans.end - 1]
     places = zip(text.tolist(), start.tolist(), end.tolist(), strict=True)
@@ -91,7 +109,7 @@ def mention_columns(texts: list[str], model: "Model", language: str) -> tuple[pa
         "sentence_end": sequence.end_char[sequence.sentence_edges[sentence + 1] - 1],
         "surface": surfaces,
         "concept_id": concepts,
-        "label": pa.array(model.labels).take(spans.label),
+        "label": pa.array(labels).take(spans.label),
         "score": spans.score,
         "n_words": np.array([form.count(" ") + 1 for form in forms], np.int16)[which],
         "level": nesting_levels(len(spans), outer, inner),

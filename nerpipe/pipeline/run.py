@@ -11,14 +11,14 @@ from msgspec.structs import replace
 
 from nerpipe.cluster import WORKER_DIED, Workers
 from nerpipe.errors import IncompleteRunError, NerpipeError, SourceError
-from nerpipe.models.folder import find_model
+from nerpipe.models.folder import ModelFolder, find_model
 from nerpipe.pipeline.changes import find_changes, plan_reading
 from nerpipe.pipeline.publish import publish
 from nerpipe.pipeline.request import Request, apply_request
 from nerpipe.storage.config import CorpusConfig
 from nerpipe.storage.corpus import Corpus
 from nerpipe.storage.history import RunRecord
-from nerpipe.storage.manifest import Extraction
+from nerpipe.storage.manifest import Extraction, fingerprint
 from nerpipe.storage.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -94,16 +94,39 @@ class Run:
         done, wanted = manifest.extractions.get(model.id), (config.language, EXTRACTOR_VERSION)
         if not done or (done.language, done.extractor_version) != wanted:
             done = Extraction(language=config.language, extractor_version=EXTRACTOR_VERSION)
+            done.marked = [] if model.has_ranker else None
             manifest.extractions[model.id] = done
-        if done.covers == manifest.catalogue and manifest.model == model.id:
-            return
-        from nerpipe.pipeline.extract import extract
+        if done.covers != manifest.catalogue or manifest.model != model.id:
+            from nerpipe.pipeline.extract import extract
 
-        extract(self.corpus, manifest, config, model=model, workers=self.workers, record=record)
-        log.info(
-            "Extracted {mentions_found:,} mentions from {documents_extracted:,} documents "
-            "({words_extracted:,} words).".format(**record.counts())
+            extract(self.corpus, manifest, config, model=model, workers=self.workers, record=record)
+            log.info(
+                "Extracted {mentions_found:,} {kind} from {documents_extracted:,} documents "
+                "({words_extracted:,} words).".format(
+                    kind="candidates" if model.has_ranker else "mentions", **record.counts()
+                )
+            )
+        if model.has_ranker:
+            self._mark_terms(model, done)
+
+    def _mark_terms(self, model: ModelFolder, done: Extraction) -> None:
+        title_files = sorted(file.name for file in self.workspace.titles.glob("*.parquet"))
+        state = fingerprint(done.shards, self.manifest.catalogue, title_files)
+        if done.marked_from == state:
+            return
+        from nerpipe.pipeline.mark import mark_terms
+        from nerpipe.pipeline.titles import loaded_title_keys
+
+        done.marked = mark_terms(
+            self.corpus,
+            self.manifest,
+            self.config,
+            folder=model,
+            titles=loaded_title_keys(self.workspace),
+            workers=self.workers,
         )
+        done.marked_from = state
+        self.corpus.save_manifest(self.manifest)
 
     def publish(self) -> None:
         self.workers.close()  # Its memory is better spent on DuckDB.

@@ -2,28 +2,37 @@
 
 import logging
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from nerpipe.errors import NerpipeError
-from nerpipe.examples.example import Example, Span
+from nerpipe.examples.example import TERM, Example, Span, as_terms
 from nerpipe.examples.reading import read_examples
 from nerpipe.models.folder import find_model
 from nerpipe.models.model import Model
 from nerpipe.models.saving import load_model
 from nerpipe.progress import progress_bar
 from nerpipe.scoring.evaluation import Evaluation, compare
-from nerpipe.text.sequence import join_texts
+from nerpipe.scoring.term_lists import score_terms
+from nerpipe.text.words import Indices
 
 log = logging.getLogger(__name__)
-_CHARS_AT_ONCE = 200_000
 
 
 def evaluate(
-    model: str | Path | None, data: list[str], *, device: str = "cpu", max_words: int | None = None
+    model: str | Path | None,
+    data: list[str],
+    *,
+    device: str = "cpu",
+    max_words: int | None = None,
+    titles: Indices | None = None,
 ) -> Evaluation:
     """Every gold span counts, unless `max_words` leaves the longer ones out, gold and found."""
     loaded = load_model(find_model(model), device)
+    loaded.titles = titles
     examples = list(read_examples(data))
+    if loaded.ranker:
+        examples = list(map(as_terms, examples))
     labels = {span.label for example in examples for span in example.spans}
     if not labels:
         raise NerpipeError(f"{', '.join(data)}: there are no labelled spans to score against.")
@@ -37,13 +46,9 @@ def evaluate(
 
 def predict(model: Model, examples: list[Example]) -> Iterator[list[Span]]:
     with progress_bar("Scoring", unit="texts", total=len(examples)) as bar:
-        for some in _in_groups(examples):
-            sequence = join_texts(
-                example.split(model.language, keep_tokens=model.keeps_tokens) for example in some
-            )
-            for mentions in model.mentions([example.text for example in some], sequence):
-                yield [Span(found.start_char, found.end_char, found.label) for found in mentions]
-            bar.update(len(some))
+        for mentions in model.annotate(examples):
+            yield [Span(found.start_char, found.end_char, found.label) for found in mentions]
+            bar.update()
 
 
 def score(
@@ -55,20 +60,11 @@ def score(
             [_up_to(max_words, text, spans) for text, spans in zip(texts, side, strict=True)]
             for side in (gold, found)
         )
-    return compare(texts, gold, found, were_seen=model.vocabulary.has_phrases)
+    result = compare(texts, gold, found, were_seen=model.vocabulary.has_phrases)
+    if TERM in result.by_type and not max_words:
+        return replace(result, term_lists=score_terms(examples, found))
+    return result
 
 
 def _up_to(max_words: int, text: str, spans: list[Span]) -> list[Span]:
     return [s for s in spans if len(text[s.start_char : s.end_char].split()) <= max_words]
-
-
-def _in_groups(examples: list[Example]) -> Iterator[list[Example]]:
-    group, n_chars = [], 0
-    for example in examples:
-        group.append(example)
-        n_chars += len(example.text)
-        if n_chars >= _CHARS_AT_ONCE:
-            yield group
-            group, n_chars = [], 0
-    if group:
-        yield group

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
@@ -32,6 +32,8 @@ class Evaluation:
     """By gold label, then found label."""
     mean_gold_length: float | None
     mean_found_length: float | None
+    term_lists: dict[str, Counts] = field(default_factory=dict)
+    """Only for terms, by each way of scoring them."""
 
     def summary(self) -> dict[str, float | int | None]:
         return {
@@ -54,6 +56,7 @@ class Evaluation:
             "by_type_and_length": _rows(self.by_type_and_length, "type", "length"),
             "by_level_and_length": _rows(self.by_level_and_length, "level", "length"),
             "by_novelty": _rows(self.by_novelty, "phrases"),
+            "term_lists": _rows(self.term_lists, "scoring"),
             "confusion": [
                 {"gold": gold, "found": found, "count": count}
                 for (gold, found), count in self.confusion.items()

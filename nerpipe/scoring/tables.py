@@ -24,6 +24,7 @@ def evaluation_tables(result: Evaluation) -> Iterator[Table]:
     yield Table(f"{result.texts:,} texts, {result.words:,} words", ["", *_SCORES], overall)
     several_types = len(result.by_type) > 1
     groupings: list[tuple[str, str, dict[Any, Counts]]] = [
+        ("Terms: Marciniak et al.'s scoring, TermEval's, and by token", "", result.term_lists),
         ("By type", "type", result.by_type if several_types else {}),
         ("By length", "words", result.by_length),
         ("By nested level", "level", result.by_level),

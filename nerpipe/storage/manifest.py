@@ -63,6 +63,8 @@ class Extraction(Struct, kw_only=True):
     """The catalogue whose every document has been extracted."""
     marked: list[Shard] | None = None
     """A model with a ranker has candidates in `shards`, and here every use of the accepted ones."""
+    marked_from: str | None = None
+    """A fingerprint of the candidates, the documents and the titles that `marked` came from."""
 
     def published_shards(self) -> list[Shard]:
         return self.shards if self.marked is None else self.marked

@@ -15,7 +15,12 @@ def phrase_key(phrase: str) -> int:
     return stable_hash(caseless_form(phrase))
 
 
-def span_keys(sequence: TokenSequence, starts: Indices, ends: Indices, fold: Callable[[str], str] = caseless_form) -> Indices:
+def span_keys(
+    sequence: TokenSequence,
+    starts: Indices,
+    ends: Indices,
+    fold: Callable[[str], str] = caseless_form,
+) -> Indices:
     """`phrase_key` of token spans, taken from slices of one buffer, which is several times faster."""
     forms = [fold(form).encode("utf-8", "surrogatepass") for form in sequence.vocabulary]
     spellings = np.array([forms, [b" " + form for form in forms]], object).reshape(2, -1)

@@ -16,6 +16,8 @@ _ABBREVIATIONS = (
 # "anti-abortion" is one token, so that "anti" is never a concept; "anti-NATO" is three.
 _PREFIXES = "anti|co|counter|de|e|ex|inter|mid|multi|neo|non|post|pre|pro|re|semi|sub|un|vice"
 _BEFORE_NOT = "do|does|did|is|are|was|were|has|have|had|ca|wo|ai|could|should|would|need|must"
+# French drops a vowel before these: "l'énergie" is two tokens, and the name "D'Angelo" one.
+_VOWELS = "aeiouyhàâéèêîïôœû"
 
 
 def _of_category(prefix: str) -> str:
@@ -38,6 +40,7 @@ _KINDS_OF_TOKEN = [
     rf"\d++(?:[.,:]\d++)++{LETTER}*+",
     rf"(?i:(?:{_BEFORE_NOT})(?=n['’]t\b))",
     rf"(?<=[\w{_MARKS}.)])['’]{_CLITIC}",
+    rf"(?:[cdjlmnst]|(?:jus|lors|puis)?qu)['’](?=(?i:[{_VOWELS}]))|[CDJLNS]['’](?=[{_VOWELS}])",
     rf"(?:(?i:{_PREFIXES})-(?=[a-z]))?{LETTER}++(?:{_JOINER}{LETTER}++)*+",
     r"\.{2,}|-{2,}",
     rf"[^\x00-\x1f\x7f-\x9f{INVISIBLE}][{_MARKS}]*+",

@@ -26,6 +26,7 @@ def write_card(
         f"- Labels: {', '.join(f'`{label}`' for label in model.labels)}",
         f"- Longest span: {model.network.head.max_span} tokens",
         f"- Thresholds, by length in words: {', '.join(map(str, model.thresholds))}",
+        *([_ranker_line(facts["ranker"])] if model.ranker else []),
         f"- Licence: {card.licence or 'not stated; that of the training data applies'}",
         "",
         "## Data",
@@ -73,6 +74,14 @@ def _draw_curve(file: Path, curve: list[dict[str, float]], best_epoch: int) -> N
         losses.plot(epochs, [point["loss"] for point in curve], ".:", color="grey", label="loss")
         losses.set(ylabel="training loss", ylim=(0, None))
         axes.figure.legend(loc="outside lower center", ncols=4)
+
+
+def _ranker_line(facts: dict[str, Any]) -> str:
+    return (
+        f"- Ranker: the spans above the threshold are only candidates. It was fitted on "
+        f"{facts['folds']} folds, each read by a span model that had not seen it, and their lists "
+        f"of outermost terms score {100 * facts['f1']:.1f} F1"
+    )
 
 
 def _data_row(role: str, data: dict[str, Any]) -> str:

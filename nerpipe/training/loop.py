@@ -80,7 +80,9 @@ class Trainer:
         order = np.random.default_rng([settings.seed, progress.epoch]).permutation(len(windows))
         per_epoch = int(windows.lengths.sum())
         total, done = per_epoch * settings.epochs, per_epoch * progress.epoch
-        batches = pack_batches(windows[order], settings.batch_tokens, most_windows=settings.batch_sentences)
+        batches = pack_batches(
+            windows[order], settings.batch_tokens, most_windows=settings.batch_sentences
+        )
         done += sum(int(batch.windows.lengths.sum()) for batch in islice(batches, progress.step))
         self.network.train()
         name = f"Epoch {progress.epoch + 1} of {settings.epochs}"

@@ -13,6 +13,7 @@ from nerpipe.errors import NerpipeError
 from nerpipe.examples.example import CONCEPT
 from nerpipe.models.network import Part, choose_encoder, choose_head
 from nerpipe.settings import Count, Positive, Share, parse_settings
+from nerpipe.terms.ranker import RankerSettings
 
 _PRESETS = Path(__file__).parent / "presets"
 
@@ -54,6 +55,7 @@ class _Tables:
     head: dict[str, Any]
     training: dict[str, Any] = field(default_factory=dict)
     card: dict[str, Any] = field(default_factory=dict)
+    ranker: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,6 +68,7 @@ class Recipe:
     head: Part
     training: TrainingSettings
     card: CardSettings
+    ranker: RankerSettings | None
     for_concepts: "Recipe | None" = None
     """The paper has other settings for concepts than for typed entities."""
     is_for_entities_only: bool = False
@@ -118,7 +121,13 @@ def _checked(preset: str, layers: list[Mapping[str, Any]], where: str) -> Recipe
         )
     if tables.encoder.get("one_per_length") and tables.head.get("kind") != "begin":
         raise NerpipeError(f"{where}: one_per_length needs the head of kind 'begin'.")
+    ranker = None
+    if tables.ranker is not None:
+        ranker = parse_settings(RankerSettings, tables.ranker, f"{where}, [ranker]")
+        if not set(ranker.evidence) - {"title"}:
+            raise NerpipeError(f"{where}, [ranker]: name some evidence other than 'title'.")
     return Recipe(
+        ranker=ranker,
         preset=preset,
         language=tables.language,
         keep_tokens=tables.keep_tokens,

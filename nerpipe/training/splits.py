@@ -21,7 +21,9 @@ class Examples:
     """Where they came from, for messages and the card."""
 
 
-def read_split(recipe: Recipe, train: list[str], dev: list[str] | None) -> tuple[Examples, Examples]:
+def read_split(
+    recipe: Recipe, train: list[str], dev: list[str] | None
+) -> tuple[Examples, Examples]:
     if dev:
         return Examples(read_examples(train), train), Examples(read_examples(dev), dev)
     if recipe.training.hold_out == "sentences":

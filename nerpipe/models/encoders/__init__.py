@@ -44,5 +44,10 @@ class Encoder(nn.Module):
         """[row, width], or [length - 1, row, width] if each span length has its own vectors."""
         raise NotImplementedError
 
+    def meanings(self, prepared: Any, batch: Batch) -> torch.Tensor:
+        """[row, any width]: vectors that lie close where phrases are about one subject."""
+        vectors = self(prepared, batch)
+        return vectors[0] if vectors.dim() == 3 else vectors
+
     def task_weights(self, task: int) -> list[nn.Parameter]:
         return list(self.parameters())

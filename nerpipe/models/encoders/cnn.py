@@ -80,7 +80,11 @@ class CnnEncoder(Encoder):
 
 
 def convolve(
-    vectors: torch.Tensor, batch: Batch, layers: nn.ModuleList, norms: nn.ModuleList, dropout: nn.Module
+    vectors: torch.Tensor,
+    batch: Batch,
+    layers: nn.ModuleList,
+    norms: nn.ModuleList,
+    dropout: nn.Module,
 ) -> torch.Tensor:
     """Residual convolutions three tokens wide, which never reach into another window."""
     filled = torch.from_numpy(batch.filled).to(vectors)[:, None]

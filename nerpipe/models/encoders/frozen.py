@@ -109,13 +109,24 @@ class FrozenEncoder(Encoder):
     def forward(self, prepared: _Prepared, batch: Batch) -> torch.Tensor:
         device = self.project.weight.device
         read = self._vectors(prepared, batch.windows).to(device).float()
-        if self.training:  # One mask for the batch: drawing one for each token takes most of a step.
-            read = read * nn.functional.dropout(torch.ones_like(read[0]), self.settings.input_dropout)
+        if (
+            self.training
+        ):  # One mask for the batch: drawing one for each token takes most of a step.
+            read = read * nn.functional.dropout(
+                torch.ones_like(read[0]), self.settings.input_dropout
+            )
         vectors = self.shapes(torch.from_numpy(prepared.shapes[batch.token]).to(device))
         rows = torch.from_numpy(np.flatnonzero(batch.filled)).to(device)
         vectors = self.norm(vectors.index_add(0, rows, self.project(read).float()))
         return convolve(vectors, batch, self.convolutions, self.norms, self.dropout)
 
+    def meanings(self, prepared: _Prepared, batch: Batch) -> torch.Tensor:
+        width = self.pretrained.width
+        vectors = torch.zeros(len(batch.token), width)
+        vectors[batch.filled] = self._vectors(prepared, batch.windows)[:, width:].float()
+        return vectors
+
+    @torch.autocast("cpu", enabled=False)  # What is kept must not depend on who asked first.
     def _vectors(self, prepared: _Prepared, windows: Windows) -> torch.Tensor:
         """[token, 2 × width] for all of the windows' tokens: the middle layer and the last."""
         kept, name = _kept.get(), (self.settings.name, self.settings.lowercase)
@@ -125,6 +136,7 @@ class FrozenEncoder(Encoder):
         ]
         vectors = {key: kept[key] for key in keys if kept and key in kept}
         missing = [index for index, key in enumerate(keys) if key not in vectors]
+        missing.sort(key=lambda index: len(keys[index][-1]))
         unread = iter(keys[index] for index in missing)
         for batch in pack_batches(windows[np.array(missing, np.int64)], _ROWS_AT_ONCE):
             device = self.project.weight.device

@@ -107,7 +107,9 @@ class TransformerEncoder(Encoder):
         flat = np.array([piece for some in pieces for piece in some], np.int64)
         return _Prepared(spelling, counts.cumsum() - counts, counts, flat)
 
-    def forward(self, prepared: _Prepared, batch: Batch, *, with_middle: bool = False) -> torch.Tensor:
+    def forward(
+        self, prepared: _Prepared, batch: Batch, *, with_middle: bool = False
+    ) -> torch.Tensor:
         """`with_middle` puts the middle layer's vector before the last one's."""
         device, windows = self.model.device, batch.windows
         spelling = prepared.spelling[batch.token]

@@ -1,0 +1,83 @@
+"""A terms model's second pass: rank a corpus's candidates, and mark the accepted ones everywhere.
+
+The network's proposals are kept, so a refresh reads only new texts with it. The ranking depends on
+the whole corpus, so that is done again.
+"""
+
+import logging
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+
+from nerpipe.cluster import Job, Workers
+from nerpipe.database.engine import Engine, open_engine
+from nerpipe.errors import NerpipeError
+from nerpipe.models.folder import ModelFolder
+from nerpipe.models.saving import load_model
+from nerpipe.pipeline.extract import view_extraction
+from nerpipe.pipeline.extract_shard import mark_shard
+from nerpipe.storage.config import CorpusConfig
+from nerpipe.storage.corpus import Corpus
+from nerpipe.storage.manifest import Manifest, Shard
+from nerpipe.terms.candidates import Piece
+from nerpipe.text.sequence import split_texts
+from nerpipe.text.spans import TokenSpans
+from nerpipe.text.words import Indices
+
+log = logging.getLogger(__name__)
+_TEXTS_AT_ONCE = 256
+_FEW_SHARDS = 8
+
+
+def mark_terms(
+    corpus: Corpus,
+    manifest: Manifest,
+    config: CorpusConfig,
+    *,
+    folder: ModelFolder,
+    titles: Indices | None,
+    workers: Workers,
+) -> list[Shard]:
+    store, model = corpus.store(manifest), load_model(folder, config.device)
+    model.titles = titles
+    with open_engine(corpus.scratch) as engine:
+        view_extraction(engine, corpus, manifest, manifest.extractions[folder.id].shards)
+        accepted = model.accept(partial(_pieces, engine, config.language))
+        live = engine.hashes_by_shard(
+            "FROM texts SEMI JOIN (FROM stored_records WHERE status = 'kept') USING (text_hash) "
+            "SEMI JOIN extracted USING (text_hash)",
+            manifest.texts,
+        )
+    log.info("Accepted %s terms.", f"{len(accepted.keys):,}")
+    jobs = (
+        Job(
+            f"Shard {store.url(name)}",
+            partial(mark_shard, {name: hashes}, store, accepted, config.language),
+            name,
+        )
+        for name, hashes in live.items()
+    )
+    shards = []
+    for job, outcome in workers.run(jobs, store=store, few=_FEW_SHARDS):
+        if isinstance(outcome, Exception):
+            raise NerpipeError(f"{job.name}: {outcome}. Run again; the candidates are kept.")
+        shards.append(outcome.shard)
+    return shards
+
+
+def _pieces(engine: Engine, language: str) -> Iterator[Piece]:
+    result = engine.run("proposals")
+    while rows := result.fetchmany(_TEXTS_AT_ONCE):
+        texts, *columns = zip(*rows, strict=True)
+        sequence, numbers = split_texts(texts, language), np.arange(len(texts))
+        start, end, score = (pa.array(column, pa.list_(pa.float64())) for column in columns)
+        of_span = start.value_parent_indices().to_numpy().astype(np.int64) << 32
+        of_token = np.repeat(numbers, np.diff(sequence.text_edges)) << 32
+        first, last = (
+            (of_token | edges).searchsorted(of_span | chars.values.to_numpy().astype(np.int64))
+            for edges, chars in ((sequence.start_char, start), (sequence.end_char, end))
+        )
+        scores = score.values.to_numpy().astype(np.float32)
+        yield Piece(sequence, TokenSpans(first, last + 1, np.zeros_like(first), scores), numbers)

@@ -1,0 +1,40 @@
+"""Find every occurrence of known phrases."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nerpipe.text.forms import normal_form
+from nerpipe.text.phrases import among, span_keys
+from nerpipe.text.sequence import TokenSequence
+from nerpipe.text.spans import TokenSpans
+from nerpipe.text.words import Indices
+
+
+@dataclass(frozen=True)
+class Accepted:
+    """A corpus's terms, as sorted keys, and their termhood."""
+
+    keys: Indices
+    scores: NDArray[np.float32]
+    max_span: int
+
+    def find_spans(self, sequence: TokenSequence) -> TokenSpans:
+        found = find_occurrences(sequence, self.keys, self.max_span)
+        labels = np.zeros_like(found.label)
+        return TokenSpans(found.start, found.end, labels, self.scores[found.label])
+
+
+def term_keys(sequence: TokenSequence, spans: TokenSpans) -> Indices:
+    """Case counts only in acronyms, so accepting "AIDS" doesn't mark "aids"."""
+    return span_keys(sequence, spans.start, spans.end, normal_form)
+
+
+def find_occurrences(sequence: TokenSequence, keys: Indices, max_span: int) -> TokenSpans:
+    """`keys` are sorted. A span's label is the index of its key."""
+    start, width = np.nonzero(np.arange(max_span) < sequence.tokens_left[:, None])
+    every = TokenSpans(start, start + width + 1, np.zeros_like(start), np.ones(len(start), "f4"))
+    hashes = term_keys(sequence, every)
+    known = among(keys, hashes)
+    return replace(every[known], label=keys.searchsorted(hashes[known]))

@@ -1,0 +1,9 @@
+-- A corpus's documents in the order of their ids, which are hashes, until `most_words` are reached.
+
+WITH chosen AS (
+    SELECT doc_id, text_hash
+    FROM stored_records
+    WHERE status = 'kept'
+    QUALIFY sum(n_words) OVER (ORDER BY doc_id) - n_words < coalesce(getvariable('most_words'), 1e18)
+)
+SELECT doc_id::VARCHAR, text FROM chosen JOIN texts USING (text_hash) ORDER BY doc_id;
