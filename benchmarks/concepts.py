@@ -12,7 +12,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import paper_presets
-from benchmarks.trials import Trial, common_options, percent, print_table, start, trained
+from benchmarks.tables import percent, print_table
+from benchmarks.trials import Trial, common_options, start, trained
 from nerpipe.examples.dataset import build_dataset
 from nerpipe.examples.example import CONCEPT, Example, Span
 from nerpipe.examples.reading import read_examples

@@ -2,9 +2,11 @@
 
 import argparse
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from benchmarks import paper_presets
-from benchmarks.trials import Trained, Trial, common_options, percent, print_table, start, trained
+from benchmarks.tables import percent, print_table
+from benchmarks.trials import Trained, Trial, common_options, start, trained
 from nerpipe.examples.reading import read_examples
 from nerpipe.models.folder import find_model
 from nerpipe.models.saving import load_model
@@ -69,7 +71,11 @@ class Genia:
 
     def heads(self) -> None:
         paper_head = load_recipe("base").head.table() | {"task_per_length": False, "dropout": 0.1}
-        unweighted = paper_head | {"other_weight": [], "begin_weight": [], "label_weight": {}}
+        unweighted: dict[str, Any] = paper_head | {
+            "other_weight": [],
+            "begin_weight": [],
+            "label_weight": {},
+        }
         heads = {
             "`begin`, the paper's class weights": ("begin-weighted", paper_head),
             "`begin`, no class weights": ("begin", unweighted),

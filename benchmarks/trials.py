@@ -1,9 +1,8 @@
-"""What the model benchmarks share: training that is not done twice, and Markdown tables."""
+"""What the model benchmarks share: training that is not done twice."""
 
 import argparse
 import json
 import logging
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -79,14 +78,3 @@ def trained(
         train(recipe, train_data=train_data, dev_data=dev_data, out=folder, device=options.device)
     facts, description = ((folder / name).read_bytes() for name in ("training.json", DESCRIPTION))
     return Trained(folder, json.loads(facts), json.loads(description))
-
-
-def percent(share: float | None) -> str:
-    return "" if share is None else f"{100 * share:.1f}"
-
-
-def print_table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
-    for row in [header, ["---"] * len(header), *rows]:
-        cells = [*row, *[""] * (len(header) - len(row))]
-        print(f"| {' | '.join(map(str, cells))} |")
-    print(flush=True)

@@ -61,7 +61,7 @@ def fetch(
     connection: duckdb.DuckDBPyConnection, script: str, **parameters: object
 ) -> list[dict[str, Any]]:
     """The rows of sql/SCRIPT.sql, which names its parameters as $name."""
-    return connection.execute(read_script(script), parameters).to_arrow_table().to_pylist()
+    return connection.sql(read_script(script), params=parameters).to_arrow_table().to_pylist()
 
 
 def run_query(connection: duckdb.DuckDBPyConnection, query: str) -> duckdb.DuckDBPyConnection:

@@ -16,9 +16,9 @@ from nerpipe.labelling.taggers import Tagger
 from nerpipe.models.vocabulary import TrainingVocabulary
 from nerpipe.scoring.counts import Counts
 from nerpipe.scoring.term_lists import Found, outermost_list, term_tokens
-from nerpipe.terms.occurrences import every_span, indexed_by
+from nerpipe.terms.occurrences import find_occurrences
 from nerpipe.text.forms import caseless_form
-from nerpipe.text.phrases import phrase_key, span_keys
+from nerpipe.text.phrases import phrase_key
 from nerpipe.text.sequence import TokenSequence, split_texts
 from nerpipe.text.words import tokenize
 
@@ -150,8 +150,8 @@ class Analysis:
         """For each term, its missed and its found occurrences."""
         sequence = self.sequence
         keys, which = np.unique(np.array([*map(phrase_key, terms)], np.int64), return_inverse=True)
-        every = every_span(sequence, max((len(tokenize(term).forms) for term in terms), default=1))
-        uses = indexed_by(keys, span_keys(sequence, every.start, every.end), every)
+        longest = max((len(tokenize(term).forms) for term in terms), default=1)
+        uses = find_occurrences(sequence, keys, longest, caseless_form)
         unmarked = np.append(0, (~term_tokens(self.examples, self.found)).cumsum())
         is_found = unmarked[uses.start] == unmarked[uses.end]
         tally = np.bincount(2 * uses.label + is_found, minlength=2 * len(keys))

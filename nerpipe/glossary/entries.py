@@ -74,7 +74,7 @@ def read_entries(
     grouped: bool = True,
 ) -> Iterator[Entry]:
     parameters = {"corpus": corpus, "top": top, "statuses": list(statuses), "grouped": grouped}
-    result = connection.execute(read_script("glossary/entries"), parameters)
+    result = connection.sql(read_script("glossary/entries"), params=parameters)
     for batch in result.to_arrow_reader(_ROWS_AT_ONCE):
         for row in batch.to_pylist():
             row["wikipedia"] = wikipedia_url(row["wikipedia_title"], row["term"], row["language"])

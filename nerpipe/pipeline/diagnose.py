@@ -50,7 +50,7 @@ def diagnose(
     name = check_corpus_name(name or corpus or _name_for(data[0]), "diagnosis")
     config = workspace.corpora()[workspace.known_corpus(corpus).name] if corpus else None
     folders = [
-        find_model(model or (config and config.model)),
+        find_model(model or (config.model if config else None)),
         *map(find_model, [compare] if compare else []),
     ]
     language = config.language if config else folders[0].language

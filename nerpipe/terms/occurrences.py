@@ -1,5 +1,6 @@
 """Find every occurrence of known phrases."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -31,10 +32,12 @@ def term_keys(sequence: TokenSequence, spans: TokenSpans) -> Indices:
     return span_keys(sequence, spans.start, spans.end, normal_form)
 
 
-def find_occurrences(sequence: TokenSequence, keys: Indices, max_span: int) -> TokenSpans:
+def find_occurrences(
+    sequence: TokenSequence, keys: Indices, max_span: int, fold: Callable[[str], str] = normal_form
+) -> TokenSpans:
     """`keys` are sorted. A span's label is the index of its key."""
     start, width = np.nonzero(np.arange(max_span) < sequence.tokens_left[:, None])
     every = TokenSpans(start, start + width + 1, np.zeros_like(start), np.ones(len(start), "f4"))
-    hashes = term_keys(sequence, every)
+    hashes = span_keys(sequence, every.start, every.end, fold)
     known = among(keys, hashes)
     return replace(every[known], label=keys.searchsorted(hashes[known]))

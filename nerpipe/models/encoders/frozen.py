@@ -68,6 +68,7 @@ class _Prepared(NamedTuple):
 
 class FrozenEncoder(Encoder):
     Settings = FrozenSettings
+    pretrained: TransformerEncoder
 
     def __init__(self, settings: FrozenSettings, pretrained: TransformerEncoder) -> None:
         super().__init__()
@@ -123,12 +124,14 @@ class FrozenEncoder(Encoder):
     def meanings(self, prepared: _Prepared, batch: Batch) -> torch.Tensor:
         width = self.pretrained.width
         vectors = torch.zeros(len(batch.token), width)
-        vectors[batch.filled] = self._vectors(prepared, batch.windows)[:, width:].float()
+        vectors[torch.from_numpy(batch.filled)] = self._vectors(prepared, batch.windows)[
+            :, width:
+        ].float()
         return vectors
 
     @torch.autocast("cpu", enabled=False)  # What is kept must not depend on who asked first.
     def _vectors(self, prepared: _Prepared, windows: Windows) -> torch.Tensor:
-        """[token, 2 × width] for all of the windows' tokens: the middle layer and the last."""
+        """[token, 2 * width] for all of the windows' tokens: the middle layer and the last."""
         kept, name = _kept.get(), (self.settings.name, self.settings.lowercase)
         keys = [
             (*name, prepared.spellings[start:end].tobytes())

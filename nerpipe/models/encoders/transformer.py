@@ -124,7 +124,7 @@ class TransformerEncoder(Encoder):
             counts = n_pieces[rows]
             pieces = prepared.pieces[ranges(prepared.first_piece[spelling[rows]], counts)]
             hidden = self._read(pieces, sizes[group], with_middle).float()
-            share = np.repeat(1 / counts, counts)
+            share: np.ndarray = np.repeat(1 / counts, counts)
             if self.settings.pooling == "first":
                 share = np.bincount(counts.cumsum() - counts, minlength=len(pieces))
             vectors = vectors.index_add(

@@ -1,0 +1,15 @@
+import pytest
+
+from tests.answers.town import publish_town
+from tests.pipeline.harness import Project
+
+
+@pytest.fixture(scope="session")
+def town(tmp_path_factory):
+    """Read it only. A test that changes it takes `own_town`."""
+    return publish_town(Project(tmp_path_factory.mktemp("town")))
+
+
+@pytest.fixture
+def own_town(town, request):
+    return town.copy(f"workspace-{abs(hash(request.node.nodeid))}")
