@@ -90,7 +90,7 @@ class TermsTrainer:
             log.info("Span model %d of %d, for the ranker.", number, len(groups) + 1)
             others = [example for i, example in enumerate(examples) if i not in group]
             model = self.span_model(replace(train, items=others), dev)[0]
-            yield _fold(model, [examples[index] for index in sorted(group)])
+            yield read_fold(model, [examples[index] for index in sorted(group)])
 
 
 def fit_ranker(folds: list[Fold], kinds: list[Kind]) -> tuple[Ranker, float]:
@@ -132,7 +132,7 @@ def _groups(examples: list[Example], sources: list[str]) -> list[set[int]]:
     return [groups[number] for number in sorted(groups)]
 
 
-def _fold(model: Model, examples: list[Example]) -> Fold:
+def read_fold(model: Model, examples: list[Example]) -> Fold:
     pieces = list(model.propose(examples))
     evidence = model.evidence(lambda: pieces)
     found, gold = evidence.candidates, [example.spans for example in examples]

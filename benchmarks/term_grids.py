@@ -1,0 +1,104 @@
+"""The experiments of Marciniak et al., and ours, as rows that each hold every domain out in turn."""
+
+from dataclasses import asdict, dataclass, field, replace
+from itertools import combinations
+from typing import Any
+
+from nerpipe.training.recipe import load_recipe
+
+DOMAINS = ("corp", "equi", "htfl", "wind")
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_ENCODERS = (
+    *("FacebookAI/roberta-base", "google-bert/bert-base-cased", "google-bert/bert-base-uncased"),
+    *("distilbert/distilbert-base-uncased", "sentence-transformers/all-mpnet-base-v2"),
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Row:
+    name: str
+    preset: str = "terms"
+    changes: dict[str, Any] = field(default_factory=dict)
+    languages: tuple[str, ...] = ("en",)
+    """To train on. The first is the test's."""
+    domains: tuple[str, ...] = DOMAINS
+    """To train on, less the one that is tested."""
+    tests: tuple[str, ...] = DOMAINS
+    trains_on_entities: bool = False
+    scores_entities: bool = False
+    has_silver: bool = False
+    share: float = 1
+
+    def but(self, name: str, **tables: Any) -> "Row":
+        changes = {
+            key: self.changes.get(key, {}) | value if isinstance(value, dict) else value
+            for key, value in tables.items()
+        }
+        return replace(self, name=f"{self.name}-{name}", changes=self.changes | changes)
+
+
+def grids() -> dict[str, list[Row]]:
+    terms = load_recipe("terms")
+    same_budget = asdict(terms.training) | {"thresholds": "none"}
+    ours, paper = Row(name="ours"), Row(name="paper", preset="iob")
+    baseline = Row(
+        name="baseline",
+        preset="iob",
+        changes={"encoder": terms.encoder.table(), "training": same_budget},
+    )
+
+    def both(name: str, **settings: Any) -> list[Row]:
+        return [replace(row, name=f"{row.name}-{name}", **settings) for row in (ours, baseline)]
+
+    with_entities: dict[str, Any] = {"trains_on_entities": True, "scores_entities": True}
+    french = [
+        replace(row, languages=("fr",)).but("french", language="fr", encoder={"name": MULTILINGUAL})
+        for row in (ours, baseline)
+    ]
+    multilingual = [
+        row.but("encoder", encoder={"name": MULTILINGUAL})
+        for row in both("multilingual", languages=("en", "fr", "nl"))
+    ]
+    return {
+        "main": [ours, baseline],
+        "rd-tec": both("rd-tec", tests=("rd-tec",)),
+        "silver": both("silver", has_silver=True),
+        "entities": both("entities", **with_entities)
+        + both("entities-unscored", trains_on_entities=True),
+        "paper": [
+            paper,
+            replace(paper, name="paper-entities", **with_entities),
+            replace(paper, name="paper-silver", has_silver=True),
+            replace(paper, name="paper-rd-tec", tests=("rd-tec",)),
+        ],
+        "encoders": [
+            row.but(name.partition("/")[2], encoder={"name": name})
+            for name in _ENCODERS
+            for row in (ours, baseline)
+        ],
+        "case": [
+            baseline.but(case, encoder={"name": _ENCODERS[0], "lowercase": case == "lower-cased"})
+            for case in ("cased", "lower-cased")
+        ],
+        "subsets": [
+            replace(
+                baseline,
+                name=f"baseline-{'+'.join(some)}",
+                domains=some,
+                tests=tuple(domain for domain in DOMAINS if domain not in some),
+            )
+            for size in (1, 2)
+            for some in combinations(DOMAINS, size)
+        ],
+        "shares": [
+            replace(baseline, name=f"baseline-{share:.0%}", share=share)
+            for share in (0.1, 0.25, 0.5, 0.75)
+        ],
+        "seeds": [
+            row.but(f"seed-{seed}", training={"seed": seed})
+            for seed in (1, 2)
+            for row in (ours, baseline)
+        ],
+        "french": french,
+        "multilingual": multilingual,
+    }

@@ -1,0 +1,227 @@
+"""Terms on a new domain: `python -m benchmarks.terminology DATA GRID...`.
+
+A finished cell is never run again, and a killed one goes on from its checkpoints.
+"""
+
+import json
+import random
+import time
+from argparse import Namespace
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from benchmarks.tables import percent, print_table
+from benchmarks.term_grids import DOMAINS, Row, grids
+from benchmarks.trials import common_options, start
+from nerpipe.examples.example import Example, as_terms
+from nerpipe.examples.reading import read_examples
+from nerpipe.files import write_whole
+from nerpipe.labelling.patterns import term_patterns
+from nerpipe.labelling.taggers import load_tagger
+from nerpipe.models.devices import choose_device
+from nerpipe.models.encoders.frozen import keeping_vectors
+from nerpipe.models.model import Model
+from nerpipe.pipeline.augment import augment
+from nerpipe.pipeline.titles import load_titles, loaded_title_keys
+from nerpipe.scoring.evaluate import predict
+from nerpipe.scoring.term_lists import FULL, OUTERMOST, TOKENS, outermost_list, score_terms
+from nerpipe.storage.workspace import Workspace
+from nerpipe.terms.evidence import Kind
+from nerpipe.text.words import Indices
+from nerpipe.training.fitting import fit_network
+from nerpipe.training.ranking import Fold, TermsTrainer, fit_ranker, read_fold
+from nerpipe.training.recipe import load_recipe
+from nerpipe.training.splits import Examples, split_sentences
+
+Cell = dict[str, Any]
+_PATTERNS_SHOWN = 6
+
+
+@cache
+def _read(source: str) -> list[Example]:
+    return list(map(as_terms, read_examples([source])))
+
+
+@dataclass
+class Experiment:
+    options: Namespace
+    work: Path
+
+    @cached_property
+    def titles(self) -> Indices | None:
+        workspace = Workspace(self.work / "workspace")
+        if loaded_title_keys(workspace) is None:
+            load_titles(workspace, [str(self.options.data / "titles/enwiki-titles.txt.gz")])
+        return loaded_title_keys(workspace)
+
+    def cell(self, row: Row, test: str) -> Cell | None:
+        file = self.work / row.name / f"{test}.json"
+        if not file.exists():
+            if self.options.rows and row.name not in self.options.rows:
+                return None
+            started = time.process_time()
+            cell = self._run(row, test) | {"cpu_seconds": round(time.process_time() - started)}
+            write_whole(file, json.dumps(cell, indent=1).encode())
+        return json.loads(file.read_bytes())
+
+    def _acter(self, language: str, domain: str, with_entities: bool) -> str:
+        return f"{self.options.data}/acter/{language}/{domain}" + "#with-entities" * with_entities
+
+    def _training(self, row: Row, test: str) -> Examples:
+        sources = [
+            self._acter(language, domain, row.trains_on_entities)
+            for language in row.languages
+            for domain in row.domains
+            if domain != test
+        ]
+        if row.has_silver:
+            silver = self.work / f"silver-for-{test}.jsonl"
+            if not silver.exists():
+                augment(
+                    Workspace(self.work / "workspace"),
+                    sources=[str(self.options.data / "wikipedia/electron.txt")],
+                    corpora=[],
+                    train=sources,
+                    out=str(silver),
+                    tagger="bundled",
+                )
+            sources.append(str(silver))
+        examples = [example for source in sources for example in _read(source)]
+        if len(row.languages) > 1:  # One subject is one fold, whatever its language.
+            examples = [replace(e, domain=e.domain and e.domain[:4]) for e in examples]
+        if row.share < 1:
+            sentences = [part for e in examples for part in e.sentences(row.languages[0])]
+            random.Random(0).shuffle(sentences)
+            examples = sentences[: round(row.share * len(sentences))]
+        return Examples(examples, sources)
+
+    def _run(self, row: Row, test: str) -> Cell:
+        recipe, train = load_recipe(row.preset, changes=row.changes), self._training(row, test)
+        examples = _read(
+            self._acter(row.languages[0], test, row.scores_entities)
+            if test in DOMAINS
+            else f"{self.options.data}/{test}"
+        )
+        device, checkpoints = choose_device(self.options.device), self.work / "checkpoints"
+        cell: Cell = {"encoder": recipe.encoder.settings.name, "epochs": recipe.training.epochs}
+        if recipe.ranker:
+            titles = self.titles if row.languages[0] == "en" else None
+            trainer = TermsTrainer(
+                recipe=recipe, device=device, checkpoints=checkpoints, titles=titles
+            )
+            folds, model = list(trainer.folds(train)), trainer.span_model(train)[0]
+            model.ranker = fit_ranker(folds, recipe.ranker.evidence)[0]
+            if row.name == "ours":
+                held_out = read_fold(model, examples)
+                cell["ablation"] = _ablation(folds, held_out, recipe.ranker.evidence)
+        else:
+            parts = split_sentences(recipe, train)
+            model = fit_network(recipe, *parts, device=device, checkpoints=checkpoints)[0]
+        return cell | _scores(model, examples, by_pattern=row.name in _BY_PATTERN)
+
+
+_BY_PATTERN = ("ours", "baseline", "ours-silver", "baseline-silver")
+
+
+def _scores(model: Model, examples: list[Example], *, by_pattern: bool) -> Cell:
+    found = list(predict(model, examples))
+    cell: Cell = {
+        scoring: {"precision": counts.precision, "recall": counts.recall, "f1": counts.f1}
+        for scoring, counts in score_terms(examples, found).items()
+    }
+    if by_pattern:
+        marked = (replace(e, spans=[*e.spans, *f]) for e, f in zip(examples, found, strict=True))
+        pattern = term_patterns(marked, "en", load_tagger("bundled", "en"))
+        gold = outermost_list(examples, [example.spans for example in examples])
+        predicted = outermost_list(examples, found)
+        lists = {"gold": gold, "found": predicted, "right": gold & predicted}
+        cell["patterns"] = {name: Counter(map(pattern.get, terms)) for name, terms in lists.items()}
+    return cell
+
+
+def _ablation(folds: list[Fold], held_out: Fold, kinds: list[Kind]) -> dict[str, list[float]]:
+    """For each choice of evidence, F1 on the training domains' folds and on the held-out domain."""
+    choices: dict[str, list[Kind]] = {"all": kinds, "scores alone": ["scores"]}
+    choices |= {f"without {left}": [kind for kind in kinds if kind != left] for left in kinds}
+    results = {}
+    for name, chosen in choices.items():
+        ranker, inner = fit_ranker(folds, chosen)
+        formula = ranker.with_titles or ranker.without_titles
+        results[name] = [inner, held_out.f1(formula.scores(held_out.evidence) >= formula.cut_off)]
+    return results
+
+
+def _print_grid(results: dict[str, dict[str, Cell]]) -> None:
+    tests = list(dict.fromkeys(test for cells in results.values() for test in cells))
+    table = []
+    for name, cells in results.items():
+        if not cells:
+            table.append([name, "not run"])
+            continue
+        first = next(iter(cells.values()))
+        table.append(
+            [
+                name,
+                f"{first['encoder'].rpartition('/')[2]}, {first['epochs']} epochs",
+                *(
+                    percent(cells[test][OUTERMOST]["f1"] if test in cells else None)
+                    for test in tests
+                ),
+                *(
+                    percent(fmean(cell[scoring]["f1"] for cell in cells.values()))
+                    for scoring in (OUTERMOST, FULL, TOKENS)
+                ),
+            ]
+        )
+    print_table(["F1", "encoder", *tests, "mean", "TermEval", "tokens"], table)
+
+
+def _print_ablation(cells: list[Cell]) -> None:
+    rows = [
+        [name, *(percent(fmean(cell["ablation"][name][side] for cell in cells)) for side in (0, 1))]
+        for name in cells[0]["ablation"]
+    ]
+    print_table(["evidence", "training domains' folds", "held-out domains"], rows)
+
+
+def _print_patterns(results: dict[str, dict[str, Cell]]) -> None:
+    totals = {
+        name: [
+            sum((Counter(cell["patterns"][side]) for cell in cells.values()), Counter[str]())
+            for side in ("gold", "found", "right")
+        ]
+        for name, cells in results.items()
+        if cells and name in _BY_PATTERN
+    }
+    if totals:
+        patterns = [name for name, _ in next(iter(totals.values()))[0].most_common(_PATTERNS_SHOWN)]
+        rows = [
+            [name, *(percent(2 * right[p] / (gold[p] + found[p])) for p in patterns)]
+            for name, (gold, found, right) in totals.items()
+        ]
+        print_table(["F1 by pattern", *patterns], rows)
+
+
+def main() -> None:
+    parser, known = common_options(__doc__), grids()
+    parser.add_argument("grids", nargs="+", choices=known, metavar="GRID", help=", ".join(known))
+    options = parser.parse_args()
+    experiment = Experiment(options, start(options, "terminology"))
+    with keeping_vectors():
+        for grid in options.grids:
+            results = {
+                row.name: {test: cell for test in row.tests if (cell := experiment.cell(row, test))}
+                for row in known[grid]
+            }
+            _print_grid(results)
+            _print_patterns(results)
+            if results.get("ours"):
+                _print_ablation(list(results["ours"].values()))
+
+
+if __name__ == "__main__":
+    main()
