@@ -9,10 +9,10 @@ import tempfile
 from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks.refresh import NEWS, measure, report, stored_words
+from benchmarks.costs import NEWS, measure, report, report_header, stored_words
 
 TITLES = 18_000_000
-ARTICLES = 1000
+ARTICLES = 3000
 
 
 def main() -> None:
@@ -28,13 +28,14 @@ def main() -> None:
         with gzip.open(data / NEWS) as articles:
             news.write_bytes(b"".join(islice(articles, ARTICLES)))
 
-        print("| Step | Seconds | CPU seconds | Peak GB | Result | Target |")
-        print("|---|--:|--:|--:|---|---|")
+        report_header()
         report("Load titles", measure(workspace, "titles", titles), f"{TITLES:,} titles")
         measure(workspace, "ingest", news, "--corpus", "news")
         out = Path(folder, "examples.jsonl")
         cost = measure(workspace, "label", "--corpus", "news", "--out", out, "--workers", 1)
-        report("Label in one process", cost, f"{stored_words(workspace):,} words", "under 2 GB")
+        words = stored_words(workspace)
+        speed = f"{words:,} words, {words / cost.cpu_seconds:,.0f} a CPU second"
+        report("Label in one process", cost, speed, "50,000; under 2 GB")
 
 
 if __name__ == "__main__":

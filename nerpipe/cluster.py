@@ -54,9 +54,12 @@ class ShardError(Exception):
 class Workers:
     """Starts or joins a cluster only when some work calls for one."""
 
-    def __init__(self, count: int = 0, scheduler: str = LOCAL, *, isolate: bool = False) -> None:
+    def __init__(
+        self, count: int = 0, scheduler: str = LOCAL, *, isolate: bool = False, threads: int = 1
+    ) -> None:
         """With `isolate` even a small job goes to a worker, as it may kill its process."""
         self.count, self.scheduler, self.isolate = count or _cores(), scheduler, isolate
+        self.threads = threads
         self._client: Client | None = None
         self._open = ExitStack()
 
@@ -80,7 +83,7 @@ class Workers:
         first = list(islice(jobs, few + 1))
         if not first:
             return
-        is_small = self.count == 1 or (len(first) <= few and self._client is None)
+        is_small = self.count * self.threads == 1 or (len(first) <= few and self._client is None)
         if is_small and not (self.are_remote or self.isolate):
             yield from ((job, _attempt(job.call)) for job in chain(first, jobs))
             return
@@ -160,7 +163,7 @@ class Workers:
         self._open.enter_context(dask.config.set(_LOCAL_SETTINGS | {"temporary-directory": folder}))
         cluster = LocalCluster(
             n_workers=self.count,
-            threads_per_worker=1,
+            threads_per_worker=self.threads,
             host="127.0.0.1",
             dashboard_address="127.0.0.1:0",
             scheduler_kwargs={"dashboard": False},
@@ -196,6 +199,15 @@ class Workers:
             f"Dask scheduler {self.scheduler}: {cause}. Finished shards are kept. Run again when "
             "the cluster is up, or use this machine with --scheduler local."
         )
+
+
+def worker_number() -> int:
+    """A local cluster's workers count from 0. Any other process is 0."""
+    from distributed import get_worker
+
+    with suppress(ValueError):
+        return int(get_worker().name)
+    return 0
 
 
 def _attempt(call: Callable[[], Any]) -> Any:

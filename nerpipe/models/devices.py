@@ -5,6 +5,14 @@ import torch
 from nerpipe.errors import NerpipeError
 
 
+def gpu_count(name: str) -> int:
+    """How many GPUs this choice may use."""
+    device = choose_device(name)
+    if device.type == "cpu":
+        return 0
+    return torch.cuda.device_count() if device.index is None else 1
+
+
 def choose_device(name: str) -> torch.device:
     if name == "auto":
         return torch.device("cuda" if torch.cuda.is_available() else "cpu")

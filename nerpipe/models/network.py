@@ -1,6 +1,6 @@
 """An encoder and a head, and the order in which a sequence passes through them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from pkgutil import resolve_name
@@ -19,7 +19,7 @@ from nerpipe.settings import parse_settings
 from nerpipe.text.sequence import TokenSequence
 from nerpipe.text.spans import TokenSpans, crossing_pairs
 
-_INFERENCE_ROWS = 1024
+_CPU_ROWS, _GPU_ROWS = 1024, 32_768
 _CONTEXT = 8
 _SCORE_DECIMALS = 4
 
@@ -75,6 +75,8 @@ class Network(nn.Module):
         self.memory: PhraseMemory | None = None
         self.allows_crossing = True
         """If not, of two spans that overlap without nesting, the one that scores less is dropped."""
+        self.most_rows = _GPU_ROWS
+        """Halved each time that a batch doesn't fit in the GPU's memory."""
         self.margin = self.head.max_span + _CONTEXT
         self.window = max(self.encoder.window, 3 * self.margin)
         if self.window > (self.encoder.longest_window or self.window):
@@ -91,7 +93,17 @@ class Network(nn.Module):
         if states is None and self.memory:
             states = self.memory.recall(sequence, self.head.max_span)
         windows = cut_windows(sequence, size=self.window, margin=self.margin)
-        return Inputs(windows, self.encoder.prepare(sequence), states)
+        prepared = self.encoder.prepare(sequence)
+        self.encoder.read_ahead(prepared, windows)
+        return Inputs(windows, prepared, states)
+
+    def to_eight_bits(self) -> None:
+        self.encoder.to_eight_bits()
+        self.head.to_eight_bits()
+
+    def _batches(self, inputs: Inputs) -> Iterator[Batch]:
+        windows = inputs.windows[self.encoder.reading_order(inputs.prepared, inputs.windows)]
+        return pack_batches(windows, self._batch_rows(), pad=self.encoder.pads_batches)
 
     def forward(self, inputs: Inputs, batch: Batch) -> torch.Tensor:
         states = None
@@ -105,28 +117,39 @@ class Network(nn.Module):
     def find_spans(self, inputs: Inputs, floor: float) -> TokenSpans:
         """Every span that scores above `floor`."""
         self.eval()
-        found, windows = [], inputs.windows
-        if not self.encoder.pads_batches:  # It pads windows instead, so like goes with like.
-            windows = windows[np.argsort(windows.lengths, kind="stable")]
-        for batch in pack_batches(windows, _INFERENCE_ROWS, pad=self.encoder.pads_batches):
-            with torch.autocast("cuda", enabled=self.device.type == "cuda"):
-                logits = self(inputs, batch)
-            tokens_left = torch.from_numpy(batch.tokens_left).to(self.device)
-            scores = self.head.scores(logits, tokens_left).cpu().numpy().round(_SCORE_DECIMALS)
-            owned = batch.owned_spans(self.head.max_span)
-            row, width, label = np.nonzero((scores > floor) & owned[:, :, None])
-            start = batch.token[row]
-            found.append(TokenSpans(start, start + width + 1, label, scores[row, width, label]))
+        while True:
+            n_rows = self._batch_rows()
+            try:
+                found = [self._spans_in(inputs, batch, floor) for batch in self._batches(inputs)]
+                break
+            except torch.OutOfMemoryError as error:
+                if n_rows <= self.window:
+                    raise NerpipeError(
+                        "The GPU has no room for one sentence. Free it, or use --device cpu."
+                    ) from error
+                self.most_rows = n_rows // 2
         spans = TokenSpans.gather(found)
         return spans if self.allows_crossing else _without_crossing(spans)
+
+    def _spans_in(self, inputs: Inputs, batch: Batch, floor: float) -> TokenSpans:
+        with torch.autocast("cuda", enabled=self.device.type == "cuda"):
+            logits = self(inputs, batch)
+        tokens_left = torch.from_numpy(batch.tokens_left).to(self.device)
+        scores = self.head.scores(logits, tokens_left).cpu().numpy().round(_SCORE_DECIMALS)
+        row, width, label = np.unravel_index(np.flatnonzero(scores > floor), scores.shape)
+        owned = (width < batch.tokens_left[row]) & batch.in_core[row]
+        start = batch.token[row]
+        return TokenSpans(start, start + width + 1, label, scores[row, width, label])[owned]
+
+    def _batch_rows(self) -> int:
+        return min(self.most_rows, _CPU_ROWS if self.device.type == "cpu" else _GPU_ROWS)
 
     @torch.inference_mode()
     def text_vectors(self, sequence: TokenSequence) -> np.ndarray:
         """For each text, the direction of the sum of its tokens' vectors."""
         self.eval()
         inputs, sums = self.read(sequence), None
-        windows = inputs.windows[np.argsort(inputs.windows.lengths, kind="stable")]
-        for batch in pack_batches(windows, _INFERENCE_ROWS, pad=self.encoder.pads_batches):
+        for batch in self._batches(inputs):
             vectors = self.encoder.meanings(inputs.prepared, batch).float().cpu()
             if sums is None:
                 sums = torch.zeros(len(sequence.text_edges) - 1, vectors.shape[1])

@@ -49,7 +49,7 @@ def save_model(model: Model, folder: Path, description: dict[str, Any]) -> None:
     (folder / DESCRIPTION).write_text(json.dumps(description, indent=2) + "\n", "utf-8")
 
 
-def load_model(folder: ModelFolder, device: str = "cpu") -> Model:
+def load_model(folder: ModelFolder, device: str = "cpu", *, full_precision: bool = False) -> Model:
     folder.check_files()
     description, where = folder.description, str(folder.path / DESCRIPTION)
     network = Network(
@@ -63,8 +63,11 @@ def load_model(folder: ModelFolder, device: str = "cpu") -> Model:
         network.memory = PhraseMemory(**safetensors.numpy.load_file(folder.path / _MEMORY))
     weights = _expand(safetensors.torch.load_file(folder.path / _WEIGHTS))
     network.load_state_dict(weights | _saved_by_encoder(network))
+    network = network.to(choose_device(device)).eval().requires_grad_(False)
+    if network.device.type == "cpu" and not full_precision:
+        network.to_eight_bits()
     return Model(
-        network=network.to(choose_device(device)).eval(),
+        network=network,
         language=folder.language,
         labels=description["labels"],
         thresholds=description["thresholds"],

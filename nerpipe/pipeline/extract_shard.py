@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
+from nerpipe.cluster import worker_number
 from nerpipe.examples.example import TERM
 from nerpipe.models.folder import DESCRIPTION, ModelFolder
 from nerpipe.storage import schemas
@@ -136,13 +137,16 @@ def _by_text(
 def _load(source: ModelSource) -> "Model":
     import torch
 
+    from nerpipe.models.devices import gpu_count
     from nerpipe.models.saving import load_model
 
     torch.set_num_threads(1)  # Scores then don't depend on where a shard runs.
+    n_gpus = gpu_count(source.device)
+    device = f"cuda:{worker_number() % n_gpus}" if n_gpus > 1 else source.device
     if source.store is None:
-        return load_model(source.folder, source.device)
+        return load_model(source.folder, device)
     with tempfile.TemporaryDirectory() as copy:
         for file, name in source.stored_names().items():
             Path(copy, file).parent.mkdir(parents=True, exist_ok=True)
             Path(copy, file).write_bytes(source.store.get(name))
-        return load_model(replace(source.folder, path=Path(copy)), source.device)
+        return load_model(replace(source.folder, path=Path(copy)), device)

@@ -5,7 +5,7 @@ A stage imports its machinery only when there is work, so that an idle refresh i
 
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 
 from msgspec.structs import replace
 
@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 # Raise it when the same model would give other mentions; stored texts are then extracted again.
 EXTRACTOR_VERSION = 1
 _MOST_ERRORS_SHOWN = 10
+_THREADS_A_GPU = 3
 
 
 class Run:
@@ -99,7 +100,8 @@ class Run:
         if done.covers != manifest.catalogue or manifest.model != model.id:
             from nerpipe.pipeline.extract import extract
 
-            extract(self.corpus, manifest, config, model=model, workers=self.workers, record=record)
+            with self._extracting_workers() as workers:
+                extract(self.corpus, manifest, config, model=model, workers=workers, record=record)
             log.info(
                 "Extracted {mentions_found:,} {kind} from {documents_extracted:,} documents "
                 "({words_extracted:,} words).".format(
@@ -108,6 +110,16 @@ class Run:
             )
         if model.has_ranker:
             self._mark_terms(model, done)
+
+    def _extracting_workers(self) -> AbstractContextManager[Workers]:
+        """One a GPU. While one of its threads waits on the GPU, the others tokenise and decode."""
+        if self.config.device != "cpu" and not self.workers.are_remote:
+            from nerpipe.models.devices import gpu_count
+
+            if count := gpu_count(self.config.device):
+                self.workers.close()
+                return Workers(count, isolate=self.workers.isolate, threads=_THREADS_A_GPU)
+        return nullcontext(self.workers)
 
     def _mark_terms(self, model: ModelFolder, done: Extraction) -> None:
         title_files = sorted(file.name for file in self.workspace.titles.glob("*.parquet"))

@@ -6,8 +6,9 @@ from typing import Any, ClassVar, Self
 import torch
 from torch import nn
 
-from nerpipe.models.batches import Batch
+from nerpipe.models.batches import Batch, Windows
 from nerpipe.text.sequence import TokenSequence
+from nerpipe.text.words import Indices
 
 ENCODERS = {
     "cnn": "nerpipe.models.encoders.cnn:CnnEncoder",
@@ -39,6 +40,16 @@ class Encoder(nn.Module):
     def prepare(self, sequence: TokenSequence) -> Any:
         """Whatever can be computed once for a whole sequence. `forward` gets it back."""
         raise NotImplementedError
+
+    def to_eight_bits(self) -> None:
+        """Get ready for extraction on a CPU. It can't be trained afterwards."""
+
+    def read_ahead(self, prepared: Any, windows: Windows) -> None:
+        """A chance to do work that is quicker on all windows at once than batch by batch."""
+
+    def reading_order(self, prepared: Any, windows: Windows) -> Indices:
+        """Like goes with like, for an encoder that reads windows side by side."""
+        return windows.lengths.argsort(kind="stable")
 
     def forward(self, prepared: Any, batch: Batch) -> torch.Tensor:
         """[row, width], or [length - 1, row, width] if each span length has its own vectors."""

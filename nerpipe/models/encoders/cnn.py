@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, cast
 
 import numpy as np
 import torch
@@ -11,12 +11,15 @@ from msgspec import Meta
 from torch import nn
 from torch.nn import functional
 
-from nerpipe.models.batches import Batch
+from nerpipe.models.batches import Batch, Windows
+from nerpipe.models.eight_bit import NormedLinear
 from nerpipe.models.encoders import Encoder
 from nerpipe.settings import Count, Share
 from nerpipe.text.forms import caseless_form, plain_form, stable_hash
 from nerpipe.text.sequence import TokenSequence
+from nerpipe.text.words import Indices
 
+_FORMS_AT_ONCE = 512  # One fixed shape, so that a vector is the same whatever the other forms.
 _N_IDENTITY = 2  # The first features name the word itself; word dropout hides those.
 
 
@@ -36,12 +39,15 @@ class CnnSettings:
 class _Prepared(NamedTuple):
     sequence: TokenSequence
     buckets: np.ndarray
+    vectors: torch.Tensor | None = None
+    """In extraction, each form's vector without a space before it, and with one."""
 
 
 class CnnEncoder(Encoder):
     Settings = CnnSettings
     window = 255
     pads_batches = True
+    eight_bit: list[NormedLinear] | None = None
 
     def __init__(self, settings: CnnSettings) -> None:
         super().__init__()
@@ -61,15 +67,45 @@ class CnnEncoder(Encoder):
         self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(settings.depth))
         self.dropout = nn.Dropout(settings.dropout)
 
+    def to_eight_bits(self) -> None:
+        norms = [self.project[-1], *self.norms]
+        self.eight_bit = [
+            NormedLinear(cast(nn.Linear, layer), cast(nn.LayerNorm, norm), 3)
+            for layer, norm in zip(self.convolutions, norms, strict=False)
+        ]
+
+    def reading_order(self, prepared: _Prepared, windows: Windows) -> Indices:
+        return np.arange(len(windows))
+
     def prepare(self, sequence: TokenSequence) -> _Prepared:
         affixes = self.settings.affixes
         hashes = np.array(
             [_feature_hashes(form, affixes) for form in sequence.vocabulary], np.int64
         )
         hashes = hashes.reshape(-1, len(_feature_hashes("", affixes)))
-        return _Prepared(sequence, 3 + hashes % (self.settings.buckets - 3))
+        buckets = 3 + hashes % (self.settings.buckets - 3)
+        return _Prepared(sequence, buckets, self._form_vectors(buckets) if self.eight_bit else None)
+
+    def _form_vectors(self, buckets: np.ndarray) -> torch.Tensor:
+        sums = self.features(torch.from_numpy(buckets))[:, None] + self.features.weight[:2]
+        rows = functional.pad(sums.flatten(0, 1), (0, 0, 0, -2 * len(sums) % _FORMS_AT_ONCE))
+        return torch.cat([self.project(some) for some in rows.split(_FORMS_AT_ONCE)])
+
+    def _forward_in_eight_bits(self, prepared: _Prepared, batch: Batch) -> torch.Tensor:
+        assert self.eight_bit and prepared.vectors is not None
+        sequence, empty = prepared.sequence, np.flatnonzero(~batch.filled)
+        spelling = 2 * sequence.form[batch.token] + sequence.spaced[batch.token]
+        vectors = prepared.vectors.index_select(0, torch.from_numpy(spelling))
+        for layer, norm in zip(self.eight_bit, self.norms, strict=True):
+            padded = functional.pad(layer.whole(vectors), (0, 0, 1, 1))
+            padded.numpy()[empty + 1] = 0
+            neighbours = padded.as_strided((len(vectors), 3 * self.width), (self.width, 1))
+            vectors = norm(layer.linear.of_whole(neighbours.contiguous()).relu_().add_(vectors))
+        return vectors
 
     def forward(self, prepared: _Prepared, batch: Batch) -> torch.Tensor:
+        if self.eight_bit:
+            return self._forward_in_eight_bits(prepared, batch)
         sequence, device = prepared.sequence, self.features.weight.device
         rows = [prepared.buckets[sequence.form[batch.token]], sequence.spaced[batch.token, None]]
         features = torch.from_numpy(np.concatenate(rows, axis=1))

@@ -3,6 +3,7 @@
 Each sentence then goes through it only once, however many epochs, folds and trials read it.
 """
 
+from collections import ChainMap
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -69,11 +70,13 @@ class _Prepared(NamedTuple):
 class FrozenEncoder(Encoder):
     Settings = FrozenSettings
     pretrained: TransformerEncoder
+    pads_batches = True
 
     def __init__(self, settings: FrozenSettings, pretrained: TransformerEncoder) -> None:
         super().__init__()
         self.settings, self.width = settings, settings.width
         vars(self)["pretrained"] = pretrained  # Not a submodule: it is never trained.
+        pretrained.to_eight_bits()
         self.window, self.longest_window = pretrained.window, pretrained.longest_window
         self.shapes = nn.Embedding(2 * _SHAPES, self.width)  # An uncased encoder can't see them.
         nn.init.normal_(self.shapes.weight, std=0.1)
@@ -129,29 +132,46 @@ class FrozenEncoder(Encoder):
         ].float()
         return vectors
 
+    def reading_order(self, prepared: _Prepared, windows: Windows) -> Indices:
+        return self.pretrained.reading_order(prepared.pieces, windows)
+
+    def read_ahead(self, prepared: _Prepared, windows: Windows) -> None:
+        if (kept := _kept.get()) is not None:
+            for _ in self._read_missing(prepared, windows):
+                if kept.n_bytes >= _MOST_BYTES_KEPT:
+                    break
+
     @torch.autocast("cpu", enabled=False)  # What is kept must not depend on who asked first.
     def _vectors(self, prepared: _Prepared, windows: Windows) -> torch.Tensor:
         """[token, 2 * width] for all of the windows' tokens: the middle layer and the last."""
-        kept, name = _kept.get(), (self.settings.name, self.settings.lowercase)
-        keys = [
-            (*name, prepared.spellings[start:end].tobytes())
+        vectors = ChainMap(dict(self._read_missing(prepared, windows)), _kept.get() or {})
+        return torch.cat([vectors[key] for key in self._keys(prepared, windows)])
+
+    def _keys(self, prepared: _Prepared, windows: Windows) -> list[tuple]:
+        return [
+            (self.settings.name, self.settings.lowercase, prepared.spellings[start:end].tobytes())
             for start, end in zip(windows.start.tolist(), windows.end.tolist(), strict=True)
         ]
-        vectors = {key: kept[key] for key in keys if kept and key in kept}
-        missing = [index for index, key in enumerate(keys) if key not in vectors]
-        missing.sort(key=lambda index: len(keys[index][-1]))
-        unread = iter(keys[index] for index in missing)
-        for batch in pack_batches(windows[np.array(missing, np.int64)], _ROWS_AT_ONCE):
-            device = self.project.weight.device
+
+    def _read_missing(
+        self, prepared: _Prepared, windows: Windows
+    ) -> Iterator[tuple[tuple, torch.Tensor]]:
+        kept, keys = _kept.get(), self._keys(prepared, windows)
+        missing = {key: index for index, key in enumerate(keys) if key not in (kept or ())}
+        if not missing:
+            return
+        unread = windows[np.fromiter(missing.values(), np.int64)]
+        pretrained = self.pretrained.to(self.project.weight.device).eval()
+        for batch in pack_batches(unread[self.reading_order(prepared, unread)], _ROWS_AT_ONCE):
             with torch.inference_mode(False), torch.no_grad():  # Training may reuse the result.
-                read = self.pretrained.to(device).eval()(prepared.pieces, batch, with_middle=True)
+                read = pretrained(prepared.pieces, batch, with_middle=True)
                 read = read[torch.from_numpy(batch.filled)].half().cpu()
-            for part in read.split(batch.windows.lengths.tolist()):
-                vectors[key := next(unread)] = part
+            parts = read.split(batch.windows.lengths.tolist())
+            for key, part in zip(self._keys(prepared, batch.windows), parts, strict=True):
                 if kept is not None and kept.n_bytes < _MOST_BYTES_KEPT:
                     kept[key] = part
                     kept.n_bytes += part.nbytes
-        return torch.cat([vectors[key] for key in keys])
+                yield key, part
 
 
 @lru_cache(maxsize=1)

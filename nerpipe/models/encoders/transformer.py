@@ -11,7 +11,8 @@ import transformers
 from tokenizers import Tokenizer
 
 from nerpipe.errors import NerpipeError
-from nerpipe.models.batches import Batch
+from nerpipe.models.batches import Batch, Windows
+from nerpipe.models.eight_bit import replace_linear_layers
 from nerpipe.models.encoders import Encoder
 from nerpipe.settings import Count
 from nerpipe.text.forms import plain_form
@@ -23,6 +24,7 @@ _TOKENIZER = "tokenizer.json"
 _MOST_PIECES_A_TOKEN = 24
 # Windows are padded together only with others of at least this share of the longest one's length.
 _ALIKE = 0.75
+_PIECES_IN_CACHE = 640
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +47,8 @@ class _Prepared(NamedTuple):
 class TransformerEncoder(Encoder):
     Settings = TransformerSettings
     saves_own_weights = True
+    pads_batches = True
+    is_eight_bit = False
 
     def __init__(self, settings: TransformerSettings, model: Any, tokenizer: Tokenizer) -> None:
         super().__init__()
@@ -107,6 +111,14 @@ class TransformerEncoder(Encoder):
         flat = np.array([piece for some in pieces for piece in some], np.int64)
         return _Prepared(spelling, counts.cumsum() - counts, counts, flat)
 
+    def to_eight_bits(self) -> None:
+        replace_linear_layers(self.model)
+        self.is_eight_bit = True
+
+    def reading_order(self, prepared: _Prepared, windows: Windows) -> Indices:
+        so_far = np.append(0, prepared.n_pieces[prepared.spelling].cumsum())
+        return (so_far[windows.end] - so_far[windows.start]).argsort(kind="stable")
+
     def forward(
         self, prepared: _Prepared, batch: Batch, *, with_middle: bool = False
     ) -> torch.Tensor:
@@ -119,7 +131,8 @@ class TransformerEncoder(Encoder):
             in_window = n_pieces[batch.first_row[index] :][: windows.lengths[index]]
             sizes[index] = _shorten(in_window, self.most_pieces)
         vectors = torch.zeros(len(batch.token), self.width * (1 + with_middle), device=device)
-        for group in _alike(sizes):
+        # Padding moves a float's last bit, and rounding to eight bits would magnify that.
+        for group in (_equal if self.is_eight_bit and device.type == "cpu" else _alike)(sizes):
             rows = ranges(batch.first_row[group], windows.lengths[group])
             counts = n_pieces[rows]
             pieces = prepared.pieces[ranges(prepared.first_piece[spelling[rows]], counts)]
@@ -174,6 +187,12 @@ def _shorten(n_pieces: Indices, limit: int) -> int:
     while n_pieces.sum() > limit:
         np.minimum(n_pieces, n_pieces.max() - 1, out=n_pieces)
     return int(n_pieces.sum())
+
+
+def _equal(sizes: Indices) -> Iterator[Indices]:
+    for size in np.unique(sizes).tolist():
+        same = np.flatnonzero(sizes == size)
+        yield from np.array_split(same, min(len(same), 1 + len(same) * size // _PIECES_IN_CACHE))
 
 
 def _alike(sizes: Indices) -> Iterator[Indices]:

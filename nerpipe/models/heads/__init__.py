@@ -38,6 +38,9 @@ class Head(nn.Module):
         """[row, length - 1, label], from 0 to 1. A span that the head rules out scores 0."""
         raise NotImplementedError
 
+    def to_eight_bits(self) -> None:
+        """Get ready for extraction on a CPU. It can't be trained afterwards."""
+
     def task_weights(self, task: int) -> list[nn.Parameter]:
         return list(self.parameters())
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import nn
 from torch.nn import functional
 
 from nerpipe.models import memory
+from nerpipe.models.eight_bit import EightBitLinear
 from nerpipe.models.heads import Head, winner_only
 from nerpipe.settings import Count, Share
 
@@ -33,7 +35,7 @@ class SpanHead(Head):
         self.settings, n_labels = settings, len(labels)
         self.max_span, self.uses_memory = settings.max_span, settings.memory
         self.dropout = nn.Dropout(settings.dropout)
-        self.parts = nn.Linear(input_width, 3 * settings.width)
+        self.parts: Any = nn.Linear(input_width, 3 * settings.width)
         self.length = nn.Parameter(torch.zeros(self.max_span, settings.width))
         # Each length's layer is the shared one plus its own, so rare lengths learn from common ones.
         self.shared_tagger = nn.Linear(settings.width, n_labels)
@@ -46,6 +48,9 @@ class SpanHead(Head):
             nn.init.normal_(self.state.weight, std=0.1)
             self.known_parts = nn.Linear(4 * self.max_span, 3 * settings.width, bias=False)
             self.register_buffer("evidence", _evidence(n_labels), persistent=False)
+
+    def to_eight_bits(self) -> None:
+        self.parts = EightBitLinear(self.parts)
 
     def forward(
         self, vectors: torch.Tensor, tokens_left: torch.Tensor, states: torch.Tensor | None

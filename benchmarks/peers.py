@@ -1,0 +1,41 @@
+"""Run in the peers' environment: `peers.py NAME FILE.jsonl`. Prints seconds, loading left out."""
+
+import json
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+_PROCESSES = 2
+_BATCH_SIZE = 8  # In articles. Larger batches fall out of the cache.
+
+
+def _spacy_share(texts: list[str]) -> float:
+    import spacy
+
+    unused = ["tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer"]
+    nlp = spacy.load("en_core_web_sm", exclude=unused)
+    started = time.perf_counter()
+    assert sum(len(doc.ents) for doc in nlp.pipe(texts, batch_size=_BATCH_SIZE))
+    return time.perf_counter() - started
+
+
+def run_spacy(texts: list[str]) -> float:
+    """Processes that share nothing, so that no time goes into sending documents back."""
+    by_size = sorted(texts, key=len)
+    with ProcessPoolExecutor(_PROCESSES) as pool:
+        return max(pool.map(_spacy_share, [by_size[n::_PROCESSES] for n in range(_PROCESSES)]))
+
+
+def run_jate(texts: list[str]) -> float:
+    import jate
+
+    started = time.perf_counter()
+    assert len(jate.extract_corpus(texts))
+    return time.perf_counter() - started
+
+
+if __name__ == "__main__":
+    lines = Path(sys.argv[2]).read_bytes().splitlines()
+    run = {"spacy": run_spacy, "jate": run_jate}[sys.argv[1]]
+    print(run([json.loads(line)["text"] for line in lines]))
