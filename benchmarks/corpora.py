@@ -17,7 +17,10 @@ _RARE_USES = 5
 
 def read_articles(data: Path) -> list[dict]:
     with gzip.open(data / NEWS) as lines:
-        return list(map(json.loads, lines))
+        articles = list(map(json.loads, lines))
+    for article in articles:
+        article["text"] = article.pop("content")
+    return articles
 
 
 def write_texts(file: Path, texts: Iterable[str]) -> int:

@@ -50,6 +50,7 @@ def sentences(text):
         ("a 2.3% rise", ["a", "2.3", "%", "rise"]),
         ("anti-abortion AT&T", ["anti-abortion", "AT&T"]),
         ("O'Neill doesn’t", ["O'Neill", "does", "n’t"]),
+        ("l'énergie d’hier", ["l'", "énergie", "d’", "hier"]),
         ("The \u200b \u00ad Red Cross", ["The", "Red", "Cross"]),
         ("co\u00adoperate Cafe\u0301", ["co\u00adoperate", "Cafe\u0301"]),
         ("", []),
