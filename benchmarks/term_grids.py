@@ -39,7 +39,7 @@ class Row:
 
 def grids() -> dict[str, list[Row]]:
     terms = load_recipe("terms")
-    same_budget = asdict(terms.training) | {"thresholds": "none"}
+    same_budget = asdict(terms.training) | {"thresholds": "none", "damping": 0.0}
     ours, paper = Row(name="ours"), Row(name="paper", preset="iob")
     baseline = Row(
         name="baseline",

@@ -48,7 +48,7 @@ class PhraseMemory:
     def recall(self, sequence: TokenSequence, max_span: int) -> States:
         """[token, length - 1]: the state of the phrase that starts there."""
         states = np.zeros((len(sequence), max_span), np.int16)
-        for width, keys in enumerate(_phrase_keys(_word_hashes(sequence), max_span)):
+        for width, keys in enumerate(phrase_keys(word_hashes(sequence), max_span)):
             starts = np.flatnonzero(sequence.tokens_left > width)
             for probe in range(_PROBES):
                 byte, bit = _bloom_bits(keys[starts], probe, len(self.seen))
@@ -63,13 +63,13 @@ class PhraseMemory:
 def memorise(data: Dataset, max_span: int) -> tuple[PhraseMemory, States]:
     """The memory of a training set, and each of its phrases' states without its own document."""
     sequence, spans = data.sequence, data.spans
-    words = _word_hashes(sequence)
+    words = word_hashes(sequence)
     document = np.repeat(data.document, np.diff(sequence.text_edges))
     word_type = np.unique(words, return_inverse=True)[1]
     opens, closes = _often_at(word_type, spans.start), _often_at(word_type, spans.end - 1)
     held_out = np.zeros((len(sequence), max_span), np.int16)
     labelled, seen = [], []
-    for width, keys in enumerate(_phrase_keys(words, max_span)):
+    for width, keys in enumerate(phrase_keys(words, max_span)):
         gold = spans[spans.end - spans.start == width + 1]
         plausible = opens & np.roll(closes, -width)
         counted = plausible | _among(keys, np.unique(keys[gold.start]))
@@ -90,12 +90,12 @@ def memorise(data: Dataset, max_span: int) -> tuple[PhraseMemory, States]:
     return PhraseMemory(np.sort(np.concatenate(labelled)), _bloom(np.concatenate(seen))), held_out
 
 
-def _word_hashes(sequence: TokenSequence) -> Hashes:
+def word_hashes(sequence: TokenSequence) -> Hashes:
     hashes = [stable_hash(caseless_form(form)) for form in sequence.vocabulary]
     return np.array(hashes, np.uint64)[sequence.form]
 
 
-def _phrase_keys(words: Hashes, max_span: int) -> Iterator[Hashes]:
+def phrase_keys(words: Hashes, max_span: int) -> Iterator[Hashes]:
     """For each length in turn, a 48-bit hash of the phrase that starts at each token."""
     rolling = np.zeros_like(words)
     for width in range(max_span):

@@ -47,9 +47,11 @@ class Evidence:
 
     @cached_property
     def _scores(self) -> list[tuple[str, Column]]:
-        found = self.candidates
+        found, mean = self.candidates, self.rank(self._mean_score)
         return [
-            ("mean", self.rank(self._mean_score)),
+            ("mean", mean),
+            ("mean_squared", mean**2),
+            ("mean_in_tail", np.maximum(mean + 2, 0)),
             ("best", self.rank(found.best_score / SCALE)),
             ("standalone", self.rank(found.standalone_score / SCALE)),
         ]
@@ -59,8 +61,12 @@ class Evidence:
         found = self.candidates
         outer, inner = found.nesting >> 32, found.nesting & 0xFFFFFFFF
         likely = 1 / (1 + np.exp(2 * self.rank(self._mean_score) + 3))
+        in_one_holder = np.zeros(len(found))
+        np.maximum.at(in_one_holder, inner, np.minimum(found.freq[outer] / found.freq[inner], 1))
         return [
             ("freq", np.log(found.freq)),
+            ("freq_squared", np.log(found.freq) ** 2),
+            ("in_one_holder", in_one_holder),
             ("once", (found.freq == 1) * 1.0),
             ("standalone", found.standalone / SCALE / found.freq),
             ("holders", np.log1p(np.bincount(inner, likely[outer], len(found)))),

@@ -8,7 +8,7 @@ import numpy as np
 from nerpipe.terms.evidence import Column, Evidence, Kind
 from nerpipe.terms.occurrences import Accepted
 
-PROPOSAL_FLOOR = 0.02
+PROPOSAL_FLOOR = 0.01
 """A phrase is a candidate if the span model gives one occurrence more than this."""
 
 

@@ -21,6 +21,7 @@ from nerpipe.text.spans import crossing_pairs
 from nerpipe.training.loop import Trainer
 from nerpipe.training.recipe import Recipe
 from nerpipe.training.splits import Examples
+from nerpipe.training.targets import damped_weights
 from nerpipe.training.validation import Validator
 
 log = logging.getLogger(__name__)
@@ -47,6 +48,7 @@ def fit_network(
     if network.head.uses_memory:
         network.memory, held_out = memorise(data, max_span)
     validator = Validator(network, dev_data, data.labels, recipe.training)
+    damping = recipe.training.damping
     trainer = Trainer(
         network,
         network.read(data.sequence, held_out),
@@ -55,6 +57,7 @@ def fit_network(
         validator=validator,
         settings=recipe.training,
         checkpoint=checkpoints / f"{_run_digest(recipe, data, dev_data)}.safetensors",
+        weights=damped_weights(data.sequence, max_span, damping) if damping else None,
     )
     progress = trainer.run()
 

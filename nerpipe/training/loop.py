@@ -46,7 +46,9 @@ class Trainer:
         validator: Validator,
         settings: TrainingSettings,
         checkpoint: Path,
+        weights: np.ndarray | None = None,
     ) -> None:
+        self.weights = weights
         self.network, self.inputs, self.gold, self.n_labels = network, inputs, gold, n_labels
         self.validator, self.settings, self.checkpoint = validator, settings, checkpoint
         self.optimisers = [self._optimiser(task) for task in network.tasks()]
@@ -125,7 +127,7 @@ class Trainer:
         torch.manual_seed(int(np.random.SeedSequence(place).generate_state(1)[0]))
         with torch.autocast(device.type, torch.bfloat16, enabled=_has_fast_bfloat16(device)):
             logits = network(self.inputs, batch)
-        losses = batch_losses(network, logits, batch, self.gold, self.n_labels)
+        losses = batch_losses(network, logits, batch, self.gold, self.n_labels, self.weights)
         tasks = [
             [weight for group in optimiser.param_groups for weight in group["params"]]
             for optimiser in self.optimisers

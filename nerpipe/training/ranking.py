@@ -30,7 +30,7 @@ from nerpipe.training.splits import Examples, split_sentences
 log = logging.getLogger(__name__)
 _MOST_FOLDS, _FOLDS_OF_ONE_DOMAIN = 5, 3
 _PENALTY = 3.0
-_CUT_OFFS = np.linspace(0.05, 0.8, 31).round(3).tolist()
+_CUT_OFFS = np.linspace(0.05, 0.65, 25).round(3).tolist()
 
 
 @dataclass(frozen=True)

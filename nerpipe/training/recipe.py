@@ -37,6 +37,8 @@ class TrainingSettings:
     thresholds: Literal["by_length", "shared", "none"] = "shared"
     recall_weight: Positive = 1.0
     """Thresholds maximise F-beta with this beta: above 1, a miss costs more than a false find."""
+    damping: Share = 0.0
+    """A phrase that occurs n times has its loss divided by n to this power."""
     seed: Annotated[int, Meta(ge=0)] = 0
 
 
@@ -121,6 +123,8 @@ def _checked(preset: str, layers: list[Mapping[str, Any]], where: str) -> Recipe
         )
     if tables.encoder.get("one_per_length") and tables.head.get("kind") != "begin":
         raise NerpipeError(f"{where}: one_per_length needs the head of kind 'begin'.")
+    if tables.training.get("damping") and tables.head.get("kind") != "span":
+        raise NerpipeError(f"{where}: damping needs the head of kind 'span'.")
     ranker = None
     if tables.ranker is not None:
         ranker = parse_settings(RankerSettings, tables.ranker, f"{where}, [ranker]")

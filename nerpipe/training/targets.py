@@ -4,12 +4,28 @@ import numpy as np
 import torch
 
 from nerpipe.models.batches import Batch
+from nerpipe.models.memory import phrase_keys, word_hashes
 from nerpipe.models.network import Network
+from nerpipe.text.sequence import TokenSequence
 from nerpipe.text.spans import TokenSpans, ranges
 
 
+def damped_weights(sequence: TokenSequence, max_span: int, damping: float) -> np.ndarray:
+    """[token, length - 1]. A term list counts each phrase once, so common ones must not rule."""
+    counts = []
+    for keys in phrase_keys(word_hashes(sequence), max_span):
+        _, phrase, uses = np.unique(keys, return_inverse=True, return_counts=True)
+        counts.append(uses[phrase])
+    return np.stack(counts, axis=1).astype(np.float32) ** -damping
+
+
 def batch_losses(
-    network: Network, logits: torch.Tensor, batch: Batch, gold: TokenSpans, n_labels: int
+    network: Network,
+    logits: torch.Tensor,
+    batch: Batch,
+    gold: TokenSpans,
+    n_labels: int,
+    weights: np.ndarray | None = None,
 ) -> list[torch.Tensor]:
     """One for each of the head's tasks. `gold` has the spans of the whole sequence."""
     windows, max_span = batch.windows, network.head.max_span
@@ -22,4 +38,6 @@ def batch_losses(
     grid = torch.zeros(len(batch.token), max_span, n_labels)
     grid.numpy()[rows[known], widths[known], spans.label[known]] = 1
     owned = torch.from_numpy(batch.owned_spans(max_span))
+    if weights is not None:
+        owned = owned * torch.from_numpy(weights[batch.token])
     return network.head.losses(logits, grid.to(network.device), owned.to(network.device))
