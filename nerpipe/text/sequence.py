@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nerpipe.text.sentences import sentence_starts
+from nerpipe.text.spans import ranges
 from nerpipe.text.words import Indices, Tokens, tokenize
 
 
@@ -94,4 +95,43 @@ def join_texts(texts: Iterable[SplitText]) -> TokenSequence:
 
 
 def split_texts(texts: Iterable[str], language: str) -> TokenSequence:
-    return join_texts(split_text(text, language) for text in texts)
+    """As `join_texts` of each `split_text`, but each distinct run between spaces is split once."""
+    texts = list(texts)
+    runs, run = _numbered(" ".join(texts).split(" "))
+    tokens = tokenize(" " + " ".join(runs))
+    vocabulary, form = _numbered(tokens.forms)
+
+    run_sizes = np.fromiter(map(len, runs), np.int64, len(runs)) + 1
+    run_starts = 1 + run_sizes.cumsum() - run_sizes
+    run_edges = np.append(tokens.starts.searchsorted(run_starts), len(form))
+    counts, sizes = np.diff(run_edges)[run], run_sizes[run]
+    token = ranges(run_edges[run], counts)
+    starts = tokens.starts[token] + np.repeat(sizes.cumsum() - sizes - run_starts[run], counts)
+
+    text_starts = np.cumsum([0, *(len(text) + 1 for text in texts)])
+    text_edges = starts.searchsorted(text_starts)
+    openings = [
+        offset + start
+        for text, offset in zip(texts, text_starts.tolist(), strict=False)
+        for start in sentence_starts(text, language)
+    ]
+    sentence_edges = np.unique(np.append(starts.searchsorted(openings), len(token)))
+    spaced = tokens.spaced[token]
+    spaced[sentence_edges[:-1]] = True
+    starts -= np.repeat(text_starts[:-1], np.diff(text_edges))
+    return TokenSequence(
+        vocabulary=vocabulary,
+        form=form[token],
+        start_char=starts.astype(np.int32),
+        end_char=(starts + (tokens.ends - tokens.starts)[token]).astype(np.int32),
+        spaced=spaced,
+        sentence_edges=sentence_edges,
+        text_edges=text_edges,
+    )
+
+
+def _numbered(strings: list[str]) -> tuple[list[str], NDArray[np.int32]]:
+    """The distinct strings in order of first use, and each string's place among them."""
+    index: defaultdict[str, int] = defaultdict(count().__next__)
+    numbers = np.fromiter(map(index.__getitem__, strings), np.int32, len(strings))
+    return list(index), numbers

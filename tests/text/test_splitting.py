@@ -7,7 +7,7 @@ import pytest
 from nerpipe.text.forms import concept_id, normal_form
 from nerpipe.text.phrases import phrase_key, span_keys
 from nerpipe.text.respacing import retokenize
-from nerpipe.text.sequence import split_texts
+from nerpipe.text.sequence import join_texts, split_text, split_texts
 from nerpipe.text.spans import crossing_pairs, nested_pairs, nesting_levels
 from nerpipe.text.words import INVISIBLE, tokenize
 
@@ -152,3 +152,12 @@ def test_nesting_agrees_with_its_definition(seed):
     assert nesting_levels(20, *pairs).tolist() == list(map(level, spans))
     crossing = [(i, j) for i, j in everyone if starts[i] < starts[j] < ends[i] < ends[j]]
     assert sorted(zip(*crossing_pairs(starts, ends), strict=True)) == crossing
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_texts_split_together_as_they_do_alone(seed):
+    texts = [random_text(100 * seed + number) for number in range(seed % 5)] + [""] * (seed % 2)
+    together = split_texts(texts, "en")
+    alone = join_texts(split_text(text, "en") for text in texts)
+    for name, values in vars(alone).items():
+        assert list(getattr(together, name)) == list(values), name
