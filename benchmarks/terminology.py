@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Any, get_args
 
 from benchmarks.tables import percent, print_table
 from benchmarks.term_grids import DOMAINS, Row, grids
@@ -145,8 +145,9 @@ def _scores(model: Model, examples: list[Example], *, by_pattern: bool) -> Cell:
 
 def _ablation(folds: list[Fold], held_out: Fold, kinds: list[Kind]) -> dict[str, list[float]]:
     """For each choice of evidence, F1 on the training domains' folds and on the held-out domain."""
-    choices: dict[str, list[Kind]] = {"all": kinds, "scores alone": ["scores"]}
+    choices: dict[str, list[Kind]] = {"the preset's": kinds, "scores alone": ["scores"]}
     choices |= {f"without {left}": [kind for kind in kinds if kind != left] for left in kinds}
+    choices |= {f"with {more}": [*kinds, more] for more in get_args(Kind) if more not in kinds}
     results = {}
     for name, chosen in choices.items():
         ranker, inner = fit_ranker(folds, chosen)

@@ -19,7 +19,7 @@ from nerpipe.settings import parse_settings
 from nerpipe.text.sequence import TokenSequence
 from nerpipe.text.spans import TokenSpans, crossing_pairs
 
-_CPU_ROWS, _GPU_ROWS = 1024, 32_768
+_CPU_ROWS, _GPU_ROWS = 2048, 32_768
 _CONTEXT = 8
 _SCORE_DECIMALS = 4
 

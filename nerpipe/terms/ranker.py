@@ -1,7 +1,6 @@
 """Weigh the evidence on a corpus's candidates, accept the best, and mark them everywhere."""
 
-from dataclasses import dataclass, field
-from typing import get_args
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,7 +13,7 @@ PROPOSAL_FLOOR = 0.01
 
 @dataclass(frozen=True, kw_only=True)
 class RankerSettings:
-    evidence: list[Kind] = field(default_factory=lambda: list(get_args(Kind)))
+    evidence: list[Kind]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,7 +13,7 @@ import torch
 from numpy.typing import NDArray
 
 from nerpipe.errors import NerpipeError
-from nerpipe.examples.example import Example, Span, as_terms, outermost
+from nerpipe.examples.example import Example, as_terms
 from nerpipe.models.encoders.frozen import keeping_vectors
 from nerpipe.models.model import Model
 from nerpipe.scoring.term_lists import compare_lists, outermost_list, term_list
@@ -48,9 +48,14 @@ class Fold:
         found = set()
         for spans in self.occurrences:
             kept = spans[is_accepted[spans.label]]
-            names = map(self.phrases.__getitem__, kept.label.tolist())
-            marked = list(map(Span, kept.start.tolist(), kept.end.tolist(), names))
-            found |= {span.label for span in outermost(marked)}
+            rows = np.stack([kept.start, kept.end, kept.label])[
+                :, np.lexsort((-kept.end, kept.start))
+            ]
+            edge = 0
+            for start, end, candidate in zip(*rows.tolist(), strict=True):
+                if start >= edge:
+                    found.add(self.phrases[candidate])
+                    edge = end
         return compare_lists(self.outermost_terms, found).f1 or 0
 
 
