@@ -35,6 +35,8 @@ _LOCAL_SETTINGS = {
     "distributed.worker.profile.enabled": False,
     # Giving freed memory back at once, as Dask asks of malloc, makes small tensors slow.
     "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 256 << 20,
+    # Setting that one fixes this one at 128 KB, and every larger tensor is then mapped anew.
+    "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 32 << 20,
 }
 
 

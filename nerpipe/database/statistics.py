@@ -1,6 +1,9 @@
 """A corpus's statistics, kept as Parquet so that publishing another corpus needn't repeat them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -62,10 +65,10 @@ def compute_statistics(
             known = earlier(statistics_file(folder, model, "arrivals").name)
             engine.view_files("known_concepts", known, _arrivals("concept_id"))
             engine.run("statistics/counts")
-            _describe_concepts(engine, extraction.language)
+            with _describing_concepts(engine, extraction.language):
+                engine.run("statistics/passages")
             engine.run("statistics/scores", is_ranked=extraction.marked is not None)
             engine.run("statistics/arrivals")
-            engine.run("statistics/passages")
             group_variants(engine, extraction.language)
             for table in TABLES:
                 engine.save(table, statistics_file(folder, model, table))
@@ -75,7 +78,9 @@ def _arrivals(key: str) -> pa.Schema:
     return pa.schema([(key, pa.int64()), ("run_id", pa.int32())])
 
 
-def _describe_concepts(engine: Engine, language: str) -> None:
+@contextmanager
+def _describing_concepts(engine: Engine, language: str) -> Iterator[None]:
+    """Makes the table `forms`. Python looks them up on one core, so DuckDB may work meanwhile."""
     connection = engine.connection
     connection.execute(
         "CREATE OR REPLACE TEMP TABLE forms AS SELECT DISTINCT ON (concept_id) * EXCLUDE (filename) "
@@ -85,12 +90,16 @@ def _describe_concepts(engine: Engine, language: str) -> None:
         "SELECT concept_id, any_value(spelling) AS spelling "
         "FROM spellings ANTI JOIN forms USING (concept_id) GROUP BY ALL"
     ).to_arrow_table()
-    for batch in unknown.to_batches(100_000):
-        engine.view_table("new_forms", _forms(batch, language, zipf_scale(language)))
-        connection.execute("INSERT INTO forms FROM new_forms")
+    with ThreadPoolExecutor(1) as thread:
+        described = thread.map(partial(_forms, language), unknown.to_batches(100_000))
+        yield
+        for table in described:
+            engine.view_table("new_forms", table)
+            connection.execute("INSERT INTO forms FROM new_forms")
 
 
-def _forms(batch: pa.RecordBatch, language: str, zipf: Callable[[str], float | None]) -> pa.Table:
+def _forms(language: str, batch: pa.RecordBatch) -> pa.Table:
+    zipf = zipf_scale(language)
     forms = [normal_form(spelling) for spelling in batch["spelling"].to_pylist()]
     columns = [
         batch["concept_id"],

@@ -12,6 +12,9 @@ SELECT concept_id, min(group_id) FILTER (NOT is_capitalised) AS plain_id, min(gr
 FROM members
 GROUP BY ALL;
 
+-- The planner can't see how far unnest multiplies rows, and would hold all mentions in a hash table.
+SET disabled_optimizers = 'join_order,build_side_probe_side';
+
 INSERT INTO mentions
 SELECT
     getvariable('corpus'), found.doc_id, getvariable('model'),
@@ -28,6 +31,8 @@ FROM (
 ) AS found
 LEFT JOIN concept_groups ON concept_groups.concept_id = m.concept_id
 LEFT JOIN boilerplate ON boilerplate.doc_id = found.doc_id AND boilerplate.sentence_start = m.sentence_start;
+
+RESET disabled_optimizers;
 
 INSERT INTO concept_stats BY NAME
 SELECT getvariable('corpus') AS corpus, getvariable('model') AS model, * EXCLUDE (filename) FROM stats;

@@ -25,6 +25,9 @@ FROM spans
 WHERE is_first_label
 GROUP BY ALL;
 
+-- With one label, the counts by label are those above.
+SET VARIABLE only_label = (SELECT if(min(label) = max(label), min(label), NULL) FROM spans);
+
 CREATE OR REPLACE TEMP TABLE type_counts AS
 SELECT
     concept_id,
@@ -35,7 +38,12 @@ SELECT
     min(published) AS first_seen,
     max(published) AS last_seen
 FROM spans
-GROUP BY ALL;
+WHERE getvariable('only_label') IS NULL
+GROUP BY ALL
+UNION ALL BY NAME
+SELECT * EXCLUDE (mean_score), getvariable('only_label')::VARCHAR AS label
+FROM counts
+WHERE getvariable('only_label') IS NOT NULL;
 
 CREATE OR REPLACE TEMP TABLE spellings AS
 WITH surfaces AS (

@@ -74,20 +74,22 @@ class SpanHead(Head):
         n_rows = len(vectors)
         parts = self.parts(self.dropout(vectors))
         if states is not None:
-            parts = parts + self.known_parts(self._known_edges(states))
+            parts = parts.addmm_(
+                self._known_edges(states).to(parts), self.known_parts.weight.T.to(parts)
+            )
         first, last, word = parts.chunk(3, dim=1)
-        first = first.contiguous()
+        first, by_width = first.contiguous(), None if states is None else states.T.contiguous()
         last, word = (functional.pad(part, (0, 0, 0, self.max_span)) for part in (last, word))
         inside, first_gate = torch.zeros_like(first), first + 1
         for width in range(self.max_span):
             inside = inside + word[width : width + n_rows]
             hidden = torch.addcmul(first, first_gate, last[width : width + n_rows])
             hidden = hidden.add_(inside, alpha=1 / (width + 1))
-            if states is None:
+            if by_width is None:
                 hidden = hidden.add_(self.length[width].to(hidden.dtype))
             else:
                 by_state = (self.state.weight + self.length[width]).to(hidden.dtype)
-                hidden = hidden.add_(by_state.index_select(0, states[:, width]))
+                hidden = hidden.add_(by_state.index_select(0, by_width[width]))
             yield hidden.relu_()
 
     def losses(
