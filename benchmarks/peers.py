@@ -7,7 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 _PROCESSES = 2
-_BATCH_SIZE = 8  # In articles. Larger batches fall out of the cache.
+_BATCH_SIZE = 1  # In articles. It was the quickest of 1, 2, 8 and 64.
 
 
 def _spacy_share(texts: list[str]) -> float:

@@ -34,6 +34,7 @@ counted AS (
         group_id,
         count(*) AS doc_freq,
         sum(boilerplate) / sum(mentions) AS boilerplate_share,
+        avg((boilerplate = mentions)::INTEGER) AS boilerplate_documents,
         min(published) AS first_seen,
         max(published) AS last_seen
     FROM (
@@ -61,7 +62,9 @@ marked AS (
     GROUP BY ALL
 ),
 judged AS (
-    SELECT *, coalesce(decision, if(boilerplate_share >= 0.5, 'boilerplate', 'candidate')) AS status
+    SELECT
+        * REPLACE (least(score, score * (1 - boilerplate_share)) AS score),
+        coalesce(decision, if(boilerplate_documents >= 0.5, 'boilerplate', 'candidate')) AS status
     FROM grouped JOIN counted USING (group_id) LEFT JOIN marked USING (group_id)
 )
 SELECT

@@ -32,4 +32,4 @@ COMMENT ON COLUMN mentions.n_words IS 'Words in it, as separated by white space.
 COMMENT ON COLUMN mentions.level IS '1 if it holds no other mention, else one more than the highest level that it holds.';
 COMMENT ON COLUMN mentions.is_outermost IS 'True if no longer mention holds it.';
 COMMENT ON COLUMN mentions.group_id IS 'The group of its spelling. With corpus, joins to terms.';
-COMMENT ON COLUMN mentions.is_boilerplate IS 'True if its sentence is page furniture: it stands word for word in five or more documents, a week or more apart.';
+COMMENT ON COLUMN mentions.is_boilerplate IS 'True if its sentence is page furniture: five or more documents, a week or more apart, have it word for word, or open eight sentences each as it does.';

@@ -19,7 +19,7 @@ COMMENT ON COLUMN terms.corpus IS 'The corpus''s name.';
 COMMENT ON COLUMN terms.group_id IS 'With corpus, joins to variants and mentions. It is also the concept_id of its base form.';
 COMMENT ON COLUMN terms.term IS 'The spelling that names it.';
 COMMENT ON COLUMN terms.rank IS 'Its place by score, from 1. NULL if it is left out of lists: see status.';
-COMMENT ON COLUMN terms.score IS 'The highest termhood of its concepts.';
+COMMENT ON COLUMN terms.score IS 'The highest termhood of its concepts, times the share of its mentions that are outside boilerplate.';
 COMMENT ON COLUMN terms.freq IS 'Spans of all its variants, nested ones included.';
 COMMENT ON COLUMN terms.doc_freq IS 'Documents that mention any variant.';
 COMMENT ON COLUMN terms.standalone_freq IS 'Its spans that no longer mention holds.';
@@ -27,7 +27,7 @@ COMMENT ON COLUMN terms.first_seen IS 'The earliest date of a document that ment
 COMMENT ON COLUMN terms.last_seen IS 'The latest date of a document that mentions it.';
 COMMENT ON COLUMN terms.n_words IS 'Words in term, as separated by white space.';
 COMMENT ON COLUMN terms.wikipedia_title IS 'The loaded title that matches its base form, or else another variant.';
-COMMENT ON COLUMN terms.status IS 'candidate or accepted; or, left out of lists: rejected, stopped (on the stop list) or boilerplate (half or more of its mentions are).';
+COMMENT ON COLUMN terms.status IS 'candidate or accepted; or, left out of lists: rejected, stopped (on the stop list) or boilerplate (half or more of its documents have it only there).';
 COMMENT ON COLUMN terms.note IS 'The reviewer''s note.';
 
 CREATE TABLE arrivals (

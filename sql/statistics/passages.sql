@@ -18,6 +18,17 @@ FROM sentences SEMI JOIN (
     SELECT signature, sentence_end - sentence_start AS length FROM sentences GROUP BY ALL HAVING count(*) >= 5
 ) AS common ON common.signature = sentences.signature AND length = sentence_end - sentence_start;
 
+-- The items of a gallery open alike, "Hide Caption 3 of 20", and go on differently.
+CREATE OR REPLACE TEMP TABLE openings AS
+SELECT doc_id, unnest(starts) AS sentence_start
+FROM (
+    SELECT doc_id, list(sentence_start) AS starts
+    FROM spans
+    WHERE start_char < sentence_start + 8 AND is_outermost AND is_first_label
+    GROUP BY doc_id, concept_id, start_char - sentence_start
+    HAVING count(*) >= 8
+);
+
 -- "heart failure (HF)" or "HF (heart failure)": two spans that a space and a bracket could part.
 -- As in Schwartz and Hearst's algorithm, the long form starts with the short form's first letter,
 -- and has the others in order.
@@ -56,6 +67,8 @@ FROM (
     SELECT doc_id, start_char, end_char + 1 AS end_char FROM neighbours
     UNION
     FROM lookalikes
+    UNION
+    SELECT doc_id, sentence_start, sentence_start + 24 FROM openings
 ) JOIN kept USING (doc_id)
 GROUP BY ALL;
 
@@ -69,8 +82,13 @@ WITH sentences AS MATERIALIZED (
     SELECT doc_id, published, sentence_start, passage
     FROM lookalikes JOIN kept USING (doc_id) JOIN passages USING (doc_id)
     WHERE start_char = sentence_start AND end_char = sentence_end
+    UNION
+    SELECT doc_id, published, sentence_start, regexp_replace(passage, '\d+', '0', 'g')[:18] AS opening
+    FROM (SELECT DISTINCT * FROM openings) JOIN kept USING (doc_id) JOIN passages USING (doc_id)
+    WHERE start_char = sentence_start AND end_char = sentence_start + 24
+    QUALIFY count(*) OVER (PARTITION BY doc_id, opening) >= 8
 )
-SELECT doc_id, sentence_start
+SELECT DISTINCT doc_id, sentence_start
 FROM sentences SEMI JOIN (
     SELECT passage
     FROM sentences

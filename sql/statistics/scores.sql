@@ -17,7 +17,11 @@ SELECT
     -- Frantzi, Ananiadou and Mima's C-value, with 1 added to the length so that single words score.
     log2(forms.n_words + 1) * (freq - coalesce(mean_freq, 0)) AS c_value,
     log2(freq * 1e9 / corpus.n_words) - if(zipf < 1, 1, zipf) * log2(10) AS keyness,
-    if(getvariable('is_ranked'), mean_score, coalesce(keyness, 1) * ln(1 + standalone_freq)) AS termhood
+    CASE
+        WHEN getvariable('is_ranked') THEN mean_score
+        -- wordfreq takes a phrase to be nearly as common as its rarest word, which lowers its keyness.
+        ELSE coalesce(keyness, 1) * if(forms.n_words > 1, 1.5, 1) * ln(1 + sqrt(doc_freq::DOUBLE * standalone_freq))
+    END AS termhood
 FROM counts
 JOIN forms USING (concept_id)
 LEFT JOIN holders USING (concept_id)

@@ -125,3 +125,15 @@ def test_the_cookbook_runs_in_this_client_and_an_old_one(town):
     command = [sys.executable, "-c", program, old, town.database.resolve()]
     done = subprocess.run(command, input=json.dumps(COOKBOOK), capture_output=True, text=True)
     assert done.stdout.strip() == str(counts), done.stderr
+
+
+def test_a_gallery_s_captions_are_furniture(own_town):
+    def gallery(day):
+        captions = [f"Photo ticket {n} of 12: the tram at stop {day}{n}." for n in range(1, 13)]
+        return {"date": f"2031-05-{day:02}", "text": " ".join([*captions, f"Flood {day} rose."])}
+
+    with word_list():
+        source = own_town.write("galleries.jsonl", json_lines(map(gallery, range(1, 15, 3))))
+        own_town.run(source, corpus="galleries")
+    statuses = own_town.query("SELECT lower(term), status FROM terms WHERE corpus = 'galleries'")
+    assert dict(statuses) == {"ticket": "boilerplate", "tram": "boilerplate", "flood": "candidate"}
