@@ -65,6 +65,10 @@ def grids() -> dict[str, list[Row]]:
         "silver": both("silver", has_silver=True),
         "entities": both("entities", **with_entities)
         + both("entities-unscored", trains_on_entities=True),
+        "base-size": [
+            row.but("mpnet", encoder={"name": _ENCODERS[-1]})
+            for row in both("entities", **with_entities)
+        ],
         "paper": [
             paper,
             replace(paper, name="paper-entities", **with_entities),

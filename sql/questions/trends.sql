@@ -21,6 +21,14 @@ COMMENT ON MACRO TABLE timeline IS 'For each day, week, month, quarter or year t
 CREATE MACRO internal.surprise(seen, foreseen) AS CASE WHEN seen > 0 THEN 2 * seen * ln(seen / foreseen) ELSE 0 END;
 COMMENT ON MACRO internal.surprise IS 'One cell''s part of the log-likelihood ratio G². Not public.';
 
+-- Every July, "July" rises.
+CREATE MACRO internal.is_date(wording) AS regexp_full_match(
+    wording,
+    '(\d\d? )?(January|February|March|April|May|June|July|August|September|October|November|December|'
+    || '(Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\.?)( \d\d?)?(,? \d{4})?'
+);
+COMMENT ON MACRO internal.is_date IS 'Whether a term is only a month or a day, in English. Not public.';
+
 CREATE MACRO rising(corpus_name, first_day, last_day, baseline_days := 365, top := 50) AS TABLE
 WITH dated AS MATERIALIZED (
     SELECT corpus, doc_id, n_words, published >= first_day::DATE AS is_now
@@ -57,7 +65,7 @@ SELECT
     internal.surprise(compared.doc_freq, expected) + internal.surprise(n_now - compared.doc_freq, n_now - expected) AS strength,
     group_id
 FROM compared JOIN terms USING (group_id)
-WHERE corpus = corpus_name AND rank IS NOT NULL AND compared.doc_freq > expected
+WHERE corpus = corpus_name AND rank IS NOT NULL AND compared.doc_freq > expected AND NOT internal.is_date(term)
 UNION ALL BY NAME
 SELECT error(concat(
     'rising needs documents from ', first_day, ' to ', last_day, ', and some in the ', baseline_days,

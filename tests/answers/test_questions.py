@@ -48,7 +48,7 @@ def test_rising_allows_for_volume_and_ignores_furniture(town):
     # "council" is in three times as many documents in April, but so is everything.
     rising = town.column("SELECT term FROM rising('news', '2031-04-01', '2031-04-30')")
     assert set(rising[:2]) == {"flood", "sandbag"}
-    assert "newsletter" not in rising
+    assert not {"newsletter", "April"} & set(rising)
     assert town.query("SELECT status, rank FROM terms WHERE term = 'newsletter'") == [
         ("boilerplate", None)
     ]

@@ -16,7 +16,7 @@ from nerpipe.text.phrases import phrase_key
 
 PHRASES = """heart failure|heart-failure|heart failures|heart|failure|hf|us|aids|aid|window|windows
 council|councils|council's|ferry|ferries|harbour|harbour ferry|night harbour ferry|flood|sandbag
-newsletter|lorry|truck|budget|café|tram|turbine|ticket|sum(a1)|a<b|=cmd""".replace("\n", "|")
+april|newsletter|lorry|truck|budget|café|tram|turbine|ticket|sum(a1)|a<b|=cmd""".replace("\n", "|")
 HOSTILE = '=HYPERLINK("x") made the tram </script><img src=x onerror=alert(1)> late \x07 & "sad".'
 ONCE = [
     "Doctors in Arden treat heart failure (HF) with rest.",
@@ -62,6 +62,7 @@ def articles():
         lines += [f"The harbour ferry sold ticket {number}."] * (number % 2)
         if day.month == 4:
             lines += [f"The flood took sandbag {number} away."] * (number % 3 > 0)
+            lines += [f"It is day {day.day} of April."]
             lines += ["Sign up for our newsletter today."]
         lines += ONCE[number : number + 1]
         url = f"https://news.example/{number}"
