@@ -20,6 +20,9 @@ from nerpipe.text.phrases import phrase_key
 
 TABLES = ("stats", "type_stats", "nesting", "members", "forms", "boilerplate", "arrivals")
 _DOCUMENT_ARRIVALS = "document_arrivals.parquet"
+_PASSAGES = pa.schema(
+    {"doc_id": pa.int64(), "start_char": pa.int32(), "end_char": pa.int32(), "passage": pa.string()}
+)
 _FORMS = pa.schema(
     [
         ("concept_id", pa.int64()),
@@ -66,6 +69,7 @@ def compute_statistics(
             engine.view_files("known_concepts", known, _arrivals("concept_id"))
             engine.run("statistics/counts")
             with _describing_concepts(engine, extraction.language):
+                _cut_passages(engine)
                 engine.run("statistics/passages")
             engine.run("statistics/scores", is_ranked=extraction.marked is not None)
             engine.run("statistics/arrivals")
@@ -76,6 +80,15 @@ def compute_statistics(
 
 def _arrivals(key: str) -> pa.Schema:
     return pa.schema([(key, pa.int64()), ("run_id", pa.int32())])
+
+
+def _cut_passages(engine: Engine) -> None:
+    """Not in SQL: substr reads a text from its start each time, which is quadratic in a long one."""
+    result, tables = engine.run("statistics/places"), [_PASSAGES.empty_table()]
+    while rows := result.fetchmany(256):
+        cut = [(doc, a, b, text[a:b]) for doc, text, places in rows for a, b in places]
+        tables.append(pa.table(list(map(list, zip(*cut, strict=True))), schema=_PASSAGES))
+    engine.view_table("passages", pa.concat_tables(tables))
 
 
 @contextmanager
