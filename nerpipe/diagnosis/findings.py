@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from nerpipe.diagnosis.analyses import Analysis
 from nerpipe.examples.example import TERM
 from nerpipe.models.model import Model
+from nerpipe.scoring.counts import Counts
 
 _KEY_WORDS, _SHOWN = 100, 8
 _RAREST_PER_MILLION = 0.01
 _LEAST_KEY_WORDS_COVERED = 0.6
+_LEAST_F1 = 0.35
 _MOST_MISSED = 0.4
 _MOST_CARRIED_OVER = 0.25
 _MOST_TEXT_PER_MILLION = 100
@@ -43,10 +45,23 @@ def findings(analysis: Analysis, model: Model) -> Iterator[Finding]:
     yield _occurrences_missed(analysis)
     yield _carried_over(analysis, is_for_terms=model.labels == [TERM])
     yield _text_frequency(analysis, words, is_tagger=model.labels == [TERM] and not model.ranker)
+    if analysis.gold:
+        yield _against_gold(analysis)
 
 
 def trust(found: Iterable[Finding]) -> str:
     return ("high", "medium", "low")[min(2, sum(finding.is_concern for finding in found))]
+
+
+def _against_gold(analysis: Analysis) -> Finding:
+    f1 = Counts(*(len(analysis.sets[name]) for name in ("gold", "predicted", "right"))).f1 or 0
+    return Finding(
+        "gold terms",
+        f1,
+        f1 < _LEAST_F1,
+        f"Its list scores {100 * f1:.0f} F1 against the gold terms."
+        + " Train a `terms` model on such annotations." * (f1 < _LEAST_F1),
+    )
 
 
 def _key_words_covered(analysis: Analysis, words: Counter[str]) -> Finding:

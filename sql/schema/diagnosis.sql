@@ -32,7 +32,7 @@ CREATE TABLE findings (
     is_concern BOOLEAN NOT NULL,
     explanation VARCHAR NOT NULL
 );
-COMMENT ON TABLE findings IS 'What bears on how far to trust the model. None needs gold terms.';
+COMMENT ON TABLE findings IS 'What bears on how far to trust the model. Only the measure "gold terms" needs any.';
 COMMENT ON COLUMN findings.name IS 'The diagnosis''s name.';
 COMMENT ON COLUMN findings.measure IS 'What was measured.';
 COMMENT ON COLUMN findings.value IS 'NULL where there was nothing to measure.';

@@ -7,7 +7,7 @@ from filelock import FileLock
 
 from nerpipe.errors import IncompleteRunError, NerpipeError
 from nerpipe.flows.corpora import extract, ingest
-from nerpipe.flows.examples import label, titles
+from nerpipe.flows.examples import augment, label, titles
 from nerpipe.flows.models import evaluate
 from nerpipe.pipeline.request import Request
 from nerpipe.pipeline.run import start_run
@@ -121,3 +121,7 @@ def test_titles_label_and_evaluate_run_singly(api, write_news, tmp_path):
     assert counts["documents"] == 20
     assert scores["gold"] == counts["concepts"] > 0
     assert scores["f1"] == scored.result() > 0
+
+    silver = tmp_path / "silver.jsonl"
+    augment(examples, str(silver), corpus="news", tagger="bundled", workspace=workspace)
+    assert silver.read_text().count('"silver"') == 20

@@ -42,6 +42,9 @@ def test_diagnose_with_gold_scores_and_compares(project, annotated, terms_model)
         "WHERE scoring = 'outermost phrases'"
     )
     assert project.column("SELECT f1 FROM diagnosis.curve ORDER BY sentences")[-1] == f1 > 0.7
+    assert project.column("SELECT value FROM diagnosis.findings WHERE measure = 'gold terms'") == [
+        f1
+    ]
     changes = dict(project.query("SELECT change, n FROM diagnosis.comparison WHERE unit = 'terms'"))
     [predicted] = project.column("SELECT count(*) FROM diagnosis.terms WHERE is_predicted")
     assert changes["common"] + changes["lost"] == predicted
