@@ -79,12 +79,12 @@ class Genia:
         heads = {
             "`begin`, the paper's class weights": ("begin-weighted", paper_head),
             "`begin`, no class weights": ("begin", unweighted),
-            "`span`, no grid or memory": ("span", {"max_span": 6, "grid": False, "memory": False}),
+            "`span`, no grid or memory": ("span", {"max_span": 6, "width": 48, "grid": False}),
         }
+        encoder = {"affixes": False, "word_dropout": 0.1}
+        shared = {"keep_tokens": True, "encoder": encoder, "training": {"epochs": 5}}
         trials = {
-            title: Trial(
-                name, "fast", {"keep_tokens": True, "head": head, "training": {"epochs": 5}}
-            )
+            title: Trial(name, "fast", shared | {"head": head})
             for title, (name, head) in heads.items()
         }
         print_table(["Head", *_BY_LENGTH], self._by_length(trials))

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -30,9 +31,12 @@ def run_spacy(texts: list[str]) -> float:
 def run_jate(texts: list[str]) -> float:
     import jate
 
-    started = time.perf_counter()
-    assert len(jate.extract_corpus(texts))
-    return time.perf_counter() - started
+    with tempfile.TemporaryDirectory() as folder:  # It takes a long string for a path.
+        for number, text in enumerate(texts):
+            Path(folder, f"{number}.txt").write_text(text, "utf-8")
+        started = time.perf_counter()
+        assert list(jate.extract_corpus(folder))
+        return time.perf_counter() - started
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 """Parse the command line, run one command, and turn a failure into one message."""
 
 import argparse
+import atexit
+import gc
 import io
 import logging
 import os
@@ -40,6 +42,9 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         module.register(commands)
     options = parser.parse_args(arguments)
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # Spinning threads crawl on a shared core.
+    # Importing torch makes a million lasting objects. Don't scan them over and over, or at exit.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     _log_to_stderr()
     if isinstance(sys.stdout, io.TextIOWrapper):  # Results hold any character, whatever the locale.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
