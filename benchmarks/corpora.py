@@ -1,5 +1,6 @@
 """Corpora of any size and shape, made from real articles."""
 
+import bz2
 import gzip
 import json
 import random
@@ -50,6 +51,20 @@ def growing_copies(articles: list[dict], copies: int) -> Iterator[dict]:
             chance.shuffle(paragraphs)
             names = {key: f"{article[key]}-{copy}" for key in ("id", "url") if key in article}
             yield article | names | {"text": "\n".join([*paragraphs, f"Copy {copy}."])}
+
+
+def modernise(dump: Path, out: Path) -> None:
+    """WikiExtractor finds no article without <ns> and <redirect>, which the 2006 dump lacks."""
+    xml = bz2.decompress(dump.read_bytes()).decode()
+    namespaces = {name: key for key, name in re.findall(r'<namespace key="(.+?)">(.+?)<', xml)}
+    header, *pages = xml.split("<page>")
+    for number, page in enumerate(pages):
+        prefix = re.search(r"<title>([^:<]*):", page)
+        added = f"\n    <ns>{namespaces.get(prefix[1], 0) if prefix else 0}</ns>"
+        if target := re.search(r'preserve">#REDIRECT:? *\[\[([^]"\n]+)', page, re.IGNORECASE):
+            added += f'\n    <redirect title="{target[1]}" />'
+        pages[number] = page.replace("</title>", f"</title>{added}", 1)
+    out.write_bytes(bz2.compress("<page>".join([header, *pages]).encode()))
 
 
 def one_liners(articles: list[dict], count: int) -> Iterator[str]:

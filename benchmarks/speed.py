@@ -13,7 +13,7 @@ from pathlib import Path
 
 import duckdb
 
-from benchmarks.corpora import growing_copies, one_liners, read_articles, write_texts
+from benchmarks.corpora import growing_copies, modernise, one_liners, read_articles, write_texts
 from benchmarks.costs import (
     NERPIPE,
     NEWS,
@@ -63,8 +63,9 @@ class Speed:
         report("Two workers", two, f"{one.seconds / two.seconds:.2f}x one worker", "1.7")
 
     def wikipedia(self) -> None:
-        for year in (2016, 2006):
-            [dump] = self.data.glob(f"wikipedia/enwiki-{year}-*.bz2")
+        [small], [old] = (self.data.glob(f"wikipedia/enwiki-{y}-*.bz2") for y in (2016, 2006))
+        modernise(old, large := self.work / "enwiki-2006.xml.bz2")
+        for year, dump in ((2016, small), (2006, large)):
             workspace = self.work / f"wikipedia-{year}"
             ours = measure(workspace, "ingest", dump, "--corpus", "wiki", "--workers", 2)
             result = f"{dump.stat().st_size / 1e6:.1f} MB, {stored_words(workspace):,} words"
@@ -74,7 +75,11 @@ class Speed:
             *(dump, "--json", "--no-templates", "--quiet", "--processes", 2),
             *("--output", self.work / "wikiextractor"),
         )
-        report("WikiExtractor on it", theirs, f"nerpipe is {theirs.seconds / ours.seconds:.1f}x")
+        files = self.work.glob("wikiextractor/*/*")
+        lines = (line for file in files for line in file.read_bytes().splitlines())
+        words = sum(len(json.loads(line)["text"].split()) for line in lines)
+        result = f"{words:,} words: nerpipe is {theirs.seconds / ours.seconds:.1f}x"
+        report("WikiExtractor on it", theirs, result)
 
     def start(self) -> None:
         write_texts(file := self.work / "100.jsonl", (a["text"] for a in self.articles[:100]))
