@@ -8,6 +8,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # Test files run side by side.
+pytest.register_assert_rewrite("tests.pipeline.harness")
 
 
 @pytest.fixture(scope="session")

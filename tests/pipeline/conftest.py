@@ -2,9 +2,7 @@ import logging
 
 import pytest
 
-pytest.register_assert_rewrite("tests.pipeline.harness")
-
-from tests.pipeline.harness import Project, changed_model  # noqa: E402
+from tests.pipeline.harness import Project, changed_model
 
 
 @pytest.fixture(scope="module", autouse=True)
