@@ -102,9 +102,13 @@ class Api:
         self.url = url
 
     def call(self, method, path, body=None):
-        response = httpx.request(
-            method, self.url + path, json=body, timeout=TIMEOUT, trust_env=False
-        )
+        for _ in range(20):
+            response = httpx.request(
+                method, self.url + path, json=body, timeout=TIMEOUT, trust_env=False
+            )
+            if response.status_code != 503:  # Its SQLite is busy; Prefect's own client retries too.
+                break
+            time.sleep(0.5)
         assert response.is_success, response.text
         return response.json() if response.content else None
 
