@@ -1,6 +1,7 @@
-"""Store a tiny model and workspace in today's formats: `python -m tests.stored.make VERSION`.
+"""Store a tiny model and workspace in today's formats: `python -m tests.stored.make NAME`.
 
-Run it once for each new format version. Never remake an old one: it stands for users' files.
+NAME is the new folder's, such as v2. Run it once for each new format version.
+Never remake an old one: it stands for users' files.
 """
 
 import json
@@ -13,6 +14,7 @@ from pathlib import Path
 from tests.pipeline import invented
 
 HERE = Path(__file__).parent
+SAMPLE = HERE.parent.parent / "examples" / "invented-news.jsonl"
 QUERIES = [
     "SELECT corpus, doc_id, title, url, published, text, meta FROM documents ORDER BY ALL",
     "SELECT doc_id, start_char, end_char, concept_id, label, level FROM mentions ORDER BY ALL",
@@ -21,11 +23,16 @@ QUERIES = [
     "SELECT corpus, run_id, status, records_read FROM runs WHERE run_id = 1 ORDER BY ALL",
     "SELECT source, position FROM rejects ORDER BY ALL",
     "SELECT alias, title FROM aliases ORDER BY ALL",
+    "SELECT corpus, term, freq, status, note FROM terms ORDER BY ALL",
+    "SELECT corpus, concept, decision, note, variants FROM reviews ORDER BY ALL",
+    "SELECT corpus, model, n_documents, is_extracted FROM corpora ORDER BY ALL",
+    "SELECT corpus, model, concept, freq FROM other_models.concept_stats ORDER BY ALL",
 ]
+REVIEW = "term,decision,note\nwind turbine,accepted,Keep the singular.\nemissions,rejected,\n"
 
 
 def make(version):
-    folder = Path(f"/tmp/nerpipe-v{version}")  # A workspace remembers its sources' paths.
+    folder = Path(f"/tmp/nerpipe-{version}")  # A workspace remembers its sources' paths.
     folder.mkdir()
 
     def nerpipe(*arguments):
@@ -40,6 +47,11 @@ def make(version):
         "news.jsonl": invented.json_lines(invented.articles(4)) + "{broken\n",
         "wiki.xml": invented.wiki_dump(pages),
         "titles.txt": "Wind_power\nHarbour\n",
+        "manuals.jsonl": invented.json_lines(invented.articles(6, seed=1)),
+        "sample.jsonl": "".join(SAMPLE.read_text("utf-8").splitlines(keepends=True)[:3]),
+        "review.csv": REVIEW,
+        "stop.txt": "year\n",
+        "ranked.toml": (HERE / "tiny.toml").read_text() + "\n[ranker]\nevidence = ['counts']\n",
     }.items():
         (folder / name).write_text(content, "utf-8")
     data = ["--train", "train.jsonl", "--dev", "dev.jsonl"]
@@ -47,10 +59,18 @@ def make(version):
     nerpipe("titles", "titles.txt")
     nerpipe("run", "news.jsonl", "--corpus", "news", "--model", "tiny")
     nerpipe("run", "wiki.xml", "--corpus", "wiki", "--model", "tiny")
+    # A corpus with the bundled model, an earlier model's results and reviews.
+    nerpipe("run", "sample.jsonl", "--corpus", "sample", "--model", "tiny")
+    nerpipe("run", "--corpus", "sample", "--model", "concepts-en")
+    nerpipe("review", "review.csv", "--stop-list", "stop.txt", "--corpus", "sample")
+    # A corpus whose model has a ranker, and so stores candidates as well as mentions.
+    nerpipe("train", "--preset", "concepts", "--config", "ranked.toml", *data, "--out", "ranked")
+    nerpipe("run", "manuals.jsonl", "--corpus", "manuals", "--model", "ranked")
     expected = {query: json.loads(nerpipe("sql", query, "--format", "json")) for query in QUERIES}
 
-    stored = HERE / f"v{version}"
-    shutil.copytree(folder / "tiny", stored / "tiny")
+    stored = HERE / version
+    for model in ("tiny", "ranked"):
+        shutil.copytree(folder / model, stored / model, ignore=shutil.ignore_patterns("*.png"))
     derived = shutil.ignore_patterns("nerpipe.duckdb", "locks")
     shutil.copytree(folder / "workspace", stored / "workspace", ignore=derived)
     rows = {query: [list(row.values()) for row in found] for query, found in expected.items()}
@@ -59,4 +79,4 @@ def make(version):
 
 
 if __name__ == "__main__":
-    make(int(sys.argv[1]))
+    make(sys.argv[1])

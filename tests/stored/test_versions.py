@@ -15,12 +15,12 @@ from tests.pipeline.harness import changed_model, run_command
 from tests.pipeline.invented import articles, json_lines
 
 HERE = Path(__file__).parent
-VERSIONS = range(1, max(config.FORMAT_VERSION, folder.FORMAT_VERSION) + 1)
+VERSIONS = sorted(path.parent.name for path in HERE.glob("v*/expected.json"))
 
 
-@pytest.fixture(params=VERSIONS, ids="v{}".format)
+@pytest.fixture(params=VERSIONS)
 def stored(request, project):  # noqa: F811
-    version = HERE / f"v{request.param}"
+    version = HERE / request.param
     shutil.copytree(version / "workspace", project.workspace)
     return project, version
 
@@ -29,6 +29,11 @@ def check_expected(opened, version):
     for query, rows in json.loads((version / "expected.json").read_bytes()).items():
         found = json.loads(opened.do("sql", query, "--format", "json").out)
         assert [list(row.values()) for row in found] == rows, query
+
+
+def test_every_format_version_is_stored():
+    newest = max(config.FORMAT_VERSION, folder.FORMAT_VERSION)
+    assert {f"v{number}" for number in range(1, newest + 1)} <= set(VERSIONS)
 
 
 def test_a_stored_workspace_publishes_what_it_did_then(stored):
@@ -51,9 +56,11 @@ def test_a_stored_workspace_takes_new_documents_and_repeats_no_work(stored):
 
 @pytest.mark.parametrize("version", VERSIONS)
 def test_a_stored_model_finds_what_it_did_then(version):
-    expected = json.loads((HERE / f"v{version}" / "expected.json").read_bytes())
+    expected = json.loads((HERE / version / "expected.json").read_bytes())
     documents, mentions = list(expected.values())[:2]
-    found = nerpipe.load(HERE / f"v{version}" / "tiny").extract(row[5] for row in documents)
+    documents = [row for row in documents if row[0] in ("news", "wiki")]
+    mentions = [row for row in mentions if row[0] in {document[1] for document in documents}]
+    found = nerpipe.load(HERE / version / "tiny").extract(row[5] for row in documents)
     assert sorted(
         (row[1], mention.start_char, mention.end_char, mention.label)
         for row, in_row in zip(documents, found, strict=True)
