@@ -9,9 +9,9 @@ import torch
 
 from benchmarks.corpora import read_articles
 from benchmarks.tables import print_table
+from nerpipe.extract.shard import mention_columns
 from nerpipe.models.folder import find_model
 from nerpipe.models.saving import load_model
-from nerpipe.pipeline.extract_shard import mention_columns
 from nerpipe.text.sequence import split_texts
 
 _ARTICLES_A_SHARD = 340

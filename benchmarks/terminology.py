@@ -19,18 +19,18 @@ from benchmarks.term_grids import DOMAINS, Row, grids
 from benchmarks.trials import common_options, start
 from nerpipe.examples.example import Example, as_terms
 from nerpipe.examples.reading import read_examples
-from nerpipe.files import write_whole
+from nerpipe.files.atomic import write_whole
+from nerpipe.ingest.titles import load_titles, loaded_title_keys
 from nerpipe.labelling.patterns import term_patterns
 from nerpipe.labelling.taggers import load_tagger
+from nerpipe.learn.augment import augment
 from nerpipe.models.devices import choose_device
 from nerpipe.models.encoders.frozen import keeping_vectors
 from nerpipe.models.model import Model
-from nerpipe.pipeline.augment import augment
-from nerpipe.pipeline.titles import load_titles, loaded_title_keys
 from nerpipe.scoring.evaluate import predict
 from nerpipe.scoring.term_lists import FULL, OUTERMOST, TOKENS, outermost_list, score_terms
 from nerpipe.storage.workspace import Workspace
-from nerpipe.terms.evidence import Kind
+from nerpipe.term_ranking.evidence import Kind
 from nerpipe.text.words import Indices
 from nerpipe.training.fitting import fit_network
 from nerpipe.training.ranking import Fold, TermsTrainer, fit_ranker, read_fold

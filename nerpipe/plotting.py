@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from nerpipe.files import replacing
+from nerpipe.files.atomic import replacing
 
 _STYLE = {
     "text.parse_math": False,  # A label such as "$x$" is text.

@@ -7,9 +7,9 @@ from pathlib import Path
 from prefect import get_run_logger
 
 from nerpipe.errors import NerpipeError
-from nerpipe.files import replacing
+from nerpipe.files.atomic import replacing
+from nerpipe.files.urls import is_url
 from nerpipe.models.folder import find_model
-from nerpipe.sources.remote import is_url
 from nerpipe.tasks.artifacts import show_table
 from nerpipe.tasks.locations import location, open_workspace
 from nerpipe.tasks.stage import stage

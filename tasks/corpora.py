@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from nerpipe.pipeline.request import Request
-from nerpipe.pipeline.run import Run, start_run
+from nerpipe.runs.request import Request
+from nerpipe.runs.run import Run, start_run
 from nerpipe.tasks.artifacts import show_table
 from nerpipe.tasks.locations import locations, model_location, open_workspace
 from nerpipe.tasks.stage import stage

@@ -10,7 +10,7 @@ from nerpipe.tasks.stage import stage
 
 @stage
 def load_titles(files: str | list[str], workspace: str | None) -> int:
-    from nerpipe.pipeline import titles
+    from nerpipe.ingest import titles
 
     count = titles.load_titles(open_workspace(workspace), locations("files", files))
     show_table("Titles", {"titles": count})
@@ -28,7 +28,7 @@ def label(
     tagger: str,
     workspace: str | None,
 ) -> dict[str, int]:
-    from nerpipe.pipeline import label as labelling
+    from nerpipe.learn import label as labelling
 
     counts = labelling.label(
         open_workspace(workspace),
@@ -54,7 +54,7 @@ def augment(
     workspace: str | None,
     **choices: Any,
 ) -> int:
-    from nerpipe.pipeline import augment as augmenting
+    from nerpipe.learn import augment as augmenting
 
     made = augmenting.augment(
         open_workspace(workspace),

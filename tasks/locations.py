@@ -4,8 +4,8 @@ import os
 from collections.abc import Sequence
 
 from nerpipe.errors import NerpipeError
+from nerpipe.files.urls import is_url
 from nerpipe.models.folder import is_bundled
-from nerpipe.sources.remote import is_url
 from nerpipe.storage.workspace import Workspace
 
 

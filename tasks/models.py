@@ -94,7 +94,7 @@ def evaluate(model: str, data: str | list[str]) -> float | None:
 
 
 def _titles() -> Any:
-    from nerpipe.pipeline.titles import loaded_title_keys
+    from nerpipe.ingest.titles import loaded_title_keys
 
     has_workspace = os.environ.get("NERPIPE_WORKSPACE")  # A worker elsewhere has none.
     return loaded_title_keys(open_workspace(None)) if has_workspace else None

@@ -15,7 +15,7 @@ from prefect.exceptions import ObjectNotFound
 from prefect.states import Cancelled, Cancelling
 
 from nerpipe.errors import NerpipeError
-from nerpipe.sources.remote import is_url
+from nerpipe.files.urls import is_url
 from nerpipe.tasks.stage import stage
 
 GPU_POOL = "gpu"

@@ -91,8 +91,8 @@ def _add_cluster(parser: ArgumentParser) -> None:
 
 
 def _run(options: Namespace) -> None:
-    from nerpipe.pipeline.request import Request
-    from nerpipe.pipeline.run import start_run
+    from nerpipe.runs.request import Request
+    from nerpipe.runs.run import start_run
     from nerpipe.storage.workspace import Workspace
 
     request = Request(
@@ -117,21 +117,21 @@ def _run(options: Namespace) -> None:
 
 
 def _publish(options: Namespace) -> None:
-    from nerpipe.pipeline.publish import publish_corpora
+    from nerpipe.publish.stage import publish_corpora
     from nerpipe.storage.workspace import Workspace
 
     publish_corpora(Workspace(options.workspace), options.corpus)
 
 
 def _titles(options: Namespace) -> None:
-    from nerpipe.pipeline.titles import load_titles
+    from nerpipe.ingest.titles import load_titles
     from nerpipe.storage.workspace import Workspace
 
     load_titles(Workspace(options.workspace), options.files, options.encoding)
 
 
 def _remove(options: Namespace) -> None:
-    from nerpipe.pipeline import remove
+    from nerpipe.runs import remove
     from nerpipe.storage.workspace import Workspace
 
     workspace = Workspace(options.workspace)

@@ -27,7 +27,7 @@ def _sql(options: Namespace) -> None:
 
 
 def _status(options: Namespace) -> None:
-    from nerpipe.pipeline.status import corpus_status
+    from nerpipe.runs.status import corpus_status
     from nerpipe.storage.workspace import Workspace
 
     workspace = Workspace(options.workspace)

@@ -62,7 +62,7 @@ def register(commands: Commands) -> None:
 
 
 def _label(options: Namespace) -> None:
-    from nerpipe.pipeline.label import label
+    from nerpipe.learn.label import label
     from nerpipe.storage.workspace import Workspace
 
     choices = given(options, "since", "before", "part", "tagger", "stanza_dir", "workers")
@@ -94,7 +94,7 @@ def _train(options: Namespace) -> None:
 
 
 def _titles(options: Namespace) -> Any:
-    from nerpipe.pipeline.titles import loaded_title_keys
+    from nerpipe.ingest.titles import loaded_title_keys
     from nerpipe.storage.workspace import Workspace
 
     return loaded_title_keys(Workspace(options.workspace))

@@ -55,7 +55,7 @@ def register(commands: Commands) -> None:
 
 def _augment(options: Namespace) -> None:
     from nerpipe.cli.output import print_table
-    from nerpipe.pipeline.augment import augment
+    from nerpipe.learn.augment import augment
     from nerpipe.storage.workspace import Workspace
 
     names = ("sources", "train", "out", "patterns", "share", "seed", "language", "tagger")
@@ -66,7 +66,7 @@ def _augment(options: Namespace) -> None:
 
 
 def _diagnose(options: Namespace) -> None:
-    from nerpipe.pipeline.diagnose import diagnose
+    from nerpipe.learn.diagnose import diagnose
     from nerpipe.storage.workspace import Workspace
 
     names = ("data", "corpus", "model", "compare", "name", "counts", "max_words", "device")

@@ -1,1 +1,1 @@
-"""DuckDB: statistics, the published file, and queries on it."""
+"""DuckDB: the private engine that the stages use, and queries on the published file."""

@@ -16,7 +16,7 @@ from nerpipe.labelling.taggers import Tagger
 from nerpipe.models.vocabulary import TrainingVocabulary
 from nerpipe.scoring.counts import Counts
 from nerpipe.scoring.term_lists import Found, outermost_list, term_tokens
-from nerpipe.terms.occurrences import find_occurrences
+from nerpipe.term_ranking.occurrences import find_occurrences
 from nerpipe.text.forms import caseless_form
 from nerpipe.text.phrases import phrase_key
 from nerpipe.text.sequence import TokenSequence, split_texts

@@ -10,7 +10,7 @@ import msgspec
 
 from nerpipe.errors import NerpipeError
 from nerpipe.examples.example import Example, Span, from_tokens
-from nerpipe.transfer import producing
+from nerpipe.files.transfer import producing
 
 
 class _NamedSpan(msgspec.Struct):

@@ -10,7 +10,7 @@ from nerpipe.database.query import fetch, reading
 from nerpipe.errors import NerpipeError
 from nerpipe.glossary.entries import VARIANT_SEPARATOR
 from nerpipe.glossary.sheets import Row, read_rows
-from nerpipe.pipeline.publish import publish
+from nerpipe.publish.stage import publish
 from nerpipe.sources.decoding import open_text
 from nerpipe.sources.opening import source_file
 from nerpipe.storage.reviews import Decision, Review

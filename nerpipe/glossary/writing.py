@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from nerpipe.errors import NerpipeError
-from nerpipe.files import replacing
+from nerpipe.files.atomic import replacing
 from nerpipe.glossary.cells import without_formula
 from nerpipe.glossary.entries import COLUMNS, Entry, spreadsheet_row
 from nerpipe.glossary.tbx import write_tbx

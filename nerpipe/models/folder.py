@@ -11,8 +11,8 @@ from typing import Any
 import xxhash
 
 from nerpipe.errors import NerpipeError
-from nerpipe.files import replacing
-from nerpipe.sources.remote import is_url
+from nerpipe.files.atomic import replacing
+from nerpipe.files.urls import is_url
 
 FORMAT_VERSION = 1
 DESCRIPTION = "model.json"
@@ -85,7 +85,7 @@ def find_model(model: str | Path | None) -> ModelFolder:
 
 def _fetch(url: str) -> ModelFolder:
     """Only the description is downloaded again while the model stays the same."""
-    from nerpipe.transfer import cache_folder, download
+    from nerpipe.files.transfer import cache_folder, download
 
     with tempfile.TemporaryDirectory() as folder:
         download(f"{url}/{DESCRIPTION}", Path(folder, DESCRIPTION))

@@ -9,10 +9,10 @@ from nerpipe.examples.example import Example, in_groups
 from nerpipe.mention import Mention
 from nerpipe.models.network import Network
 from nerpipe.models.vocabulary import TrainingVocabulary
-from nerpipe.terms.candidates import Candidates, Piece, Pieces
-from nerpipe.terms.evidence import Evidence
-from nerpipe.terms.occurrences import Accepted
-from nerpipe.terms.ranker import Ranker
+from nerpipe.term_ranking.candidates import Candidates, Piece, Pieces
+from nerpipe.term_ranking.evidence import Evidence
+from nerpipe.term_ranking.occurrences import Accepted
+from nerpipe.term_ranking.ranker import Ranker
 from nerpipe.text.sequence import TokenSequence, join_texts, split_texts
 from nerpipe.text.spans import TokenSpans
 from nerpipe.text.words import Indices

@@ -15,7 +15,7 @@ from nerpipe.models.memory import PhraseMemory
 from nerpipe.models.model import Model
 from nerpipe.models.network import Network, choose_encoder, choose_head
 from nerpipe.models.vocabulary import TrainingVocabulary
-from nerpipe.terms.ranker import Ranker
+from nerpipe.term_ranking.ranker import Ranker
 
 _WEIGHTS, _MEMORY = "weights.safetensors", "memory.safetensors"
 _VOCABULARY, _ENCODER = "vocabulary.safetensors", "encoder"

@@ -10,7 +10,7 @@ import msgspec
 
 from nerpipe.database.query import reading
 from nerpipe.errors import NerpipeError
-from nerpipe.files import write_whole
+from nerpipe.files.atomic import write_whole
 from nerpipe.report.content import report_content
 from nerpipe.storage.workspace import Workspace
 

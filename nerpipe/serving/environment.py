@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from nerpipe.errors import NerpipeError
-from nerpipe.transfer import cache_folder
+from nerpipe.files.transfer import cache_folder
 
 HOST = "127.0.0.1"
 _NO_TELEMETRY = {

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 from nerpipe.errors import NerpipeError
-from nerpipe.files import write_whole
+from nerpipe.files.atomic import write_whole
 from nerpipe.serving import environment
 from nerpipe.serving.processes import PrefectProcess
 from nerpipe.storage import locks

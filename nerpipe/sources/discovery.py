@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from nerpipe.errors import SourceError
+from nerpipe.files.urls import is_url, remote_errors
 from nerpipe.sources import file_types
-from nerpipe.sources.remote import is_url, remote_errors
 
 _WILDCARD = re.compile(r"[*?\[]")
 

@@ -7,11 +7,11 @@ from functools import partial
 from typing import BinaryIO
 
 from nerpipe.errors import SourceError
+from nerpipe.files.urls import is_url, remote_errors
 from nerpipe.sources.compression import decompress
 from nerpipe.sources.file_types import compression_of
 from nerpipe.sources.limits import Expansion
 from nerpipe.sources.records import SourceFile
-from nerpipe.sources.remote import is_url, remote_errors
 from nerpipe.sources.streams import (
     CHUNK_BYTES,
     Opener,

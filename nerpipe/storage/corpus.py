@@ -10,7 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from nerpipe.errors import NerpipeError
-from nerpipe.files import PARTIAL, delete, write_whole
+from nerpipe.files.atomic import PARTIAL, delete, write_whole
 from nerpipe.storage import locks
 from nerpipe.storage.config import LOCAL
 from nerpipe.storage.history import RunRecord

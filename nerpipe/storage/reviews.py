@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct, field
 
 from nerpipe.errors import NerpipeError
-from nerpipe.files import write_whole
+from nerpipe.files.atomic import write_whole
 
 Decision = Literal["accepted", "rejected"]
 

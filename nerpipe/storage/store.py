@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import fsspec
 
 from nerpipe.errors import NerpipeError
-from nerpipe.files import write_whole
-from nerpipe.sources.remote import is_url, remote_errors
+from nerpipe.files.atomic import write_whole
+from nerpipe.files.urls import is_url, remote_errors
 
 if TYPE_CHECKING:
     import pyarrow as pa

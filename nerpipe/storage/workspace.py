@@ -10,7 +10,7 @@ from pathlib import Path
 import tomli_w
 
 from nerpipe.errors import NerpipeError
-from nerpipe.files import PARTIAL, delete, write_whole
+from nerpipe.files.atomic import PARTIAL, delete, write_whole
 from nerpipe.storage import locks
 from nerpipe.storage.config import CorpusConfig, check_corpus_name, config_table, parse_config
 from nerpipe.storage.corpus import Corpus

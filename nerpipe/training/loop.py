@@ -11,7 +11,7 @@ import numpy as np
 import safetensors.torch
 import torch
 
-from nerpipe.files import replacing
+from nerpipe.files.atomic import replacing
 from nerpipe.models.batches import Batch, pack_batches
 from nerpipe.models.network import Inputs, Network
 from nerpipe.progress import progress_bar

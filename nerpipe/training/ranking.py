@@ -17,9 +17,9 @@ from nerpipe.examples.example import Example, as_terms
 from nerpipe.models.encoders.frozen import keeping_vectors
 from nerpipe.models.model import Model
 from nerpipe.scoring.term_lists import compare_lists, outermost_list, term_list
-from nerpipe.terms.evidence import Column, Evidence, Kind
-from nerpipe.terms.occurrences import find_occurrences
-from nerpipe.terms.ranker import PROPOSAL_FLOOR, Formula, Ranker
+from nerpipe.term_ranking.evidence import Column, Evidence, Kind
+from nerpipe.term_ranking.occurrences import find_occurrences
+from nerpipe.term_ranking.ranker import PROPOSAL_FLOOR, Formula, Ranker
 from nerpipe.text.forms import caseless_form
 from nerpipe.text.spans import TokenSpans
 from nerpipe.text.words import Indices

@@ -13,7 +13,7 @@ from nerpipe.errors import NerpipeError
 from nerpipe.examples.example import CONCEPT
 from nerpipe.models.network import Part, choose_encoder, choose_head
 from nerpipe.settings import Count, Positive, Share, parse_settings
-from nerpipe.terms.ranker import RankerSettings
+from nerpipe.term_ranking.ranker import RankerSettings
 
 _PRESETS = Path(__file__).parent / "presets"
 

@@ -8,18 +8,18 @@ import xxhash
 
 from nerpipe.errors import NerpipeError
 from nerpipe.examples.reading import read_examples
-from nerpipe.files import delete
+from nerpipe.files.atomic import delete
+from nerpipe.files.transfer import cache_folder, list_names, producing
+from nerpipe.files.urls import is_url
 from nerpipe.models.devices import choose_device
 from nerpipe.models.folder import DESCRIPTION
 from nerpipe.models.saving import save_model
-from nerpipe.sources.remote import is_url
 from nerpipe.text.words import Indices
 from nerpipe.training.card import write_card
 from nerpipe.training.fitting import fit_network, settings_of
 from nerpipe.training.ranking import TermsTrainer
 from nerpipe.training.recipe import Recipe
 from nerpipe.training.splits import Examples, read_split
-from nerpipe.transfer import cache_folder, list_names, producing
 
 
 def train(

@@ -9,8 +9,8 @@ from unittest.mock import patch
 
 import numpy as np
 
-from nerpipe.pipeline import extract_shard
-from nerpipe.terms.occurrences import find_occurrences
+from nerpipe.extract import shard as extract_shard
+from nerpipe.term_ranking.occurrences import find_occurrences
 from nerpipe.text.forms import caseless_form
 from nerpipe.text.phrases import phrase_key
 

@@ -116,10 +116,10 @@ def _serve():
     import torch
 
     import nerpipe.cli.main
-    import nerpipe.database.build
-    import nerpipe.database.swap
-    import nerpipe.pipeline.ingest
-    import nerpipe.pipeline.remove
+    import nerpipe.ingest.stage
+    import nerpipe.publish.build
+    import nerpipe.publish.swap
+    import nerpipe.runs.remove
     from nerpipe.text.frequency import zipf_scale
 
     sys.dont_write_bytecode = True  # It would shift the count of changes.

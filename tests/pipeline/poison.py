@@ -4,7 +4,7 @@ import os
 import signal
 from pathlib import Path
 
-from nerpipe.pipeline import extract_shard
+from nerpipe.extract import shard as extract_shard
 
 RAISES = "This invented text raises."
 KILLS = "This invented text kills."

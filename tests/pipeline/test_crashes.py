@@ -9,9 +9,10 @@ from dataclasses import dataclass
 
 import pytest
 
-from nerpipe.pipeline import extract_shard, ingest
-from nerpipe.pipeline.request import Request
-from nerpipe.pipeline.run import start_run
+from nerpipe.extract import shard as extract_shard
+from nerpipe.ingest import stage as ingest
+from nerpipe.runs.request import Request
+from nerpipe.runs.run import start_run
 from nerpipe.storage.corpus import Checkpoints
 from nerpipe.storage.workspace import Workspace
 from tests.pipeline import faults, invented, poison

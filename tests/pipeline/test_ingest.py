@@ -9,7 +9,7 @@ import sys
 import pyarrow.parquet as pq
 import pytest
 
-from nerpipe.pipeline import ingest
+from nerpipe.ingest import stage as ingest
 from nerpipe.sources.wiki import multistream
 from nerpipe.storage import schemas
 from tests.pipeline import invented

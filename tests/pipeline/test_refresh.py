@@ -8,7 +8,7 @@ import sys
 import pyarrow.parquet as pq
 import pytest
 
-from nerpipe.pipeline import ingest
+from nerpipe.ingest import stage as ingest
 from tests.pipeline import invented
 from tests.pipeline.harness import MODEL, PATIENCE, RESULTS, run_command, sorted_texts
 from tests.pipeline.invented import articles, json_lines
@@ -140,7 +140,7 @@ def test_an_idle_refresh_loads_no_machinery_and_leaves_the_database_alone(projec
         timeout=PATIENCE,
     ).stderr
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
-    assert "nerpipe.pipeline.run" in loaded
+    assert "nerpipe.runs.run" in loaded
     assert not loaded & {"torch", "dask", "distributed", "duckdb", "pyarrow", "prefect"}
     assert project.database.stat().st_ino == inode
 

@@ -9,8 +9,8 @@ from nerpipe.errors import IncompleteRunError, NerpipeError
 from nerpipe.flows.corpora import extract, ingest
 from nerpipe.flows.examples import augment, label, titles
 from nerpipe.flows.models import evaluate
-from nerpipe.pipeline.request import Request
-from nerpipe.pipeline.run import start_run
+from nerpipe.runs.request import Request
+from nerpipe.runs.run import start_run
 from nerpipe.storage.workspace import Workspace
 from nerpipe.tasks.corpora import lock_corpus
 from tests.prefect_flows.installing import run
@@ -76,7 +76,7 @@ def test_a_failed_shard_fails_the_run(api, write_news, tmp_path, monkeypatch):
     def fail(*_):
         raise MemoryError("no room")
 
-    monkeypatch.setattr("nerpipe.pipeline.extract.extract_shard", fail)
+    monkeypatch.setattr("nerpipe.extract.stage.extract_shard", fail)
     remember(tmp_path, write_news(tmp_path / "news.jsonl", 3), workers=1)
 
     with pytest.raises(IncompleteRunError, match="no room"):

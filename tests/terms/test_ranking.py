@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import nerpipe
-from nerpipe.terms.candidates import SCALE, Candidates, Piece
-from nerpipe.terms.occurrences import find_occurrences
+from nerpipe.term_ranking.candidates import SCALE, Candidates, Piece
+from nerpipe.term_ranking.occurrences import find_occurrences
 from nerpipe.text.phrases import phrase_key
 from nerpipe.text.sequence import split_texts
 from tests.terms.subjects import SUBJECTS, subject_examples

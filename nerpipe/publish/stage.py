@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from nerpipe.errors import NerpipeError
-from nerpipe.files import delete, write_whole
+from nerpipe.files.atomic import delete, write_whole
 from nerpipe.storage.corpus import Corpus
 from nerpipe.storage.history import RunRecord
 from nerpipe.storage.locks import BusyError
@@ -35,8 +35,8 @@ def publish(workspace: Workspace, locked: Mapping[Corpus, list[RunRecord]] | Non
         if _is_published(workspace, state):
             log.info("%s is up to date.", workspace.database)
             return
-        from nerpipe.database.build import Shown, build_database
-        from nerpipe.database.swap import swap_in
+        from nerpipe.publish.build import Shown, build_database
+        from nerpipe.publish.swap import swap_in
 
         file, marker = workspace.scratch / "new.duckdb", workspace.scratch / _MARKER
         try:
@@ -97,7 +97,7 @@ def _new_snapshot(corpus: Corpus, runs: list[RunRecord]) -> Snapshot | None:
     is_current = old and old.statistics_version == SQL_VERSION
     if old and is_current and old.manifest.published_state() == manifest.published_state():
         return None
-    from nerpipe.database.statistics import compute_statistics
+    from nerpipe.publish.statistics import compute_statistics
 
     log.info("Counting the concepts of %r.", corpus.name)
     statistics = new_name()
@@ -117,7 +117,7 @@ def _current_statistics(corpus: Corpus, snapshot: Snapshot, scratch: Path) -> Pa
     """An earlier release's are counted again, and not kept: another run may hold the corpus."""
     if snapshot.statistics_version >= SQL_VERSION:
         return corpus.derived(snapshot.statistics)
-    from nerpipe.database.statistics import compute_statistics
+    from nerpipe.publish.statistics import compute_statistics
 
     log.info("Counting %r again after an upgrade. `nerpipe publish` does it for good.", corpus.name)
     folder = scratch / new_name()

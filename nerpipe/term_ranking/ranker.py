@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nerpipe.terms.evidence import Column, Evidence, Kind
-from nerpipe.terms.occurrences import Accepted
+from nerpipe.term_ranking.evidence import Column, Evidence, Kind
+from nerpipe.term_ranking.occurrences import Accepted
 
 PROPOSAL_FLOOR = 0.01
 """A phrase is a candidate if the span model gives one occurrence more than this."""

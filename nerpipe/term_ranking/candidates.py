@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nerpipe.terms.occurrences import find_occurrences, term_keys
+from nerpipe.term_ranking.occurrences import find_occurrences, term_keys
 from nerpipe.text.forms import caseless_form, normal_form
 from nerpipe.text.sequence import TokenSequence
 from nerpipe.text.spans import TokenSpans, nested_pairs

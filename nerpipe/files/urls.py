@@ -1,5 +1,6 @@
-"""Sources that are fsspec URLs."""
+"""Locations: a local path or an fsspec URL, as a string."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,11 @@ _URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+://")
 
 def is_url(location: str) -> bool:
     return _URL.match(location) is not None
+
+
+def absolute(location: str) -> str:
+    location = location.removeprefix("file://")
+    return location if is_url(location) else os.path.abspath(os.path.expanduser(location))
 
 
 @contextmanager

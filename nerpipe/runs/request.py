@@ -1,7 +1,6 @@
 """Check what a command asks of a corpus, and fold it into the remembered settings."""
 
 import codecs
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -9,12 +8,12 @@ from typing import Any
 import langcodes
 
 from nerpipe.errors import NerpipeError
+from nerpipe.files.urls import absolute
+from nerpipe.ingest.changes import check_storable_name
 from nerpipe.models.folder import find_model, is_bundled
-from nerpipe.pipeline.changes import check_storable_name
 from nerpipe.settings import parse_settings
 from nerpipe.sources.discovery import find_files
 from nerpipe.sources.records import ReadOptions
-from nerpipe.sources.remote import is_url
 from nerpipe.storage.config import LOCAL, CorpusConfig
 from nerpipe.storage.store import ShardStore
 
@@ -28,11 +27,6 @@ class Request:
     """Fields of ReadOptions, for `sources`, or for every source if there are none."""
     settings: Mapping[str, Any] = field(default_factory=dict)
     """Fields of CorpusConfig."""
-
-
-def absolute(location: str) -> str:
-    location = location.removeprefix("file://")
-    return location if is_url(location) else os.path.abspath(os.path.expanduser(location))
 
 
 def apply_request(name: str, config: CorpusConfig, request: Request) -> CorpusConfig:

@@ -12,7 +12,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from nerpipe.terms.candidates import SCALE, Candidates
+from nerpipe.term_ranking.candidates import SCALE, Candidates
 from nerpipe.text.frequency import zipf_scale
 from nerpipe.text.phrases import among, phrase_key
 from nerpipe.text.words import Indices, tokenize

@@ -18,7 +18,7 @@ from nerpipe.storage import schemas
 from nerpipe.storage.compaction import read_rows, write_shard
 from nerpipe.storage.manifest import Shard
 from nerpipe.storage.store import MODELS, ShardStore
-from nerpipe.terms.occurrences import Accepted
+from nerpipe.term_ranking.occurrences import Accepted
 from nerpipe.text.forms import concept_id, normal_form
 from nerpipe.text.sequence import TokenSequence, split_texts
 from nerpipe.text.spans import TokenSpans, nested_pairs, nesting_levels

@@ -9,8 +9,8 @@ from pathlib import Path
 import pyarrow as pa
 
 from nerpipe.database.engine import Engine, open_engine
-from nerpipe.database.variants import group_variants
-from nerpipe.files import replacing
+from nerpipe.files.atomic import replacing
+from nerpipe.publish.variants import group_variants
 from nerpipe.storage import schemas
 from nerpipe.storage.corpus import Corpus
 from nerpipe.storage.manifest import Manifest, fingerprint

@@ -10,11 +10,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from nerpipe.errors import SourceError
-from nerpipe.files import delete, replacing
+from nerpipe.files.atomic import delete, replacing
+from nerpipe.files.urls import absolute
 from nerpipe.labelling.titles import title_key
-from nerpipe.pipeline.publish import publish
-from nerpipe.pipeline.request import absolute
 from nerpipe.progress import progress_bar
+from nerpipe.publish.stage import publish
 from nerpipe.sources.opening import source_file
 from nerpipe.sources.title_lists import read_titles
 from nerpipe.storage import schemas

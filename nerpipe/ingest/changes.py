@@ -9,9 +9,9 @@ import fsspec
 import xxhash
 
 from nerpipe.errors import SourceError
+from nerpipe.files.urls import is_url, remote_errors
 from nerpipe.sources.checks import printable
 from nerpipe.sources.discovery import find_files
-from nerpipe.sources.remote import is_url, remote_errors
 from nerpipe.storage.config import CorpusConfig
 from nerpipe.storage.manifest import FileEntry, Manifest, fingerprint
 

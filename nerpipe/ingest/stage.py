@@ -7,9 +7,9 @@ from functools import partial
 
 from nerpipe.cluster import Job, Workers
 from nerpipe.errors import DamagedSourceError, SourceError
-from nerpipe.pipeline.catalogue import update_catalogue
-from nerpipe.pipeline.changes import Reading
-from nerpipe.pipeline.ingest_shard import ItemBatch, ingest_shard
+from nerpipe.ingest.catalogue import update_catalogue
+from nerpipe.ingest.changes import Reading
+from nerpipe.ingest.shard import ItemBatch, ingest_shard
 from nerpipe.progress import progress_bar
 from nerpipe.sources.reading import read_file
 from nerpipe.sources.records import Item, ReadOptions

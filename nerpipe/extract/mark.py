@@ -14,14 +14,14 @@ import pyarrow as pa
 from nerpipe.cluster import Job, Workers
 from nerpipe.database.engine import Engine, open_engine
 from nerpipe.errors import NerpipeError
+from nerpipe.extract.shard import mark_shard
+from nerpipe.extract.stage import view_extraction
 from nerpipe.models.folder import ModelFolder
 from nerpipe.models.saving import load_model
-from nerpipe.pipeline.extract import view_extraction
-from nerpipe.pipeline.extract_shard import mark_shard
 from nerpipe.storage.config import CorpusConfig
 from nerpipe.storage.corpus import Corpus
 from nerpipe.storage.manifest import Manifest, Shard
-from nerpipe.terms.candidates import Piece
+from nerpipe.term_ranking.candidates import Piece
 from nerpipe.text.sequence import split_texts
 from nerpipe.text.spans import TokenSpans
 from nerpipe.text.words import Indices

@@ -6,9 +6,9 @@ from typing import Any
 import msgspec
 
 from nerpipe.errors import NerpipeError
+from nerpipe.ingest.changes import find_changes
 from nerpipe.models.folder import find_model
-from nerpipe.pipeline.changes import find_changes
-from nerpipe.pipeline.publish import is_published
+from nerpipe.publish.stage import is_published
 from nerpipe.storage.locks import is_held
 from nerpipe.storage.workspace import Workspace
 

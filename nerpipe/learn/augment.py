@@ -10,7 +10,7 @@ from nerpipe.examples.jsonl import example_line, writing_examples
 from nerpipe.examples.reading import read_examples
 from nerpipe.labelling.patterns import commonest, learn_patterns, silver_examples
 from nerpipe.labelling.taggers import best_tagger, load_tagger
-from nerpipe.pipeline.texts import corpus_texts, source_texts
+from nerpipe.learn.texts import corpus_texts, source_texts
 from nerpipe.progress import progress_bar
 from nerpipe.storage.workspace import Workspace
 

@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from nerpipe.cluster import Job, Workers
 from nerpipe.database.engine import Engine, open_engine
+from nerpipe.extract.shard import ModelSource, extract_shard
 from nerpipe.models.folder import ModelFolder
-from nerpipe.pipeline.extract_shard import ModelSource, extract_shard
 from nerpipe.progress import progress_bar
 from nerpipe.storage import schemas
 from nerpipe.storage.compaction import compact

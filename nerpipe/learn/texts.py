@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from nerpipe.database.engine import open_engine
 from nerpipe.errors import NerpipeError
 from nerpipe.examples.example import Example
-from nerpipe.pipeline.request import Request
-from nerpipe.pipeline.run import start_run
+from nerpipe.runs.request import Request
+from nerpipe.runs.run import start_run
 from nerpipe.storage import schemas
 from nerpipe.storage.workspace import Workspace
 

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from nerpipe.files import delete, sync
+from nerpipe.files.atomic import delete, sync
 from nerpipe.storage.manifest import new_name
 
 log = logging.getLogger(__name__)

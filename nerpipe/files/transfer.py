@@ -8,8 +8,8 @@ from pathlib import Path
 
 import fsspec
 
-from nerpipe.files import replacing
-from nerpipe.sources.remote import is_url, remote_errors
+from nerpipe.files.atomic import replacing
+from nerpipe.files.urls import is_url, remote_errors
 
 
 def cache_folder() -> Path:

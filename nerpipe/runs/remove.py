@@ -7,12 +7,12 @@ from dataclasses import replace
 from fsspec.utils import glob_translate
 
 from nerpipe.errors import NerpipeError, SourceError
-from nerpipe.files import delete
-from nerpipe.pipeline.catalogue import update_catalogue
-from nerpipe.pipeline.extract import tidy_mentions
-from nerpipe.pipeline.publish import publish
-from nerpipe.pipeline.request import absolute
-from nerpipe.pipeline.run import recorded_run
+from nerpipe.extract.stage import tidy_mentions
+from nerpipe.files.atomic import delete
+from nerpipe.files.urls import absolute
+from nerpipe.ingest.catalogue import update_catalogue
+from nerpipe.publish.stage import publish
+from nerpipe.runs.run import recorded_run
 from nerpipe.sources.discovery import find_files
 from nerpipe.storage.config import CorpusConfig
 from nerpipe.storage.workspace import Workspace

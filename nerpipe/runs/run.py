@@ -11,10 +11,10 @@ from msgspec.structs import replace
 
 from nerpipe.cluster import WORKER_DIED, Workers
 from nerpipe.errors import IncompleteRunError, NerpipeError, SourceError
+from nerpipe.ingest.changes import find_changes, plan_reading
 from nerpipe.models.folder import ModelFolder, find_model
-from nerpipe.pipeline.changes import find_changes, plan_reading
-from nerpipe.pipeline.publish import publish
-from nerpipe.pipeline.request import Request, apply_request
+from nerpipe.publish.stage import publish
+from nerpipe.runs.request import Request, apply_request
 from nerpipe.storage.config import CorpusConfig
 from nerpipe.storage.corpus import Corpus
 from nerpipe.storage.history import RunRecord
@@ -68,7 +68,7 @@ class Run:
             self.corpus.save_manifest(manifest)
             log.info("No new or changed files.")
             return
-        from nerpipe.pipeline.ingest import Ingest
+        from nerpipe.ingest.stage import Ingest
 
         Ingest(self.corpus, manifest, readings, self.config.shard_chars).run(self.workers, record)
         if record.files_read:
@@ -98,7 +98,7 @@ class Run:
             done.marked = [] if model.has_ranker else None
             manifest.extractions[model.id] = done
         if done.covers != manifest.catalogue or manifest.model != model.id:
-            from nerpipe.pipeline.extract import extract
+            from nerpipe.extract.stage import extract
 
             with self._extracting_workers() as workers:
                 extract(self.corpus, manifest, config, model=model, workers=workers, record=record)
@@ -126,8 +126,8 @@ class Run:
         state = fingerprint(done.shards, self.manifest.catalogue, title_files)
         if done.marked_from == state:
             return
-        from nerpipe.pipeline.mark import mark_terms
-        from nerpipe.pipeline.titles import loaded_title_keys
+        from nerpipe.extract.mark import mark_terms
+        from nerpipe.ingest.titles import loaded_title_keys
 
         done.marked = mark_terms(
             self.corpus,

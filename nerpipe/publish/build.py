@@ -7,10 +7,10 @@ import pyarrow as pa
 from msgspec import json
 from msgspec.structs import asdict
 
-from nerpipe.database.diagnoses import load_diagnoses
 from nerpipe.database.engine import Engine, open_engine
-from nerpipe.database.statistics import statistics_file
-from nerpipe.database.variants import follow_redirects
+from nerpipe.publish.diagnoses import load_diagnoses
+from nerpipe.publish.statistics import statistics_file
+from nerpipe.publish.variants import follow_redirects
 from nerpipe.storage import schemas
 from nerpipe.storage.corpus import Corpus
 from nerpipe.storage.history import RunRecord

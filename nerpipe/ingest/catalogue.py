@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 import pyarrow as pa
 
 from nerpipe.database.engine import Engine, open_engine
-from nerpipe.files import replacing
-from nerpipe.pipeline.changes import Reading
+from nerpipe.files.atomic import replacing
+from nerpipe.ingest.changes import Reading
 from nerpipe.storage import schemas
 from nerpipe.storage.compaction import compact
 from nerpipe.storage.corpus import Corpus

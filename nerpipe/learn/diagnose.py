@@ -15,13 +15,13 @@ from nerpipe.diagnosis.general_language import GeneralLanguage
 from nerpipe.diagnosis.plots import plot_diagnosis
 from nerpipe.errors import NerpipeError
 from nerpipe.examples.reading import read_examples
-from nerpipe.files import delete, replacing
+from nerpipe.files.atomic import delete, replacing
+from nerpipe.ingest.titles import loaded_title_keys
 from nerpipe.labelling.taggers import Tagger, best_tagger, load_tagger
+from nerpipe.learn.texts import corpus_texts
 from nerpipe.models.folder import find_model
 from nerpipe.models.saving import load_model
-from nerpipe.pipeline.publish import publish
-from nerpipe.pipeline.texts import corpus_texts
-from nerpipe.pipeline.titles import loaded_title_keys
+from nerpipe.publish.stage import publish
 from nerpipe.scoring.evaluate import predict
 from nerpipe.scoring.term_lists import Found, score_terms
 from nerpipe.storage.config import check_corpus_name

@@ -1,0 +1,1 @@
+"""The extract stage: find the mentions in the texts that lack them."""

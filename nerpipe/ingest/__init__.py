@@ -1,0 +1,1 @@
+"""The ingest stage: read sources into shards of text, and keep the catalogue of records."""

@@ -1,1 +1,0 @@
-"""The stages, as plain functions: ingest, extract, publish and label."""
