@@ -10,7 +10,7 @@ from nerpipe.errors import NerpipeError
 
 Settings = TypeVar("Settings")
 Count = Annotated[int, msgspec.Meta(ge=1)]
-Share = Annotated[float, msgspec.Meta(ge=0, lt=1)]
+Proportion = Annotated[float, msgspec.Meta(ge=0, lt=1)]
 Positive = Annotated[float, msgspec.Meta(gt=0)]
 
 

@@ -21,7 +21,7 @@ from nerpipe.models.saving import load_model
 from nerpipe.storage.config import CorpusConfig
 from nerpipe.storage.corpus import Corpus
 from nerpipe.storage.manifest import Manifest, Shard
-from nerpipe.term_ranking.candidates import Piece
+from nerpipe.term_ranking.candidates import Proposals
 from nerpipe.text.sequence import split_texts
 from nerpipe.text.spans import TokenSpans
 from nerpipe.text.words import Indices
@@ -44,7 +44,7 @@ def mark_terms(
     model.titles = titles
     with open_engine(corpus.scratch) as engine:
         view_extraction(engine, corpus, manifest, manifest.extractions[folder.id].shards)
-        accepted = model.accept(partial(_pieces, engine, config.language))
+        accepted = model.accept(partial(_stored_proposals, engine, config.language))
         live = engine.hashes_by_shard(
             "FROM texts SEMI JOIN (FROM stored_records WHERE status = 'kept') USING (text_hash) "
             "SEMI JOIN extracted USING (text_hash)",
@@ -67,7 +67,7 @@ def mark_terms(
     return shards
 
 
-def _pieces(engine: Engine, language: str) -> Iterator[Piece]:
+def _stored_proposals(engine: Engine, language: str) -> Iterator[Proposals]:
     result = engine.run("proposals")
     while rows := result.fetchmany(_TEXTS_AT_ONCE):
         texts, *columns = zip(*rows, strict=True)
@@ -80,4 +80,6 @@ def _pieces(engine: Engine, language: str) -> Iterator[Piece]:
             for edges, chars in ((sequence.start_char, start), (sequence.end_char, end))
         )
         scores = score.values.to_numpy().astype(np.float32)
-        yield Piece(sequence, TokenSpans(first, last + 1, np.zeros_like(first), scores), numbers)
+        yield Proposals(
+            sequence, TokenSpans(first, last + 1, np.zeros_like(first), scores), numbers
+        )

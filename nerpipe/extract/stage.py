@@ -25,7 +25,7 @@ _FEW_SHARDS = 2
 _MOST_FAILURES_NARROWED = 8
 _PARTS = 8
 
-Share = dict[str, Indices]
+TextsByShard = dict[str, Indices]
 """The hashes of one job's texts, by the shard that holds them."""
 Failure = tuple[Job, Exception]
 
@@ -52,16 +52,16 @@ def extract(
         model.check_files()
         source = source.copied_to(store) if workers.are_remote else source
 
-    def job_for(share: Share) -> Job:
-        call = partial(extract_shard, share, store, source, config.language)
-        return Job(f"Shard {', '.join(map(store.url, share))}", call, share)
+    def job_for(texts: TextsByShard) -> Job:
+        call = partial(extract_shard, texts, store, source, config.language)
+        return Job(f"Shard {', '.join(map(store.url, texts))}", call, texts)
 
     checkpoints = Checkpoints(corpus, manifest)
     bar = progress_bar("Extracting", unit="documents", total=_size(pending))
 
-    def attempt(shares: Iterable[Share]) -> list[Failure]:
+    def attempt(jobs_texts: Iterable[TextsByShard]) -> list[Failure]:
         failures = []
-        for job, outcome in workers.run(map(job_for, shares), store=store, few=_FEW_SHARDS):
+        for job, outcome in workers.run(map(job_for, jobs_texts), store=store, few=_FEW_SHARDS):
             if isinstance(outcome, Exception):
                 failures.append((job, outcome))
                 continue
@@ -74,7 +74,7 @@ def extract(
         return failures
 
     with bar:
-        failures = attempt(_even_shares(pending, manifest, config.shard_chars))
+        failures = attempt(_even_jobs(pending, manifest, config.shard_chars))
         if len(failures) <= _MOST_FAILURES_NARROWED:
             failures = [cause for failure in failures for cause in _narrow(failure, attempt)]
     record.errors += _describe(failures, corpus, manifest)
@@ -109,22 +109,24 @@ def view_extraction(engine: Engine, corpus: Corpus, manifest: Manifest, done: li
     engine.view_shards("extracted", store, (shard.name for shard in done), schemas.MENTIONS)
 
 
-def _size(share: Share) -> int:
-    return sum(map(len, share.values()))
+def _size(texts: TextsByShard) -> int:
+    return sum(map(len, texts.values()))
 
 
-def _narrow(failure: Failure, attempt: Callable[[list[Share]], list[Failure]]) -> list[Failure]:
+def _narrow(
+    failure: Failure, attempt: Callable[[list[TextsByShard]], list[Failure]]
+) -> list[Failure]:
     """Try a failed job in ever smaller parts, so that one document holds back no other."""
-    share: Share = failure[0].subject
-    if _size(share) == 1:
+    texts: TextsByShard = failure[0].subject
+    if _size(texts) == 1:
         return [failure]
     parts = [
         {
             name: found
-            for name, hashes in share.items()
+            for name, hashes in texts.items()
             if len(found := np.intersect1d(hashes, part))
         }
-        for part in np.array_split(np.concatenate([*share.values()]), min(_PARTS, _size(share)))
+        for part in np.array_split(np.concatenate([*texts.values()]), min(_PARTS, _size(texts)))
     ]
     failures = attempt(parts)
     if len(failures) == len(parts):
@@ -148,16 +150,18 @@ def _describe(failures: list[Failure], corpus: Corpus, manifest: Manifest) -> li
     return messages
 
 
-def _even_shares(pending: Share, manifest: Manifest, shard_chars: int) -> Iterator[Share]:
+def _even_jobs(
+    pending: TextsByShard, manifest: Manifest, shard_chars: int
+) -> Iterator[TextsByShard]:
     """Shards with only a few pending texts share a job, so that its output is not tiny."""
-    share: Share = {}
+    texts: TextsByShard = {}
     chars = 0.0
     for shard in manifest.texts:
         if shard.name in pending:
-            share[shard.name] = pending[shard.name]
+            texts[shard.name] = pending[shard.name]
             chars += shard.chars * len(pending[shard.name]) / shard.texts
             if chars >= shard_chars / 2:
-                yield share
-                share, chars = {}, 0
-    if share:
-        yield share
+                yield texts
+                texts, chars = {}, 0
+    if texts:
+        yield texts

@@ -19,8 +19,10 @@ class EightBitLinear(nn.Module):
         super().__init__()
         weight = linear.weight.detach() * input_scale
         self.scale = weight.abs().amax(1).clamp(min=1e-12) / _TOP
-        whole = (weight / self.scale[:, None]).round().T
-        self.whole = whole.to(torch.int8 if _has_fast_integers() else torch.float32).contiguous()
+        integers = (weight / self.scale[:, None]).round().T
+        self.integers = integers.to(
+            torch.int8 if _has_fast_integers() else torch.float32
+        ).contiguous()
         self.shift = torch.zeros_like(self.scale) if linear.bias is None else linear.bias.detach()
         self.weight, self.bias = linear.weight, linear.bias
 
@@ -29,18 +31,18 @@ class EightBitLinear(nn.Module):
             return nn.functional.linear(vectors, self.weight, self.bias)
         rows = vectors.reshape(-1, vectors.shape[-1])
         step = torch.maximum(rows.amax(1), -rows.amin(1)).clamp_(min=1e-12)[:, None] / _TOP
-        sums = self._sums((rows * step.reciprocal()).round_().to(self.whole.dtype)).mul_(step)
+        sums = self._sums((rows * step.reciprocal()).round_().to(self.integers.dtype)).mul_(step)
         return torch.addcmul(self.shift, sums, self.scale, out=sums).view(*vectors.shape[:-1], -1)
 
-    def of_whole(self, whole: torch.Tensor) -> torch.Tensor:
+    def from_integers(self, integers: torch.Tensor) -> torch.Tensor:
         """For input that is already in steps of `input_scale`."""
-        sums = self._sums(whole)
+        sums = self._sums(integers)
         return torch.addcmul(self.shift, sums, self.scale, out=sums)
 
-    def _sums(self, whole: torch.Tensor) -> torch.Tensor:
-        if whole.dtype == torch.int8:
-            return torch._int_mm(whole, self.whole).float()
-        return whole @ self.whole
+    def _sums(self, integers: torch.Tensor) -> torch.Tensor:
+        if integers.dtype == torch.int8:
+            return torch._int_mm(integers, self.integers).float()
+        return integers @ self.integers
 
 
 class NormedLinear:
@@ -51,9 +53,9 @@ class NormedLinear:
         self.inverse_step = 1 / step
         self.linear = EightBitLinear(linear, step.repeat(n_inputs))
 
-    def whole(self, vectors: torch.Tensor) -> torch.Tensor:
+    def to_integers(self, vectors: torch.Tensor) -> torch.Tensor:
         steps = (vectors * self.inverse_step).round_().clamp_(-_TOP, _TOP)
-        return steps.to(self.linear.whole.dtype)
+        return steps.to(self.linear.integers.dtype)
 
 
 def replace_linear_layers(model: nn.Module) -> None:

@@ -9,7 +9,7 @@ from nerpipe.examples.example import Example, in_groups
 from nerpipe.mention import Mention
 from nerpipe.models.network import Network
 from nerpipe.models.vocabulary import TrainingVocabulary
-from nerpipe.term_ranking.candidates import Candidates, Piece, Pieces
+from nerpipe.term_ranking.candidates import Candidates, ProposalReader, Proposals
 from nerpipe.term_ranking.evidence import Evidence
 from nerpipe.term_ranking.occurrences import Accepted
 from nerpipe.term_ranking.ranker import Ranker
@@ -43,16 +43,20 @@ class Model:
         return list(self.annotate([Example(text=text, spans=[]) for text in texts]))
 
     def annotate(self, examples: list[Example]) -> Iterator[list[Mention]]:
-        pieces: Iterable[Piece] = self.propose(examples)
+        proposals: Iterable[Proposals] = self.propose(examples)
         accepted = None
         if self.ranker:
-            pieces = list(pieces)
-            accepted = self.accept(lambda: pieces)
-        for group, piece in zip(in_groups(examples), pieces, strict=True):
-            spans = accepted.find_spans(piece.sequence) if accepted else piece.proposed
-            yield from self._mentions(group, piece.sequence, spans)
+            proposals = list(proposals)
+            accepted = self.accept(lambda: proposals)
+        for group, group_proposals in zip(in_groups(examples), proposals, strict=True):
+            spans = (
+                accepted.find_spans(group_proposals.sequence)
+                if accepted
+                else group_proposals.proposed
+            )
+            yield from self._mentions(group, group_proposals.sequence, spans)
 
-    def propose(self, examples: list[Example]) -> Iterator[Piece]:
+    def propose(self, examples: list[Example]) -> Iterator[Proposals]:
         documents: dict[str | int, int] = {}
         numbers = (
             documents.setdefault(example.doc or index, index)
@@ -62,24 +66,26 @@ class Model:
             sequence = join_texts(
                 example.split(self.language, keep_tokens=self.keeps_tokens) for example in group
             )
-            yield Piece(sequence, self.find_spans(sequence), np.fromiter(numbers, int, len(group)))
+            yield Proposals(
+                sequence, self.find_spans(sequence), np.fromiter(numbers, int, len(group))
+            )
 
     def find_spans(self, sequence: TokenSequence) -> TokenSpans:
         spans = self.network.find_spans(self.network.read(sequence), min(self.thresholds))
         n_words = np.minimum(sequence.n_words(spans.start, spans.end), len(self.thresholds))
         return spans[spans.score > np.array(self.thresholds, np.float32)[n_words - 1]]
 
-    def evidence(self, pieces: Pieces) -> Evidence:
+    def evidence(self, proposals: ProposalReader) -> Evidence:
         return Evidence(
-            Candidates(pieces, self.network.head.max_span),
+            Candidates(proposals, self.network.head.max_span),
             self.language,
             lambda phrases: self.network.text_vectors(split_texts(phrases, self.language)),
             self.titles,
         )
 
-    def accept(self, pieces: Pieces) -> Accepted:
+    def accept(self, proposals: ProposalReader) -> Accepted:
         assert self.ranker
-        return self.ranker.accept(self.evidence(pieces))
+        return self.ranker.accept(self.evidence(proposals))
 
     def _mentions(
         self, examples: list[Example], sequence: TokenSequence, spans: TokenSpans

@@ -25,7 +25,7 @@ _SCORE_DECIMALS = 4
 
 
 @dataclass(frozen=True)
-class Part:
+class Component:
     """The choice of an encoder or a head, with its checked settings."""
 
     kind: str
@@ -36,21 +36,21 @@ class Part:
         return {"kind": self.kind, **asdict(self.settings)}
 
 
-def choose_encoder(table: Mapping[str, Any], where: str) -> Part:
+def choose_encoder(table: Mapping[str, Any], where: str) -> Component:
     return _choose(ENCODERS, table, f"{where}, [encoder]")
 
 
-def choose_head(table: Mapping[str, Any], where: str) -> Part:
+def choose_head(table: Mapping[str, Any], where: str) -> Component:
     return _choose(HEADS, table, f"{where}, [head]")
 
 
-def _choose(kinds: dict[str, str], table: Mapping[str, Any], where: str) -> Part:
+def _choose(kinds: dict[str, str], table: Mapping[str, Any], where: str) -> Component:
     settings = dict(table)
     kind = settings.pop("kind", None)
     if kind not in kinds:
         raise NerpipeError(f"{where}: there is no kind {kind!r}. Use one of: {', '.join(kinds)}.")
     builder = resolve_name(kinds[kind])
-    return Part(kind, builder, parse_settings(builder.Settings, settings, where))
+    return Component(kind, builder, parse_settings(builder.Settings, settings, where))
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class Inputs:
 
 class Network(nn.Module):
     def __init__(
-        self, encoder: Part, head: Part, labels: list[str], *, saved: Path | None = None
+        self, encoder: Component, head: Component, labels: list[str], *, saved: Path | None = None
     ) -> None:
         """`saved` is the folder that the encoder wrote, or None at the start of training."""
         super().__init__()

@@ -26,7 +26,7 @@ _OTHER_MODELS = "other_models"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Shown:
+class PublishedCorpus:
     """What the database shows of one corpus."""
 
     corpus: Corpus
@@ -36,20 +36,20 @@ class Shown:
     reviews: Reviews
 
 
-Results = list[tuple[Shown, str]]
+Results = list[tuple[PublishedCorpus, str]]
 
 
 def build_database(
     file: Path,
-    corpora: list[Shown],
+    corpora: list[PublishedCorpus],
     titles: list[Path],
     diagnoses: list[Path],
 ) -> None:
     current: Results = []
     others: Results = []
-    for shown in corpora:
-        for model in shown.manifest.extractions:
-            (current if model == shown.manifest.model else others).append((shown, model))
+    for published in corpora:
+        for model in published.manifest.extractions:
+            (current if model == published.manifest.model else others).append((published, model))
     with open_engine(file.parent) as engine:
         connection, quoted = engine.connection, str(file).replace("'", "''")
         # The default format of DuckDB 2 doesn't open in 1.x clients.
@@ -58,14 +58,14 @@ def build_database(
             engine.run(f"schema/{script}")
         engine.view_titles(titles)
         engine.run("load/aliases")
-        for shown in corpora:
-            _load_documents(engine, shown.corpus, shown.manifest)
-            _load_runs(engine, shown.corpus, shown.runs)
-            _load_reviews(engine, shown.corpus, shown.reviews)
+        for published in corpora:
+            _load_documents(engine, published.corpus, published.manifest)
+            _load_runs(engine, published.corpus, published.runs)
+            _load_reviews(engine, published.corpus, published.reviews)
         _load_results(engine, current)
-        for shown, model in current:
-            engine.view_files("arrived", [statistics_file(shown.statistics, model, "arrivals")])
-            engine.run("load/terms", corpus=shown.corpus.name)
+        for published, model in current:
+            engine.view_files("arrived", [statistics_file(published.statistics, model, "arrivals")])
+            engine.run("load/terms", corpus=published.corpus.name)
         engine.run("load/overlap")
         for script in _QUESTIONS:
             engine.run(f"questions/{script}")
@@ -104,13 +104,13 @@ def _load_reviews(engine: Engine, corpus: Corpus, reviews: Reviews) -> None:
 
 def _load_results(engine: Engine, results: Results) -> None:
     def files(table: str, chosen: Results) -> list[Path]:
-        return [statistics_file(shown.statistics, model, table) for shown, model in chosen]
+        return [statistics_file(published.statistics, model, table) for published, model in chosen]
 
     for script in _RESULTS_SCHEMA:
         engine.run(f"schema/{script}")
     for result in results:
-        shown, model = result
-        corpus, manifest = shown.corpus, shown.manifest
+        published, model = result
+        corpus, manifest = published.corpus, published.manifest
         shards = (shard.name for shard in manifest.extractions[model].published_shards())
         engine.view_catalogue(corpus, manifest)
         engine.view_shards("extracted", corpus.store(manifest), shards, schemas.MENTIONS)

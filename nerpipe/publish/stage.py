@@ -35,13 +35,13 @@ def publish(workspace: Workspace, locked: Mapping[Corpus, list[RunRecord]] | Non
         if _is_published(workspace, state):
             log.info("%s is up to date.", workspace.database)
             return
-        from nerpipe.publish.build import Shown, build_database
+        from nerpipe.publish.build import PublishedCorpus, build_database
         from nerpipe.publish.swap import swap_in
 
         file, marker = workspace.scratch / "new.duckdb", workspace.scratch / _MARKER
         try:
             corpora = [
-                Shown(
+                PublishedCorpus(
                     corpus=corpus,
                     manifest=snapshot.manifest,
                     statistics=_current_statistics(corpus, snapshot, workspace.scratch),

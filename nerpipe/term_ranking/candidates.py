@@ -17,7 +17,7 @@ SCALE = 10_000
 
 
 @dataclass(frozen=True)
-class Piece:
+class Proposals:
     """Some whole documents of a corpus, with the span model's proposals."""
 
     sequence: TokenSequence
@@ -26,17 +26,17 @@ class Piece:
     """For each text, a number that texts of one document share."""
 
 
-Pieces = Callable[[], Iterable[Piece]]
+ProposalReader = Callable[[], Iterable[Proposals]]
 """A corpus is read twice, and never held in memory whole."""
 
 
 class Candidates:
     """Each array has a value for each candidate, in the order of `keys`."""
 
-    def __init__(self, pieces: Pieces, max_span: int) -> None:
+    def __init__(self, read_proposals: ProposalReader, max_span: int) -> None:
         phrases: dict[int, str] = {}
-        for piece in pieces():
-            _name_proposals(piece, phrases)
+        for proposals in read_proposals():
+            _name_proposals(proposals, phrases)
         self.max_span = max_span
         self.keys = np.array(sorted(phrases), np.int64)
         self.phrases = [phrases[key] for key in self.keys.tolist()]
@@ -55,14 +55,14 @@ class Candidates:
         """Distinct pairs, as outer index << 32 | inner index."""
         self.words: Counter[str] = Counter()
         self.n_documents = 0
-        for piece in pieces():
-            self._count(piece)
+        for proposals in read_proposals():
+            self._count(proposals)
 
     def __len__(self) -> int:
         return len(self.keys)
 
-    def _count(self, piece: Piece) -> None:
-        sequence, proposed = piece.sequence, piece.proposed
+    def _count(self, proposals: Proposals) -> None:
+        sequence, proposed = proposals.sequence, proposals.proposed
         found = find_occurrences(sequence, self.keys, self.max_span)
         which, score = found.label, np.zeros(len(found), np.int64)
         places = [spans.start * len(sequence) + spans.end for spans in (found, proposed)]
@@ -72,7 +72,7 @@ class Candidates:
         np.maximum.at(held, inner, score[outer])
         mid_sentence = ~np.isin(found.start, sequence.sentence_edges)
         is_capital = np.array([form[0].isupper() for form in sequence.vocabulary], np.bool_)
-        in_document = np.unique(which << 32 | piece.document[sequence.text_of(found.start)])
+        in_document = np.unique(which << 32 | proposals.document[sequence.text_of(found.start)])
 
         np.add.at(self.freq, which, 1)
         np.add.at(self.doc_freq, in_document >> 32, 1)
@@ -83,15 +83,15 @@ class Candidates:
         np.add.at(self.mid_sentence, which, mid_sentence)
         np.add.at(self.capitalised, which, mid_sentence & is_capital[sequence.form[found.start]])
         self.nesting = np.union1d(self.nesting, which[outer] << 32 | which[inner])
-        self.n_documents += len(np.unique(piece.document))
+        self.n_documents += len(np.unique(proposals.document))
         uses = np.bincount(sequence.form, minlength=len(sequence.vocabulary))
         for form, count in zip(sequence.vocabulary, uses.tolist(), strict=True):
             if form[0].isalnum():
                 self.words[caseless_form(form)] += count
 
 
-def _name_proposals(piece: Piece, phrases: dict[int, str]) -> None:
-    sequence, spans = piece.sequence, piece.proposed
+def _name_proposals(proposals: Proposals, phrases: dict[int, str]) -> None:
+    sequence, spans = proposals.sequence, proposals.proposed
     keys, first = np.unique(term_keys(sequence, spans), return_index=True)
     for key, start, end in zip(keys.tolist(), spans.start[first], spans.end[first], strict=True):
         if key not in phrases:

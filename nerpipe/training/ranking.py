@@ -138,15 +138,15 @@ def _groups(examples: list[Example], sources: list[str]) -> list[set[int]]:
 
 
 def read_fold(model: Model, examples: list[Example]) -> Fold:
-    pieces = list(model.propose(examples))
-    evidence = model.evidence(lambda: pieces)
+    proposals = list(model.propose(examples))
+    evidence = model.evidence(lambda: proposals)
     found, gold = evidence.candidates, [example.spans for example in examples]
     phrases, terms = list(map(caseless_form, found.phrases)), term_list(examples, gold)
     return Fold(
         evidence,
         phrases,
         np.array([phrase in terms for phrase in phrases], np.bool_),
-        [find_occurrences(piece.sequence, found.keys, found.max_span) for piece in pieces],
+        [find_occurrences(group.sequence, found.keys, found.max_span) for group in proposals],
         outermost_list(examples, gold),
     )
 

@@ -11,8 +11,8 @@ from msgspec import Meta
 
 from nerpipe.errors import NerpipeError
 from nerpipe.examples.example import CONCEPT
-from nerpipe.models.network import Part, choose_encoder, choose_head
-from nerpipe.settings import Count, Positive, Share, parse_settings
+from nerpipe.models.network import Component, choose_encoder, choose_head
+from nerpipe.settings import Count, Positive, Proportion, parse_settings
 from nerpipe.term_ranking.ranker import RankerSettings
 
 _PRESETS = Path(__file__).parent / "presets"
@@ -26,8 +26,8 @@ class TrainingSettings:
     learning_rate: Positive = 0.002
     encoder_learning_rate: Positive | None = None
     schedule: Literal["linear", "constant"] = "linear"
-    warmup: Share = 0.03
-    weight_decay: Share = 0.01
+    warmup: Proportion = 0.03
+    weight_decay: Proportion = 0.01
     clip_norm: Annotated[float, Meta(ge=0)] = 1.0
     patience: Annotated[int, Meta(ge=0)] = 0
     """Stop after this many epochs without a better validation score; 0 never stops early."""
@@ -37,7 +37,7 @@ class TrainingSettings:
     thresholds: Literal["by_length", "shared", "none"] = "shared"
     recall_weight: Positive = 1.0
     """Thresholds maximise F-beta with this beta: above 1, a miss costs more than a false find."""
-    damping: Share = 0.0
+    damping: Proportion = 0.0
     """A phrase that occurs n times has its loss divided by n to this power."""
     seed: Annotated[int, Meta(ge=0)] = 0
 
@@ -66,8 +66,8 @@ class Recipe:
     language: str
     keep_tokens: bool
     """Where examples come as tokens, read those, and not the ones that raw text would give."""
-    encoder: Part
-    head: Part
+    encoder: Component
+    head: Component
     training: TrainingSettings
     card: CardSettings
     ranker: RankerSettings | None

@@ -4,7 +4,7 @@ CREATE OR REPLACE TEMP TABLE families AS
 SELECT
     family,
     sum(freq)::BIGINT AS freq,
-    coalesce(sum(if(is_capitalised, telling_freq, 0)) / nullif(sum(telling_freq), 0), 0) AS capitalised
+    coalesce(sum(if(is_capitalised, freq_where_case_tells, 0)) / nullif(sum(freq_where_case_tells), 0), 0) AS capitalised
 FROM written
 GROUP BY ALL;
 

@@ -12,8 +12,8 @@ WITH heads AS MATERIALIZED (
     SELECT
         root, family, is_plural,
         sum(freq) AS freq,
-        sum(if(is_capitalised, telling_freq, -telling_freq)) > 0 AS is_name,
-        min({is_possessive: bare <> concept, rarity: -telling_freq, has_upper: spelling <> lower(spelling),
+        sum(if(is_capitalised, freq_where_case_tells, -freq_where_case_tells)) > 0 AS is_name,
+        min({is_possessive: bare <> concept, rarity: -freq_where_case_tells, has_upper: spelling <> lower(spelling),
             spelling: spelling, id: concept_id}) AS head
     FROM placed
     GROUP BY ALL

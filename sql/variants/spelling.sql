@@ -21,7 +21,7 @@ SELECT
     CASE
         WHEN is_capitalised AND NOT has_parts AND concept = lower(concept) THEN mid_sentence_freq
         ELSE freq
-    END AS telling_freq
+    END AS freq_where_case_tells
 FROM described;
 
 CREATE OR REPLACE TEMP TABLE written AS
@@ -29,7 +29,7 @@ WITH alike AS (
     SELECT
         lower(closed) AS folded,
         sum(if(contains(bare, ' '), if(is_capitalised, freq, -freq), 0)) > 0 AS is_spaced_name,
-        bool_and(is_capitalised) AND bool_or(concept = lower(concept) AND telling_freq > 0) AS is_only_a_name
+        bool_and(is_capitalised) AND bool_or(concept = lower(concept) AND freq_where_case_tells > 0) AS is_only_a_name
     FROM written
     GROUP BY ALL
     HAVING min(concept_id) <> max(concept_id)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import nerpipe
-from nerpipe.term_ranking.candidates import SCALE, Candidates, Piece
+from nerpipe.term_ranking.candidates import SCALE, Candidates, Proposals
 from nerpipe.term_ranking.occurrences import find_occurrences
 from nerpipe.text.phrases import phrase_key
 from nerpipe.text.sequence import split_texts
@@ -75,7 +75,7 @@ def test_candidates_are_counted_the_same_however_the_corpus_is_cut(seed):
 
     def piece(some):
         sequence = split_texts(some, "en")
-        return Piece(sequence, find_occurrences(sequence, keys, 3), np.arange(len(some)))
+        return Proposals(sequence, find_occurrences(sequence, keys, 3), np.arange(len(some)))
 
     whole = Candidates(lambda: [piece(texts)], 3)
     cut = Candidates(lambda: [piece(texts[4:]), piece(texts[:4])], 3)

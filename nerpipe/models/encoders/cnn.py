@@ -14,7 +14,7 @@ from torch.nn import functional
 from nerpipe.models.batches import Batch, Windows
 from nerpipe.models.eight_bit import NormedLinear
 from nerpipe.models.encoders import Encoder
-from nerpipe.settings import Count, Share
+from nerpipe.settings import Count, Proportion
 from nerpipe.text.forms import caseless_form, plain_form, stable_hash
 from nerpipe.text.sequence import TokenSequence
 from nerpipe.text.words import Indices
@@ -31,9 +31,9 @@ class CnnSettings:
     depth: Count = 3
     affixes: bool = False
     """Read six more prefixes and suffixes of each word, which helps with technical names."""
-    dropout: Share = 0.0
-    input_dropout: Share = 0.0
-    word_dropout: Share = 0.0
+    dropout: Proportion = 0.0
+    input_dropout: Proportion = 0.0
+    word_dropout: Proportion = 0.0
 
 
 class _Prepared(NamedTuple):
@@ -97,10 +97,12 @@ class CnnEncoder(Encoder):
         spelling = 2 * sequence.form[batch.token] + sequence.spaced[batch.token]
         vectors = prepared.vectors.index_select(0, torch.from_numpy(spelling))
         for layer, norm in zip(self.eight_bit, self.norms, strict=True):
-            padded = functional.pad(layer.whole(vectors), (0, 0, 1, 1))
+            padded = functional.pad(layer.to_integers(vectors), (0, 0, 1, 1))
             padded.numpy()[empty + 1] = 0
             neighbours = padded.as_strided((len(vectors), 3 * self.width), (self.width, 1))
-            vectors = norm(layer.linear.of_whole(neighbours.contiguous()).relu_().add_(vectors))
+            vectors = norm(
+                layer.linear.from_integers(neighbours.contiguous()).relu_().add_(vectors)
+            )
         return vectors
 
     def forward(self, prepared: _Prepared, batch: Batch) -> torch.Tensor:

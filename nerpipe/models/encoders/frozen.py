@@ -20,7 +20,7 @@ from nerpipe.models.batches import Batch, Windows, pack_batches
 from nerpipe.models.encoders import Encoder
 from nerpipe.models.encoders.cnn import convolve, word_shape
 from nerpipe.models.encoders.transformer import TransformerEncoder, TransformerSettings
-from nerpipe.settings import Count, Share
+from nerpipe.settings import Count, Proportion
 from nerpipe.text.forms import stable_hash
 from nerpipe.text.sequence import TokenSequence
 from nerpipe.text.words import Indices
@@ -37,8 +37,8 @@ class FrozenSettings:
     lowercase: bool = False
     width: Count = 128
     depth: Count = 2
-    dropout: Share = 0.1
-    input_dropout: Share = 0.2
+    dropout: Proportion = 0.1
+    input_dropout: Proportion = 0.2
 
 
 class _Kept(dict[tuple, torch.Tensor]):

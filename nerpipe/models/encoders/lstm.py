@@ -13,7 +13,7 @@ from nerpipe.models.batches import Batch
 from nerpipe.models.encoders import Encoder
 from nerpipe.models.encoders.flair import CharacterModel
 from nerpipe.models.encoders.glove import WordVectors
-from nerpipe.settings import Count, Share
+from nerpipe.settings import Count, Proportion
 from nerpipe.text.sequence import TokenSequence
 
 
@@ -25,9 +25,9 @@ class LstmSettings:
     """Flair character models, whose vectors join the word's."""
     hidden_width: Count = 500
     depth: Count = 1
-    dropout: Share = 0.0
+    dropout: Proportion = 0.0
     """Between layers."""
-    input_dropout: Share = 0.0
+    input_dropout: Proportion = 0.0
     normalise: bool = False
     one_per_length: bool = False
 

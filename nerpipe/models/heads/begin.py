@@ -7,13 +7,13 @@ from torch import nn
 from torch.nn import functional
 
 from nerpipe.models.heads import Head, winner_only
-from nerpipe.settings import Count, Positive, Share
+from nerpipe.settings import Count, Positive, Proportion
 
 
 @dataclass(frozen=True, kw_only=True)
 class BeginSettings:
     max_span: Count = 7
-    dropout: Share = 0.0
+    dropout: Proportion = 0.0
     hidden_width: Count | None = None
     """If set, a tagging layer has two dense layers."""
     other_weight: list[Positive] = field(default_factory=list)

@@ -7,13 +7,13 @@ from torch import nn
 from torch.nn import functional
 
 from nerpipe.models.heads import Head
-from nerpipe.settings import Count, Share
+from nerpipe.settings import Count, Proportion
 
 
 @dataclass(frozen=True, kw_only=True)
 class IobSettings:
     max_span: Count = 24
-    dropout: Share = 0.1
+    dropout: Proportion = 0.1
 
 
 class IobHead(Head):

@@ -11,14 +11,14 @@ from torch.nn import functional
 from nerpipe.models import memory
 from nerpipe.models.eight_bit import EightBitLinear
 from nerpipe.models.heads import Head, winner_only
-from nerpipe.settings import Count, Share
+from nerpipe.settings import Count, Proportion
 
 
 @dataclass(frozen=True, kw_only=True)
 class SpanSettings:
     max_span: Count = 12
     width: Count = 64
-    dropout: Share = 0.0
+    dropout: Proportion = 0.0
     memory: bool = False
     """Remember the training phrases: see `nerpipe.models.memory`."""
     grid: bool = False

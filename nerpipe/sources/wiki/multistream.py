@@ -1,4 +1,4 @@
-"""Share out the streams of a bz2 dump, so that workers decompress it side by side.
+"""Proportion out the streams of a bz2 dump, so that workers decompress it side by side.
 
 Wikimedia's multistream dumps start a new bz2 stream every 100 pages. Parallel compressors also
 write many streams, but cut them anywhere, so every cut is checked before it is used.
