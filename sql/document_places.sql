@@ -1,4 +1,7 @@
 -- Where the documents with the `failed` texts stand in their sources.
+--
+-- Reads: stored_records, failed.
+-- Leaves: only its result.
 
 SELECT text_hash, concat_ws(', ', source, nullif(member, ''), nullif(position, ''))
 FROM stored_records SEMI JOIN failed USING (text_hash)

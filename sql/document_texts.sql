@@ -1,4 +1,7 @@
 -- A corpus's documents in the order of their ids, which are hashes, until `most_words` are reached.
+--
+-- Reads: stored_records, texts.
+-- Leaves: only its result.
 
 WITH chosen AS (
     SELECT doc_id, text_hash

@@ -1,5 +1,8 @@
 -- A corpus's documents in a range of dates, by shard. They are named by title, so that training
 -- treats two versions of one article as one document.
+--
+-- Reads: stored_records, texts.
+-- Leaves: only its result.
 
 SELECT parse_filename(texts.filename), list(text_hash), list(coalesce(title, doc_id::VARCHAR))
 FROM texts JOIN stored_records USING (text_hash)

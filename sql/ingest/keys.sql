@@ -1,7 +1,8 @@
 -- Give each newly read record its key: its page id; else an id that is unique in its file and no
 -- mere row counter; else a URL that is unique in its file; else its text.
 --
--- Reads `entries` (what the readers yielded) and `readings` (the file behind each).
+-- Reads: entries (what the readers yielded), readings (the file behind each).
+-- Leaves: new_records.
 
 CREATE TEMP TABLE new_records AS
 WITH read AS (

@@ -1,5 +1,8 @@
 -- Merge `new_records` into the stored catalogue, less the `removed` sources, and decide which
 -- records are documents. Nothing here depends on the order in which files were read.
+--
+-- Reads: new_records, entries, readings, removed, stored_records, stored_rejects, stored_titles.
+-- Leaves: records, outcomes, rejects, titles.
 
 CREATE TEMP TABLE records AS
 WITH candidates AS (

@@ -1,3 +1,8 @@
+-- Count the records of a merged catalogue.
+--
+-- Reads: records.
+-- Leaves: only its result.
+
 SELECT
     count(*) FILTER (status = 'kept') AS documents,
     coalesce(sum(n_words) FILTER (status = 'kept'), 0) AS words,

@@ -1,1 +1,6 @@
+-- Load the wiki redirects.
+--
+-- Reads: titles.
+-- Leaves: rows in aliases.
+
 INSERT INTO aliases SELECT DISTINCT title, target FROM titles WHERE target IS NOT NULL;

@@ -1,4 +1,7 @@
 -- One row for each concept in `forms`, whichever corpora it came from.
+--
+-- Reads: forms, spellings, titles.
+-- Leaves: rows in concepts.
 
 INSERT INTO concepts
 WITH spelled AS (

@@ -1,4 +1,7 @@
 -- Load one corpus's documents and its account of every record.
+--
+-- Reads: texts, stored_records, stored_rejects, summary.
+-- Leaves: rows in documents, records, rejects and corpora.
 
 INSERT INTO documents
 SELECT getvariable('corpus'), doc_id, title, url, published, text, n_words, meta, id

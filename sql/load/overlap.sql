@@ -1,3 +1,8 @@
+-- Compare the concepts of each pair of corpora.
+--
+-- Reads: corpora, concept_stats.
+-- Leaves: rows in corpus_overlap.
+
 INSERT INTO corpus_overlap
 WITH totals AS (
     SELECT corpus, count(concept_id) AS concepts, sum(freq) AS mentions

@@ -1,4 +1,8 @@
 -- Load one model's results for one corpus. The statistics were computed with its snapshot.
+--
+-- Reads: members, extracted, stored_records, boilerplate, stats, type_stats, nesting.
+-- Leaves: concept_groups; rows in variants, mentions, concept_stats, concept_type_stats and
+--   concept_nesting.
 
 INSERT INTO variants
 SELECT

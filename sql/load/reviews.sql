@@ -1,3 +1,8 @@
+-- Load one corpus's reviews and its stop list.
+--
+-- Reads: the variable reviews, which holds JSON.
+-- Leaves: rows in reviews.
+
 INSERT INTO reviews
 SELECT getvariable('corpus'), unnest(from_json(
     getvariable('reviews') -> 'terms',

@@ -1,4 +1,7 @@
 -- One corpus's groups of variants, counted, ranked and marked with its reviews.
+--
+-- Reads: variants, concept_stats, concepts, mentions, documents, reviews, arrived.
+-- Leaves: parts; rows in terms and arrivals.
 
 -- A concept has two parts where its capitalised spellings are a name, and otherwise one.
 CREATE OR REPLACE TEMP TABLE parts AS

@@ -1,6 +1,7 @@
 -- Count one model's mentions in one corpus.
 --
--- Reads `extracted` (a row for each text, with its mentions) and `kept` (a row for each document).
+-- Reads: extracted (a row for each text, with its mentions), kept (a row for each document).
+-- Leaves: by_document, spans, counts, type_counts, spellings, nesting.
 
 CREATE OR REPLACE TEMP VIEW by_document AS
 SELECT doc_id, published, run_id, mentions, nesting FROM extracted JOIN kept USING (text_hash);

@@ -1,4 +1,7 @@
 -- The corpus's documents, each with the run that brought its text.
+--
+-- Reads: stored_records, known_documents.
+-- Leaves: kept, document_arrivals.
 
 CREATE TEMP TABLE kept AS
 SELECT text_hash, doc_id, published, coalesce(run_id, getvariable('run_id'))::INTEGER AS run_id

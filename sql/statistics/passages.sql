@@ -1,4 +1,7 @@
 -- Check the places against their text, which is in `passages`.
+--
+-- Reads: lookalikes, openings, neighbours, passages, kept.
+-- Leaves: boilerplate, definitions.
 
 -- A quotation or a wire story is copied for a few days. Furniture stays.
 CREATE OR REPLACE TEMP TABLE boilerplate AS

@@ -1,4 +1,7 @@
 -- From the spans alone, pick the few places that may be page furniture or define an acronym.
+--
+-- Reads: spans (which it drops), spellings, kept, texts.
+-- Leaves: lookalikes, openings, neighbours, wanted, and a result.
 
 -- Copies of a sentence have one length, and the same concepts in the same places.
 CREATE OR REPLACE TEMP TABLE lookalikes AS

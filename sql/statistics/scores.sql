@@ -1,4 +1,7 @@
 -- Score the counted concepts. `forms` has each one's normal form and general frequency.
+--
+-- Reads: counts, type_counts, nesting, forms, stored_records, extracted.
+-- Leaves: stats, type_stats.
 
 CREATE OR REPLACE TEMP TABLE stats AS
 WITH holders AS (

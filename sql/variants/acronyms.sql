@@ -1,4 +1,7 @@
 -- Link each acronym to the long form that the corpus defines it as.
+--
+-- Reads: members, counts, definitions.
+-- Leaves: links.
 
 CREATE OR REPLACE TEMP TABLE links AS
 WITH defined AS MATERIALIZED (

@@ -1,4 +1,7 @@
 -- How each language makes plurals. A rule applies only where the corpus has both of its forms.
+--
+-- Reads: the variable language.
+-- Leaves: endings, false_plurals, names_a_kind.
 
 CREATE OR REPLACE TEMP TABLE endings AS
 SELECT plural, singular

@@ -1,4 +1,7 @@
 -- Pair each family of plurals with the family of its singular.
+--
+-- Reads: written, endings, false_plurals, names_a_kind.
+-- Leaves: families, plurals.
 
 CREATE OR REPLACE TEMP TABLE families AS
 SELECT

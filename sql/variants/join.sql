@@ -1,4 +1,7 @@
 -- Merge groups along `links`. Chains drift in meaning, so no group both moves and takes others in.
+--
+-- Reads: members, links.
+-- Leaves: members, changed.
 
 UPDATE members
 SET

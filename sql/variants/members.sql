@@ -1,4 +1,7 @@
 -- One row for each spelling, with its group and the spelling that brought it there.
+--
+-- Reads: written (which it drops), plurals.
+-- Leaves: members.
 
 CREATE OR REPLACE TEMP TABLE placed AS
 SELECT

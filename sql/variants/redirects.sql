@@ -1,4 +1,7 @@
 -- Link each group that is a Wikipedia redirect to the group that is the page it leads to.
+--
+-- Reads: stored_members, aliases.
+-- Leaves: members, links.
 
 CREATE OR REPLACE TEMP TABLE members AS SELECT * EXCLUDE (filename) FROM stored_members;
 

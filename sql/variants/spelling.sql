@@ -1,4 +1,7 @@
 -- Put into one family the spellings that differ only in case, possessives, hyphens, spaces and dots.
+--
+-- Reads: spellings, forms, has_capital.
+-- Leaves: written.
 
 CREATE OR REPLACE TEMP TABLE written AS
 WITH described AS (
