@@ -20,7 +20,7 @@ from benchmarks.trials import common_options, start
 from nerpipe.examples.example import Example, as_terms
 from nerpipe.examples.reading import read_examples
 from nerpipe.files.atomic import write_whole
-from nerpipe.ingest.titles import load_titles, loaded_title_keys
+from nerpipe.ingest.titles import load_titles
 from nerpipe.labelling.patterns import term_patterns
 from nerpipe.labelling.taggers import load_tagger
 from nerpipe.learn.augment import augment
@@ -54,9 +54,9 @@ class Experiment:
     @cached_property
     def titles(self) -> Indices | None:
         workspace = Workspace(self.work / "workspace")
-        if loaded_title_keys(workspace) is None:
+        if workspace.title_keys() is None:
             load_titles(workspace, [str(self.options.data / "titles/enwiki-titles.txt.gz")])
-        return loaded_title_keys(workspace)
+        return workspace.title_keys()
 
     def cell(self, row: Row, test: str) -> Cell | None:
         file = self.work / row.name / f"{test}.json"

@@ -1,1 +1,1 @@
-"""Prefect flows: the order of stages, and nothing else."""
+"""Prefect flows: the deployments' parameters, and nothing else."""

@@ -16,9 +16,7 @@ def ingest(
         sources: Files, folders, globs or URLs to add. The corpus remembers them.
         workspace: By default, the one that `nerpipe serve` was given.
     """
-    with corpora.corpus_run("ingest", corpus, sources=sources, workspace=workspace) as run:
-        corpora.ingest(run)
-    return run.record.counts()
+    return corpora.ingest(corpus, sources, workspace)
 
 
 @flow
@@ -36,10 +34,4 @@ def extract(
         model: A model's folder or URL to switch to. The corpus remembers it.
         workspace: By default, the one that `nerpipe serve` was given.
     """
-    with corpora.corpus_run(
-        "run", corpus, sources=sources, model=model, workspace=workspace
-    ) as run:
-        corpora.ingest(run)
-        corpora.extract(run)
-        corpora.publish(run)
-    return run.record.counts()
+    return corpora.refresh(corpus, sources, model=model, workspace=workspace)

@@ -4,8 +4,7 @@ from typing import Any
 
 from prefect import flow
 
-from nerpipe.tasks import models, pools
-from nerpipe.tasks.locations import location, locations
+from nerpipe.tasks import models
 
 
 @flow
@@ -33,12 +32,17 @@ def train(
         seed: By default, the preset's.
         language: The examples' language; by default, en.
     """
-    train, dev, out = locations("train", train), locations("dev", dev), location("out", out)
-    changes = models.read_changes(
-        preset, config=config, encoder=encoder, epochs=epochs, seed=seed, language=language
+    models.train(
+        preset,
+        train,
+        out,
+        dev=dev,
+        config=config,
+        encoder=encoder,
+        epochs=epochs,
+        seed=seed,
+        language=language,
     )
-    pool = pools.fit_in_a_pool(preset, changes, train, dev, out)
-    models.check_model(out, pool)
 
 
 @flow

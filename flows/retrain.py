@@ -2,9 +2,7 @@
 
 from prefect import flow
 
-from nerpipe.flows.corpora import extract
-from nerpipe.tasks import candidates, examples, models, pools
-from nerpipe.tasks.locations import locations
+from nerpipe.tasks import models
 
 
 @flow
@@ -35,24 +33,15 @@ def retrain(
         tagger: bundled, stanza, or a tagger's folder.
         workspace: By default, the one that `nerpipe serve` was given.
     """
-    plan = candidates.plan_retraining(corpus, store, workspace)
-    changes = models.read_changes(
-        preset, config=config, encoder=encoder, epochs=epochs, seed=seed, language=plan.language
-    )
-    if titles:
-        examples.load_titles(locations("titles", titles), workspace)
-    for part, file in plan.examples.items():
-        examples.label(corpus, file, part=part, tagger=tagger, workspace=workspace)
-
-    train, dev = [plan.examples["train"]], [plan.examples["dev"]]
-    pool = pools.fit_in_a_pool(preset, changes, train, dev, plan.candidate)
-    models.check_model(plan.candidate, pool)
-
-    winner = candidates.adopt_if_no_worse(
+    models.retrain(
         corpus,
-        plan.candidate,
-        candidate_f1=models.evaluate(plan.candidate, plan.examples["test"]),
-        current_f1=models.evaluate(plan.current, plan.examples["test"]),
+        titles=titles,
+        store=store,
+        preset=preset,
+        tagger=tagger,
         workspace=workspace,
+        config=config,
+        encoder=encoder,
+        epochs=epochs,
+        seed=seed,
     )
-    extract(corpus, model=winner, workspace=workspace)

@@ -3,10 +3,10 @@
 import os
 from collections.abc import Sequence
 
+from nerpipe.api.arguments import as_list
 from nerpipe.errors import NerpipeError
 from nerpipe.files.urls import is_url
 from nerpipe.models.folder import is_bundled
-from nerpipe.storage.workspace import Workspace
 
 
 def location(parameter: str, value: str) -> str:
@@ -20,21 +20,22 @@ def location(parameter: str, value: str) -> str:
 
 
 def locations(parameter: str, values: str | Sequence[str] | None) -> list[str]:
-    return [location(parameter, value) for value in as_list(values)]
+    return [location(parameter, value) for value in as_list(values or None)]
 
 
-def as_list(values: str | Sequence[str] | None) -> list[str]:
-    """One value needs no brackets on the command line."""
-    if not values:
-        return []
-    return [values] if isinstance(values, str) else list(values)
+def optional_location(parameter: str, value: str | None) -> str | None:
+    return location(parameter, value) if value else None
+
+
+def tagger_location(tagger: str | None) -> str | None:
+    return tagger if tagger in ("bundled", "stanza") else optional_location("tagger", tagger)
 
 
 def model_location(model: str) -> str:
     return model if is_bundled(model) else location("model", model)
 
 
-def open_workspace(workspace: str | None) -> Workspace:
+def workspace_location(workspace: str | None) -> str:
     folder = workspace or os.environ.get("NERPIPE_WORKSPACE")
     if not folder:
         raise NerpipeError(
@@ -43,4 +44,4 @@ def open_workspace(workspace: str | None) -> Workspace:
         )
     if is_url(folder):
         raise NerpipeError(f"{folder}: a workspace is a local folder. Give its absolute path.")
-    return Workspace(location("workspace", folder))
+    return location("workspace", folder)

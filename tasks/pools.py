@@ -16,6 +16,8 @@ from prefect.states import Cancelled, Cancelling
 
 from nerpipe.errors import NerpipeError
 from nerpipe.files.urls import is_url
+from nerpipe.models.folder import find_model
+from nerpipe.tasks.artifacts import show_table
 from nerpipe.tasks.stage import stage
 
 GPU_POOL = "gpu"
@@ -24,8 +26,8 @@ _POLL_SECONDS = 2
 
 def fit_in_a_pool(
     preset: str, changes: dict[str, Any], train: list[str], dev: list[str], out: str
-) -> str:
-    """Returns the pool's name. Raises unless the run there completes."""
+) -> dict[str, Any]:
+    """Returns where the model was made. Raises unless the run in the pool completes."""
     deployment = choose_pool()
     pool = str(deployment.work_pool_name)
     parameters = {"preset": preset, "changes": changes, "train": train, "dev": dev, "out": out}
@@ -37,7 +39,7 @@ def fit_in_a_pool(
             cancel(client, client.read_flow_run(run.id))
         raise
     if state.is_completed():
-        return pool
+        return check_model(out, pool)
     message = f"Training run {run.name!r} in the work pool {pool!r} ended as {state.name}."
     if pool == GPU_POOL and not all(map(is_url, [*train, *dev, out])):
         message += " If its worker is another machine, give URLs in place of paths."
@@ -104,3 +106,18 @@ def wait_for_training(run_id: UUID) -> FlowRun:
         while not ((run := client.read_flow_run(run_id)).state and run.state.is_final()):
             time.sleep(_POLL_SECONDS)
     return run
+
+
+@stage
+def check_model(out: str, pool: str) -> dict[str, Any]:
+    """A worker on another machine writes a plain path to its own disk."""
+    try:
+        model = find_model(out)
+    except NerpipeError as error:
+        raise NerpipeError(
+            f"Training ended in the work pool {pool!r}, but this machine finds no model at {out}. "
+            "Give a URL that both machines reach, such as s3://bucket/folder."
+        ) from error
+    made = {"model": model.id, "location": out, "work_pool": pool}
+    show_table("Trained model", made)
+    return made

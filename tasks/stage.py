@@ -22,7 +22,7 @@ _PASSING_FAULTS = (BusyError, ConnectionError, TimeoutError)
 def stage(function: Callable[P, R]) -> Task[P, R]:
     """Makes a task that is never cached: the library knows which work is done, and Prefect can't."""
     return Task(
-        _library_log()(function),
+        library_log()(function),
         name=function.__name__.replace("_", "-"),
         cache_policy=NO_CACHE,
         persist_result=False,
@@ -30,6 +30,15 @@ def stage(function: Callable[P, R]) -> Task[P, R]:
         retry_delay_seconds=_RETRY_DELAYS,
         retry_condition_fn=_may_pass,
     )
+
+
+def run_step(name: str, work: Callable[[], R]) -> R:
+    """Carry out one step of a library job as a task of that name."""
+
+    def step() -> R:
+        return work()
+
+    return stage(step).with_options(name=name)()
 
 
 def _may_pass(task: Any, task_run: Any, state: State) -> bool:
@@ -43,7 +52,8 @@ def _may_pass(task: Any, task_run: Any, state: State) -> bool:
 
 
 @contextmanager
-def _library_log() -> Iterator[None]:
+def library_log() -> Iterator[None]:
+    """Inside, what the library logs goes to the log of the current flow or task run."""
     library = logging.getLogger("nerpipe")
     before = library.handlers, library.propagate, library.level
     library.handlers, library.propagate = [_RunLogHandler(get_run_logger())], False

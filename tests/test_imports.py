@@ -53,7 +53,7 @@ def test_flows_reach_the_library_only_through_tasks():
         for name in names
         if file.startswith("flows/") and name.startswith("nerpipe.")
     }
-    assert used == {"flows", "tasks"}
+    assert used == {"tasks"}
 
 
 def loaded_by(code):

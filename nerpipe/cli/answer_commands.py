@@ -4,8 +4,8 @@ import logging
 from argparse import Namespace
 from pathlib import Path
 
-from nerpipe.cli.commands import Commands, whole_number
-from nerpipe.errors import NerpipeError
+from nerpipe import api
+from nerpipe.cli.commands import Commands, given, whole_number
 
 log = logging.getLogger(__name__)
 _TERMS_PRINTED = 50
@@ -49,46 +49,26 @@ def _path(text: str) -> Path:
 
 def _terms(options: Namespace) -> None:
     from nerpipe.cli.output import print_table
-    from nerpipe.database.query import reading, require_results
-    from nerpipe.glossary.entries import LISTED, UNLISTED, read_entries
-    from nerpipe.glossary.writing import write_glossary
-    from nerpipe.storage.workspace import Workspace
 
-    workspace = Workspace(options.workspace)
-    workspace.known_corpus(options.corpus)
-    statuses = ("accepted",) if options.accepted else LISTED + UNLISTED if options.all else LISTED
-    top = _TERMS_PRINTED if options.top is None and not options.out else options.top
-    with reading(workspace) as connection:
-        require_results(connection, options.corpus)
-        entries = read_entries(
-            connection, options.corpus, top=top, statuses=statuses, grouped=not options.ungrouped
-        )
-        if options.out:
-            count = write_glossary(options.out, entries)
-            log.info("Wrote %s term(s) to %s.", f"{count:,}", options.out)
-            return
-        rows = []
-        for entry in entries:
-            others = [v.spelling for v in entry.variants if v.spelling != entry.term]
-            others[_VARIANTS_PRINTED:] = ["…"] if others[_VARIANTS_PRINTED:] else []
-            counts = (entry.score, entry.freq, entry.doc_freq)
-            rows.append((entry.rank, entry.term, *counts, entry.status, " | ".join(others)))
-    print_table(["rank", "term", "score", "freq", "doc_freq", "status", "variants"], rows)
+    choice = given(options, "top", "ungrouped", "accepted", "all", "workspace")
+    if options.out:
+        count = api.write_terms(options.corpus, options.out, **choice)
+        log.info("Wrote %s term(s) to %s.", f"{count:,}", options.out)
+        return
+    columns, rows = ["rank", "term", "score", "freq", "doc_freq", "status"], []
+    for entry in api.terms(options.corpus, **{"top": _TERMS_PRINTED} | choice):
+        others = [v["spelling"] for v in entry["variants"] if v["spelling"] != entry["term"]]
+        others[_VARIANTS_PRINTED:] = ["…"] if others[_VARIANTS_PRINTED:] else []
+        rows.append([*(entry[column] for column in columns), " | ".join(others)])
+    print_table([*columns, "variants"], rows)
 
 
 def _review(options: Namespace) -> None:
-    from nerpipe.glossary.reviewing import review
-    from nerpipe.storage.workspace import Workspace
-
-    if not options.files and not options.stop_list:
-        raise NerpipeError("Name a reviewed glossary, or give --stop-list FILE.")
-    workspace = Workspace(options.workspace)
-    review(workspace, options.corpus, options.files, options.stop_list, options.encoding)
+    api.review(
+        options.corpus, options.files, **given(options, "stop_list", "encoding", "workspace")
+    )
 
 
 def _report(options: Namespace) -> None:
-    from nerpipe.report.page import write_report
-    from nerpipe.storage.workspace import Workspace
-
-    write_report(Workspace(options.workspace), options.out, options.corpus, options.top)
+    api.report(options.out, options.corpus, **given(options, "top", "workspace"))
     log.info("Wrote %s (%.1f MB).", options.out, options.out.stat().st_size / 1e6)

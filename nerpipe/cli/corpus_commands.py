@@ -2,9 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import fields
+from typing import Any
 
+from nerpipe import api
 from nerpipe.cli.commands import Commands, given, whole_number
-from nerpipe.errors import NerpipeError
+from nerpipe.database.scripts import read_script
 from nerpipe.sources.records import ReadOptions
 
 _SETTINGS = ("model", "language", "device", "workers", "scheduler", "shards", "shard_chars")
@@ -22,19 +24,16 @@ def register(commands: Commands) -> None:
         metavar="N",
         help="print this many leading concepts afterwards (default 20)",
     )
-    run.set_defaults(command="run")
 
-    ingest = commands.add("ingest", _run, "read new and changed files into a corpus")
+    ingest = commands.add("ingest", _ingest, "read new and changed files into a corpus")
     _add_sources(ingest)
     _add_language(ingest)
     _add_cluster(ingest)
-    ingest.set_defaults(command="ingest")
 
-    extract = commands.add("extract", _run, "find the mentions in documents that lack them")
+    extract = commands.add("extract", _extract, "find the mentions in documents that lack them")
     extract.add_argument("--corpus", required=True, metavar="NAME")
     _add_model(extract)
     _add_cluster(extract)
-    extract.set_defaults(command="extract", sources=[])
 
     publish = commands.add("publish", _publish, "rebuild the database from what is stored")
     publish.add_argument("--corpus", action="append", metavar="NAME", help="default: all")
@@ -91,57 +90,34 @@ def _add_cluster(parser: ArgumentParser) -> None:
 
 
 def _run(options: Namespace) -> None:
-    from nerpipe.runs.request import Request
-    from nerpipe.runs.run import start_run
-    from nerpipe.storage.workspace import Workspace
-
-    request = Request(
-        sources=options.sources,
-        options=given(options, *(option.name for option in fields(ReadOptions))),
-        settings=given(options, *_SETTINGS),
-    )
-    workspace = Workspace(options.workspace)
-    with start_run(workspace, options.corpus, request, command=options.command) as run:
-        if options.command != "extract":
-            run.ingest()
-        if options.command != "ingest":
-            run.extract()
-        if options.command == "run":
-            run.publish()
-    if options.command == "run" and options.top and run.record.documents_extracted:
+    counts = api.run(options.corpus, options.sources, **_options(options))
+    if options.top and counts["documents_extracted"]:
         from nerpipe.cli.output import print_rows
-        from nerpipe.database.query import reading, top_concepts
 
-        with reading(workspace) as connection:
-            print_rows(top_concepts(connection, options.corpus, options.top), "table")
+        chosen = {"corpus": options.corpus, "count": options.top}
+        with api.query(read_script("top_concepts"), chosen, workspace=options.workspace) as result:
+            print_rows(result, "table")
+
+
+def _ingest(options: Namespace) -> None:
+    api.ingest(options.corpus, options.sources, **_options(options))
+
+
+def _extract(options: Namespace) -> None:
+    api.extract(options.corpus, **_options(options))
+
+
+def _options(options: Namespace) -> dict[str, Any]:
+    return given(options, "workspace", *_SETTINGS, *(field.name for field in fields(ReadOptions)))
 
 
 def _publish(options: Namespace) -> None:
-    from nerpipe.publish.stage import publish_corpora
-    from nerpipe.storage.workspace import Workspace
-
-    publish_corpora(Workspace(options.workspace), options.corpus)
+    api.publish(options.corpus, workspace=options.workspace)
 
 
 def _titles(options: Namespace) -> None:
-    from nerpipe.ingest.titles import load_titles
-    from nerpipe.storage.workspace import Workspace
-
-    load_titles(Workspace(options.workspace), options.files, options.encoding)
+    api.titles(options.files, **given(options, "encoding", "workspace"))
 
 
 def _remove(options: Namespace) -> None:
-    from nerpipe.runs import remove
-    from nerpipe.storage.workspace import Workspace
-
-    workspace = Workspace(options.workspace)
-    if options.sources and options.model is not None:
-        raise NerpipeError("Remove either sources or a model's results, one command for each.")
-    if "" in options.sources:  # An unset shell variable would otherwise mean this whole folder.
-        raise NerpipeError("A source is an empty string. Name a file, a folder or a glob.")
-    if options.sources:
-        remove.remove_sources(workspace, options.corpus, options.sources)
-    elif options.model is not None:
-        remove.remove_model(workspace, options.corpus, options.model)
-    else:
-        remove.remove_corpus(workspace, options.corpus)
+    api.remove(options.corpus, options.sources or None, **given(options, "model", "workspace"))

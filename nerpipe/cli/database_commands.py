@@ -4,6 +4,8 @@ import json
 from argparse import Namespace
 from typing import Any
 
+from nerpipe import api
+from nerpipe.api.arguments import open_workspace
 from nerpipe.cli.commands import Commands
 
 
@@ -19,24 +21,20 @@ def register(commands: Commands) -> None:
 
 def _sql(options: Namespace) -> None:
     from nerpipe.cli.output import print_rows
-    from nerpipe.database.query import reading, run_query
-    from nerpipe.storage.workspace import Workspace
 
-    with reading(Workspace(options.workspace)) as connection:
-        print_rows(run_query(connection, options.query), options.format)
+    with api.query(options.query, workspace=options.workspace) as result:
+        print_rows(result, options.format)
 
 
 def _status(options: Namespace) -> None:
-    from nerpipe.runs.status import corpus_status
-    from nerpipe.storage.workspace import Workspace
-
-    workspace = Workspace(options.workspace)
-    workspace.require()
-    corpora = [corpus_status(workspace, name) for name in options.corpus or workspace.corpora()]
+    corpora = api.status(options.corpus, workspace=options.workspace)
     if options.format == "json":
         print(json.dumps(corpora, indent=2))
         return
-    print(f"Workspace {workspace.path}" + ("" if corpora else ": no corpora yet"))
+    print(
+        f"Workspace {open_workspace(options.workspace).path}"
+        + ("" if corpora else ": no corpora yet")
+    )
     for status in corpora:
         print(f"\n{status['corpus']}")
         for heading, lines in _describe(status).items():

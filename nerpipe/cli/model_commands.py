@@ -6,6 +6,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from nerpipe import api
 from nerpipe.cli.commands import Commands, given, whole_number
 
 
@@ -62,29 +63,13 @@ def register(commands: Commands) -> None:
 
 
 def _label(options: Namespace) -> None:
-    from nerpipe.learn.label import label
-    from nerpipe.storage.workspace import Workspace
-
-    choices = given(options, "since", "before", "part", "tagger", "stanza_dir", "workers")
-    label(Workspace(options.workspace), options.corpus, options.out, **choices)
+    names = ("since", "before", "part", "tagger", "stanza_dir", "workers", "workspace")
+    api.label(options.corpus, options.out, **given(options, *names))
 
 
 def _train(options: Namespace) -> None:
-    from nerpipe.training.recipe import load_recipe
-    from nerpipe.training.train import train
-
-    changes = given(options, "language") | {"training": given(options, "epochs", "seed")}
-    if options.encoder is not None:
-        changes["encoder"] = {"name": options.encoder}
-    recipe = load_recipe(options.preset, options.config, changes)
-    facts = train(
-        recipe,
-        titles=_titles(options) if recipe.ranker else None,
-        train_data=options.train,
-        dev_data=options.dev,
-        out=options.out,
-        device=options.device,
-    )
+    names = ("dev", "config", "encoder", "epochs", "seed", "language", "device", "workspace")
+    facts = api.train(options.preset, options.train, options.out, **given(options, *names))
     print(
         f"Wrote {options.out}. Validation F1: {100 * facts['micro_f1']:.1f} micro, "
         f"{100 * facts['macro_f1']:.1f} macro over span lengths."
@@ -93,33 +78,15 @@ def _train(options: Namespace) -> None:
         print(f"Term lists of the {ranker['folds']} held-out folds: {100 * ranker['f1']:.1f} F1.")
 
 
-def _titles(options: Namespace) -> Any:
-    from nerpipe.ingest.titles import loaded_title_keys
-    from nerpipe.storage.workspace import Workspace
-
-    return loaded_title_keys(Workspace(options.workspace))
-
-
 def _evaluate(options: Namespace) -> None:
     from nerpipe.cli.output import print_table
-    from nerpipe.models.folder import find_model
-    from nerpipe.scoring.evaluate import evaluate
-    from nerpipe.scoring.plots import plot_evaluation
     from nerpipe.scoring.tables import evaluation_tables
 
-    model = find_model(options.model)
-    result = evaluate(
-        model.path,
-        options.data,
-        device=options.device,
-        max_words=options.max_words,
-        titles=_titles(options) if model.has_ranker else None,
-    )
+    names = ("device", "max_words", "plots", "workspace")
+    result = api.evaluate(options.model, options.data, **given(options, *names))
     if options.format == "json":
         print(json.dumps(result.as_json(), indent=2))
     else:
         for number, table in enumerate(evaluation_tables(result)):
             print(f"\n{table.title}" if number else table.title)
             print_table(table.header, table.rows)
-    if options.plots:
-        plot_evaluation(result, options.plots)

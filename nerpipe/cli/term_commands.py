@@ -3,6 +3,7 @@
 from argparse import Namespace
 from typing import Any
 
+from nerpipe import api
 from nerpipe.cli.commands import Commands, given, whole_number
 
 _SHOWN_TABLES = {
@@ -55,22 +56,15 @@ def register(commands: Commands) -> None:
 
 def _augment(options: Namespace) -> None:
     from nerpipe.cli.output import print_table
-    from nerpipe.learn.augment import augment
-    from nerpipe.storage.workspace import Workspace
 
-    names = ("sources", "train", "out", "patterns", "share", "seed", "language", "tagger")
-    made = augment(
-        Workspace(options.workspace), corpora=options.corpus, **given(options, *names, "stanza_dir")
-    )
+    names = ("sources", "corpus", "patterns", "share", "seed", "language", "tagger", "stanza_dir")
+    made = api.augment(options.train, options.out, **given(options, *names, "workspace"))
     print_table(["pattern", "training terms"], list(made["patterns"].items()))
 
 
 def _diagnose(options: Namespace) -> None:
-    from nerpipe.learn.diagnose import diagnose
-    from nerpipe.storage.workspace import Workspace
-
     names = ("data", "corpus", "model", "compare", "name", "counts", "max_words", "device")
-    tables, folder = diagnose(Workspace(options.workspace), **given(options, *names, "stanza_dir"))
+    tables, folder = api.diagnose(**given(options, *names, "stanza_dir", "workspace"))
     print("Trust in {model}, judged on {n_words:,} words: {trust}\n".format(**tables["runs"][0]))
     _print(
         [{"": "!" * row["is_concern"], "finding": row["explanation"]} for row in tables["findings"]]

@@ -55,6 +55,12 @@ class Engine:
             files = [folder / f"{name}.parquet" for folder in folders]
             self.view_files(f"stored_{name}", files, schema)
 
+    def view_documents(self, corpus: Corpus, manifest: Manifest) -> None:
+        """The catalogue, and the corpus's texts as `texts`."""
+        self.view_catalogue(corpus, manifest)
+        names = (shard.name for shard in manifest.texts)
+        self.view_shards("texts", corpus.store(manifest), names, schemas.TEXTS)
+
     def view_titles(self, files: list[Path]) -> None:
         """As `titles`. A catalogue's titles have one more column than a title list's."""
         if not files:

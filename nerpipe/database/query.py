@@ -51,12 +51,6 @@ def require_results(connection: duckdb.DuckDBPyConnection, corpus: str) -> None:
         )
 
 
-def top_concepts(
-    connection: duckdb.DuckDBPyConnection, corpus: str, count: int
-) -> duckdb.DuckDBPyConnection:
-    return connection.execute(read_script("top_concepts"), {"corpus": corpus, "count": count})
-
-
 def fetch(
     connection: duckdb.DuckDBPyConnection, script: str, **parameters: object
 ) -> list[dict[str, Any]]:
@@ -64,7 +58,9 @@ def fetch(
     return connection.sql(read_script(script), params=parameters).to_arrow_table().to_pylist()
 
 
-def run_query(connection: duckdb.DuckDBPyConnection, query: str) -> duckdb.DuckDBPyConnection:
+def run_query(
+    connection: duckdb.DuckDBPyConnection, query: str, parameters: Any = None
+) -> duckdb.DuckDBPyConnection:
     if not connection.extract_statements(query):
         raise NerpipeError('The query is empty. Try: nerpipe sql "SHOW TABLES"')
-    return connection.execute(query)
+    return connection.execute(query, parameters)

@@ -11,6 +11,7 @@ import numpy as np
 from nerpipe.text.forms import stable_hash
 from nerpipe.text.respacing import retokenize
 from nerpipe.text.sequence import SplitText, split_text
+from nerpipe.text.spans import flattened
 from nerpipe.text.words import given_tokens
 
 CONCEPT = "concept"
@@ -82,11 +83,9 @@ def as_terms(example: Example) -> Example:
 
 def outermost(spans: list[Span]) -> list[Span]:
     """Flat spans: of two that overlap, the one that starts first, or else the longer."""
-    flat: list[Span] = []
-    for span in sorted(spans, key=lambda span: (span.start_char, -span.end_char, span.label)):
-        if not flat or span.start_char >= flat[-1].end_char:
-            flat.append(span)
-    return flat
+    spans = sorted(spans)
+    starts, ends = np.array([span[:2] for span in spans], np.int64).reshape(-1, 2).T
+    return [spans[index] for index in flattened(starts, ends).tolist()]
 
 
 def in_groups(examples: Iterable[Example]) -> Iterator[list[Example]]:

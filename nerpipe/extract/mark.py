@@ -17,14 +17,13 @@ from nerpipe.errors import NerpipeError
 from nerpipe.extract.shard import mark_shard
 from nerpipe.extract.stage import view_extraction
 from nerpipe.models.folder import ModelFolder
-from nerpipe.models.saving import load_model
+from nerpipe.models.saving import TitleReader, load_model
 from nerpipe.storage.config import CorpusConfig
 from nerpipe.storage.corpus import Corpus
 from nerpipe.storage.manifest import Manifest, Shard
 from nerpipe.term_ranking.candidates import Proposals
 from nerpipe.text.sequence import split_texts
 from nerpipe.text.spans import TokenSpans
-from nerpipe.text.words import Indices
 
 log = logging.getLogger(__name__)
 _TEXTS_AT_ONCE = 256
@@ -37,11 +36,10 @@ def mark_terms(
     config: CorpusConfig,
     *,
     folder: ModelFolder,
-    titles: Indices | None,
+    titles: TitleReader,
     workers: Workers,
 ) -> list[Shard]:
-    store, model = corpus.store(manifest), load_model(folder, config.device)
-    model.titles = titles
+    store, model = corpus.store(manifest), load_model(folder, config.device, titles=titles)
     with open_engine(corpus.scratch) as engine:
         view_extraction(engine, corpus, manifest, manifest.extractions[folder.id].shards)
         accepted = model.accept(partial(_stored_proposals, engine, config.language))

@@ -104,8 +104,7 @@ def tidy_mentions(corpus: Corpus, manifest: Manifest, shard_chars: int) -> None:
 
 def view_extraction(engine: Engine, corpus: Corpus, manifest: Manifest, done: list[Shard]) -> None:
     store = corpus.store(manifest)
-    engine.view_catalogue(corpus, manifest)
-    engine.view_shards("texts", store, (shard.name for shard in manifest.texts), schemas.TEXTS)
+    engine.view_documents(corpus, manifest)
     engine.view_shards("extracted", store, (shard.name for shard in done), schemas.MENTIONS)
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -14,13 +13,11 @@ from nerpipe.files.atomic import delete, replacing
 from nerpipe.files.urls import absolute
 from nerpipe.labelling.titles import title_key
 from nerpipe.progress import progress_bar
-from nerpipe.publish.stage import publish
 from nerpipe.sources.opening import source_file
 from nerpipe.sources.title_lists import read_titles
 from nerpipe.storage import schemas
 from nerpipe.storage.manifest import fingerprint, new_name
 from nerpipe.storage.workspace import Workspace
-from nerpipe.text.words import Indices
 
 log = logging.getLogger(__name__)
 _TITLES_AT_ONCE = 200_000
@@ -38,19 +35,7 @@ def load_titles(workspace: Workspace, files: list[str], encoding: str | None = N
                 delete(older)
         log.info("Loaded %s titles from %s.", f"{count:,}", location)
         total += count
-    if workspace.database.exists():
-        publish(workspace)
     return total
-
-
-def loaded_title_keys(workspace: Workspace) -> Indices | None:
-    """Sorted hashes of the titles that `load_titles` stored, if it has stored any."""
-    if not workspace.titles.is_dir():
-        return None
-    with workspace.publishing():
-        files = workspace.titles.glob("*.parquet")
-        keys = [pq.ParquetFile(file).read(["title_key"])["title_key"].to_numpy() for file in files]
-    return np.sort(np.concatenate(keys)) if keys else None
 
 
 def _store(tables: Iterator[pa.Table], file: Path, location: str) -> int:

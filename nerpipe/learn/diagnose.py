@@ -16,7 +16,6 @@ from nerpipe.diagnosis.plots import plot_diagnosis
 from nerpipe.errors import NerpipeError
 from nerpipe.examples.reading import read_examples
 from nerpipe.files.atomic import delete, replacing
-from nerpipe.ingest.titles import loaded_title_keys
 from nerpipe.labelling.taggers import Tagger, best_tagger, load_tagger
 from nerpipe.learn.texts import corpus_texts
 from nerpipe.models.folder import find_model
@@ -57,9 +56,7 @@ def diagnose(
     general = GeneralLanguage(language, counts)
     texts = corpus_texts(workspace, corpus, max_words or None) if corpus else read_examples(data)
     examples = list(texts)
-    models = [load_model(folder, device) for folder in folders]
-    for loaded in models:
-        loaded.titles = loaded_title_keys(workspace) if loaded.ranker else None
+    models = [load_model(folder, device, titles=workspace.title_keys) for folder in folders]
     found: list[Found] = [list(predict(loaded, examples)) for loaded in models]
     analysis = Analysis(
         examples=examples,

@@ -23,7 +23,6 @@ from nerpipe.examples.jsonl import example_line, writing_examples
 from nerpipe.labelling.concepts import label_texts
 from nerpipe.labelling.taggers import load_tagger
 from nerpipe.progress import progress_bar
-from nerpipe.storage import schemas
 from nerpipe.storage.compaction import read_rows
 from nerpipe.storage.corpus import Corpus
 from nerpipe.storage.manifest import new_name
@@ -131,8 +130,7 @@ def _jobs(
 ) -> Iterator[Job]:
     manifest = corpus.manifest()
     store = corpus.store(manifest)
-    engine.view_catalogue(corpus, manifest)
-    engine.view_shards("texts", store, (shard.name for shard in manifest.texts), schemas.TEXTS)
+    engine.view_documents(corpus, manifest)
     for file, hashes, names in engine.run("documents_to_label", **selection).fetchall():
         shard, docs = f"texts/{file}", dict(zip(hashes, names, strict=True))
         part = scratch / f"{new_name()}.parquet"

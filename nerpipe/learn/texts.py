@@ -8,7 +8,6 @@ from nerpipe.errors import NerpipeError
 from nerpipe.examples.example import Example
 from nerpipe.runs.request import Request
 from nerpipe.runs.run import start_run
-from nerpipe.storage import schemas
 from nerpipe.storage.workspace import Workspace
 
 
@@ -21,9 +20,7 @@ def corpus_texts(
         manifest = corpus.manifest()
         if not manifest.documents:
             raise NerpipeError(f"The corpus {name!r} has no documents. Ingest some.")
-        engine.view_catalogue(corpus, manifest)
-        shards = (shard.name for shard in manifest.texts)
-        engine.view_shards("texts", corpus.store(manifest), shards, schemas.TEXTS)
+        engine.view_documents(corpus, manifest)
         result = engine.run("document_texts", most_words=most_words)
         while rows := result.fetchmany(256):
             yield from (Example(text=text, spans=[], doc=doc) for doc, text in rows)

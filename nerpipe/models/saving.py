@@ -1,6 +1,7 @@
 """Write a model as safetensors and JSON, and read it back. Nothing is ever unpickled."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,10 @@ from nerpipe.models.model import Model
 from nerpipe.models.network import Network, choose_encoder, choose_head
 from nerpipe.models.vocabulary import TrainingVocabulary
 from nerpipe.term_ranking.ranker import Ranker
+from nerpipe.text.words import Indices
 
+TitleReader = Callable[[], Indices | None]
+"""Gives the sorted keys of a workspace's Wikipedia titles, if it has any."""
 _WEIGHTS, _MEMORY = "weights.safetensors", "memory.safetensors"
 _VOCABULARY, _ENCODER = "vocabulary.safetensors", "encoder"
 # Hashed feature tables are most of a small model, and lose nothing measurable in eight bits.
@@ -49,7 +53,14 @@ def save_model(model: Model, folder: Path, description: dict[str, Any]) -> None:
     (folder / DESCRIPTION).write_text(json.dumps(description, indent=2) + "\n", "utf-8")
 
 
-def load_model(folder: ModelFolder, device: str = "cpu", *, full_precision: bool = False) -> Model:
+def load_model(
+    folder: ModelFolder,
+    device: str = "cpu",
+    *,
+    full_precision: bool = False,
+    titles: TitleReader = lambda: None,
+) -> Model:
+    """`titles` is called only for a model with a ranker, since there may be millions of them."""
     folder.check_files()
     description, where = folder.description, str(folder.path / DESCRIPTION)
     network = Network(
@@ -73,6 +84,7 @@ def load_model(folder: ModelFolder, device: str = "cpu", *, full_precision: bool
         thresholds=description["thresholds"],
         keeps_tokens=description.get("keeps_tokens", True),
         ranker=msgspec.convert(description.get("ranker"), Ranker | None),
+        titles=titles() if folder.has_ranker else None,
         vocabulary=TrainingVocabulary(**safetensors.numpy.load_file(folder.path / _VOCABULARY)),
     )
 

@@ -85,9 +85,7 @@ def _load_documents(engine: Engine, corpus: Corpus, manifest: Manifest) -> None:
         "is_extracted": bool(extraction and extraction.covers == manifest.catalogue),
     }
     engine.view_table("summary", pa.Table.from_pylist([summary]))
-    engine.view_catalogue(corpus, manifest)
-    texts = (shard.name for shard in manifest.texts)
-    engine.view_shards("texts", corpus.store(manifest), texts, schemas.TEXTS)
+    engine.view_documents(corpus, manifest)
     engine.run("load/documents", corpus=corpus.name)
 
 

@@ -56,8 +56,7 @@ def compute_statistics(
     store = corpus.store(manifest)
     with open_engine(scratch) as engine, replacing(out) as folder:
         folder.mkdir()
-        engine.view_catalogue(corpus, manifest)
-        engine.view_shards("texts", store, (shard.name for shard in manifest.texts), schemas.TEXTS)
+        engine.view_documents(corpus, manifest)
         engine.view_files("known_forms", earlier("*-forms.parquet"), _FORMS)
         engine.view_files("known_documents", earlier(_DOCUMENT_ARRIVALS), _arrivals("text_hash"))
         engine.run("statistics/documents", run_id=run_id)

@@ -4,7 +4,7 @@ A stage imports its machinery only when there is work, so that an idle refresh i
 """
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 
 from msgspec.structs import replace
@@ -39,6 +39,17 @@ class Run:
         self.follows_a_crash = bool(self._earlier) and self._earlier[-1].status != "complete"
         isolate = _kills_processes([run for run in self._earlier if run.command == command])
         self.workers = Workers(config.workers, config.scheduler, isolate=isolate)
+
+    def attempt(self, stage: Callable[[], None]) -> None:
+        """Run a stage. If it raises, it can be tried again: from what is stored, with new workers."""
+        n_errors = len(self.record.errors)
+        try:
+            stage()
+        except Exception:
+            self.workers.close()
+            self.manifest = self.corpus.manifest()
+            del self.record.errors[n_errors:]
+            raise
 
     def ingest(self) -> None:
         manifest, record = self.manifest, self.record
@@ -112,7 +123,10 @@ class Run:
             self._mark_terms(model, done)
 
     def _extracting_workers(self) -> AbstractContextManager[Workers]:
-        """One a GPU. While one of its threads waits on the GPU, the others tokenise and decode."""
+        """The workers that extract: one process for each GPU, or else the CPU workers.
+
+        A GPU's process has several threads, so that some tokenise while another waits on the GPU.
+        """
         if self.config.device != "cpu" and not self.workers.are_remote:
             from nerpipe.models.devices import gpu_count
 
@@ -122,19 +136,18 @@ class Run:
         return nullcontext(self.workers)
 
     def _mark_terms(self, model: ModelFolder, done: Extraction) -> None:
-        title_files = sorted(file.name for file in self.workspace.titles.glob("*.parquet"))
+        title_files = [file.name for file in self.workspace.title_lists()]
         state = fingerprint(done.shards, self.manifest.catalogue, title_files)
         if done.marked_from == state:
             return
         from nerpipe.extract.mark import mark_terms
-        from nerpipe.ingest.titles import loaded_title_keys
 
         done.marked = mark_terms(
             self.corpus,
             self.manifest,
             self.config,
             folder=model,
-            titles=loaded_title_keys(self.workspace),
+            titles=self.workspace.title_keys,
             workers=self.workers,
         )
         done.marked_from = state
@@ -197,7 +210,7 @@ def start_run(workspace: Workspace, name: str, request: Request, *, command: str
 def recorded_run(
     workspace: Workspace, corpus: Corpus, config: CorpusConfig, command: str
 ) -> Iterator[Run]:
-    """Hold the corpus's lock."""
+    """Record a run in the corpus's history. The caller must hold the corpus's lock."""
     run = Run(workspace, corpus, config, command)
     if run.follows_a_crash:
         with suppress(NerpipeError):  # This run may be the one that leaves an unreachable store.

@@ -3,45 +3,32 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
 from nerpipe.errors import NerpipeError
 from nerpipe.examples.example import TERM, Example, Span, as_terms
 from nerpipe.examples.reading import read_examples
-from nerpipe.models.folder import find_model
 from nerpipe.models.model import Model
-from nerpipe.models.saving import load_model
 from nerpipe.progress import progress_bar
 from nerpipe.scoring.evaluation import Evaluation, compare
 from nerpipe.scoring.term_lists import score_terms
-from nerpipe.text.words import Indices
 
 log = logging.getLogger(__name__)
 
 
-def evaluate(
-    model: str | Path | None,
-    data: list[str],
-    *,
-    device: str = "cpu",
-    max_words: int | None = None,
-    titles: Indices | None = None,
-) -> Evaluation:
+def evaluate(model: Model, data: list[str], *, max_words: int | None = None) -> Evaluation:
     """Every gold span counts, unless `max_words` leaves the longer ones out, gold and found."""
-    loaded = load_model(find_model(model), device)
-    loaded.titles = titles
     examples = list(read_examples(data))
-    if loaded.ranker:
+    if model.ranker:
         examples = list(map(as_terms, examples))
     labels = {span.label for example in examples for span in example.spans}
     if not labels:
         raise NerpipeError(f"{', '.join(data)}: there are no labelled spans to score against.")
-    if unknown := sorted(labels - set(loaded.labels)):
+    if unknown := sorted(labels - set(model.labels)):
         log.warning(
             "The model never gives the label(s) %s, so those spans are all missed. It has: %s.",
-            *(", ".join(unknown), ", ".join(loaded.labels)),
+            *(", ".join(unknown), ", ".join(model.labels)),
         )
-    return score(loaded, examples, list(predict(loaded, examples)), max_words=max_words)
+    return score(model, examples, list(predict(model, examples)), max_words=max_words)
 
 
 def predict(model: Model, examples: list[Example]) -> Iterator[list[Span]]:

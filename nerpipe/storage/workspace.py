@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import tomli_w
 
@@ -16,6 +17,9 @@ from nerpipe.storage.config import CorpusConfig, check_corpus_name, config_table
 from nerpipe.storage.corpus import Corpus
 from nerpipe.storage.manifest import Snapshot
 from nerpipe.storage.reviews import Reviews, load_reviews, save_reviews
+
+if TYPE_CHECKING:
+    from nerpipe.text.words import Indices
 
 
 class Workspace:
@@ -79,9 +83,24 @@ class Workspace:
         corpora = map(self.corpus, sorted(self.corpora()))
         return {corpus: snapshot for corpus in corpora if (snapshot := corpus.snapshot())}
 
+    def title_lists(self) -> list[Path]:
+        """The files that `nerpipe titles` stored."""
+        return sorted(self.titles.glob("*.parquet"))
+
+    def title_keys(self) -> "Indices | None":
+        """Sorted hashes of the titles in those files, or None if there are no such files."""
+        import numpy as np
+        import pyarrow.parquet as pq
+
+        if not self.titles.is_dir():
+            return None
+        with self.publishing():
+            tables = [pq.ParquetFile(file).read(["title_key"]) for file in self.title_lists()]
+        return np.sort(np.concatenate([table["title_key"] for table in tables])) if tables else None
+
     def title_files(self) -> list[Path]:
         """Loaded title lists, and the titles of published dumps. Hold the publishing lock."""
-        return sorted(self.titles.glob("*.parquet")) + [
+        return self.title_lists() + [
             corpus.derived(snapshot.manifest.catalogue) / "titles.parquet"
             for corpus, snapshot in self.snapshots().items()
             if snapshot.manifest.catalogue

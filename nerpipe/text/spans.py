@@ -66,6 +66,19 @@ def nested_pairs(starts: Indices, ends: Indices) -> tuple[Indices, Indices]:
     return outer[holds], inner[holds]
 
 
+def flattened(starts: Indices, ends: Indices) -> Indices:
+    """Indices of spans that don't overlap: of two that do, the earlier, or else the longer."""
+    order = np.lexsort((-ends, starts))
+    kept, edge = [], 0
+    for index, start, end in zip(
+        order.tolist(), starts[order].tolist(), ends[order].tolist(), strict=True
+    ):
+        if start >= edge:
+            kept.append(index)
+            edge = end
+    return np.array(kept, np.int64)
+
+
 def nesting_levels(n_spans: int, outer: Indices, inner: Indices) -> Indices:
     """Level 1 holds no other span; any other level is one above the highest that it holds."""
     levels = np.ones(n_spans, np.int64)

@@ -21,7 +21,7 @@ from nerpipe.term_ranking.evidence import Column, Evidence, Kind
 from nerpipe.term_ranking.occurrences import find_occurrences
 from nerpipe.term_ranking.ranker import PROPOSAL_FLOOR, Formula, Ranker
 from nerpipe.text.forms import caseless_form
-from nerpipe.text.spans import TokenSpans
+from nerpipe.text.spans import TokenSpans, flattened
 from nerpipe.text.words import Indices
 from nerpipe.training.fitting import fit_network
 from nerpipe.training.recipe import Recipe
@@ -45,17 +45,11 @@ class Fold:
 
     def f1(self, is_accepted: NDArray[np.bool_]) -> float:
         """By the list of outermost phrases."""
-        found = set()
+        found: set[str] = set()
         for spans in self.occurrences:
             kept = spans[is_accepted[spans.label]]
-            rows = np.stack([kept.start, kept.end, kept.label])[
-                :, np.lexsort((-kept.end, kept.start))
-            ]
-            edge = 0
-            for start, end, candidate in zip(*rows.tolist(), strict=True):
-                if start >= edge:
-                    found.add(self.phrases[candidate])
-                    edge = end
+            candidates = kept.label[flattened(kept.start, kept.end)]
+            found.update(self.phrases[candidate] for candidate in candidates.tolist())
         return compare_lists(self.outermost_terms, found).f1 or 0
 
 

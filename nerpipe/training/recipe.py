@@ -109,6 +109,26 @@ def load_recipe(
     )
 
 
+def gather_changes(
+    preset: str,
+    *,
+    config: str | None = None,
+    encoder: str | None = None,
+    epochs: int | None = None,
+    seed: int | None = None,
+    language: str | None = None,
+) -> dict[str, Any]:
+    """A config file and the options that override it, as one checked table of changes to a preset."""
+    training = {"epochs": epochs, "seed": seed}
+    options: dict[str, Any] = {
+        "encoder": {} if encoder is None else {"name": encoder},
+        "training": {name: value for name, value in training.items() if value is not None},
+    } | ({} if language is None else {"language": language})
+    file = Path(config) if config else None
+    load_recipe(preset, file, options)
+    return _overlay(_read_toml(file) if file else {}, options)
+
+
 def _preset_layers(preset: str) -> list[dict[str, Any]]:
     table = _read_toml(_PRESETS / f"{preset}.toml")
     return [*_preset_layers(table.pop("extends")), table] if "extends" in table else [table]

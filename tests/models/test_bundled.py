@@ -3,8 +3,8 @@
 import pytest
 
 import nerpipe
+from nerpipe.api import evaluate
 from nerpipe.models.folder import BUNDLED, find_model
-from nerpipe.scoring.evaluate import evaluate
 from nerpipe.text.forms import normal_form
 
 

@@ -9,9 +9,9 @@ import tomli_w
 import torch
 
 import nerpipe
+from nerpipe.api import evaluate
 from nerpipe.errors import NerpipeError
 from nerpipe.models.devices import choose_device
-from nerpipe.scoring.evaluate import evaluate
 from nerpipe.training.recipe import load_recipe
 from nerpipe.training.train import train
 from tests.toy import SMALL_CNN, found, toy_examples, train_toy, write_examples

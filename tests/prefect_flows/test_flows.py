@@ -12,7 +12,7 @@ from nerpipe.flows.models import evaluate
 from nerpipe.runs.request import Request
 from nerpipe.runs.run import start_run
 from nerpipe.storage.workspace import Workspace
-from nerpipe.tasks.corpora import lock_corpus
+from nerpipe.tasks import stage
 from tests.prefect_flows.installing import run
 from tests.prefect_flows.serving import wait_for
 
@@ -86,14 +86,14 @@ def test_a_failed_shard_fails_the_run(api, write_news, tmp_path, monkeypatch):
 def test_a_busy_corpus_is_tried_again(api, write_news, tmp_path, monkeypatch):
     other_writer = FileLock(Workspace(tmp_path).corpus("news").lock_file, thread_local=False)
     other_writer.acquire()
-    may_pass = lock_corpus.retry_condition_fn
+    may_pass = stage._may_pass
 
     def finish_the_other_run(*arguments):
         other_writer.release()
         return may_pass(*arguments)
 
-    monkeypatch.setattr(lock_corpus, "retry_condition_fn", finish_the_other_run)
-    monkeypatch.setattr(lock_corpus, "retry_delay_seconds", [0.1])
+    monkeypatch.setattr(stage, "_may_pass", finish_the_other_run)
+    monkeypatch.setattr(stage, "_RETRY_DELAYS", [0.1])
 
     counts = ingest("news", write_news(tmp_path / "news.jsonl", 3), workspace=str(tmp_path))
 

@@ -76,7 +76,6 @@ class FrozenEncoder(Encoder):
         super().__init__()
         self.settings, self.width = settings, settings.width
         vars(self)["pretrained"] = pretrained  # Not a submodule: it is never trained.
-        pretrained.to_eight_bits()
         self.window, self.longest_window = pretrained.window, pretrained.longest_window
         self.shapes = nn.Embedding(2 * _SHAPES, self.width)  # An uncased encoder can't see them.
         nn.init.normal_(self.shapes.weight, std=0.1)
@@ -95,6 +94,10 @@ class FrozenEncoder(Encoder):
         with torch.random.fork_rng([]):  # The seed's weights don't depend on what is cached.
             pretrained = _pretrained(inner)
         return cls(settings, pretrained)
+
+    def to_eight_bits(self) -> None:
+        if not self.pretrained.is_eight_bit:
+            self.pretrained.to_eight_bits()
 
     def save(self, folder: Path) -> None:
         self.pretrained.save(folder)
@@ -148,8 +151,9 @@ class FrozenEncoder(Encoder):
         return torch.cat([vectors[key] for key in self._keys(prepared, windows)])
 
     def _keys(self, prepared: _Prepared, windows: Windows) -> list[tuple]:
+        reader = (self.settings.name, self.settings.lowercase, self.pretrained.is_eight_bit)
         return [
-            (self.settings.name, self.settings.lowercase, prepared.spellings[start:end].tobytes())
+            (*reader, prepared.spellings[start:end].tobytes())
             for start, end in zip(windows.start.tolist(), windows.end.tolist(), strict=True)
         ]
 
@@ -176,5 +180,7 @@ class FrozenEncoder(Encoder):
 
 @lru_cache(maxsize=1)
 def _pretrained(settings: TransformerSettings) -> TransformerEncoder:
-    """Rounded as it will be stored."""
-    return TransformerEncoder.build(settings, max_span=1, saved=None).half().float()
+    """For training: rounded as it will be stored, and in eight bits as it will extract."""
+    pretrained = TransformerEncoder.build(settings, max_span=1, saved=None).half().float()
+    pretrained.to_eight_bits()
+    return pretrained

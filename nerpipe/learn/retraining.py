@@ -1,18 +1,18 @@
 """Where a retrained model waits to be judged, and how it becomes a corpus's model."""
 
+import logging
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from prefect import get_run_logger
-
 from nerpipe.errors import NerpipeError
+from nerpipe.examples.example import CONCEPT
 from nerpipe.files.atomic import replacing
-from nerpipe.files.urls import is_url
+from nerpipe.files.urls import absolute, is_url
 from nerpipe.models.folder import find_model
-from nerpipe.tasks.artifacts import show_table
-from nerpipe.tasks.locations import location, open_workspace
-from nerpipe.tasks.stage import stage
+from nerpipe.storage.workspace import Workspace
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,14 +25,10 @@ class Plan:
     """By part: train, dev and test."""
 
 
-@stage
-def plan_retraining(corpus: str, store: str | None, workspace: str | None) -> Plan:
-    from nerpipe.examples.example import CONCEPT
-
-    opened = open_workspace(workspace)
-    opened.known_corpus(corpus)
-    corpora = opened.corpora()
-    root = location("store", store).rstrip("/") if store else opened.path / "training"
+def plan_retraining(workspace: Workspace, corpus: str, store: str | Path | None) -> Plan:
+    workspace.known_corpus(corpus)
+    corpora = workspace.corpora()
+    root = absolute(str(store)).rstrip("/") if store else workspace.path / "training"
     candidate = f"{root}/{corpus}/{corpus}-concepts"
     for name, config in corpora.items():
         if _canonical(config.model) == _canonical(candidate):
@@ -55,30 +51,20 @@ def plan_retraining(corpus: str, store: str | None, workspace: str | None) -> Pl
     )
 
 
-@stage
-def adopt_if_no_worse(
-    corpus: str,
-    candidate: str,
-    *,
-    candidate_f1: float | None,
-    current_f1: float | None,
-    workspace: str | None,
-) -> str | None:
-    """A winner's own folder in the workspace, where no later candidate can overwrite it."""
+def is_no_worse(corpus: str, *, candidate_f1: float | None, current_f1: float | None) -> bool:
     wins = bool(candidate_f1) and (candidate_f1 or 0) >= (current_f1 or 0)
-    get_run_logger().info(
+    log.info(
         f"On held-out examples the new model scores {100 * (candidate_f1 or 0):.1f} F1 and the "
         f"current one {100 * (current_f1 or 0):.1f}, so {corpus!r} "
         + ("switches to the new one." if wins else "keeps its model.")
     )
-    show_table(
-        f"Choice of model for {corpus}",
-        {"current_f1": current_f1, "candidate_f1": candidate_f1, "switched": wins},
-    )
-    if not wins:
-        return None
+    return wins
+
+
+def adopt(workspace: Workspace, candidate: str) -> str:
+    """Copy a winner to a folder of its own, where no later candidate can overwrite it."""
     model = find_model(candidate)
-    folder = open_workspace(workspace).path / "models" / model.id
+    folder = workspace.path / "models" / model.id
     with replacing(folder) as partial:
         shutil.copytree(model.path, partial)
     return str(folder)

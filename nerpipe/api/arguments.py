@@ -1,0 +1,37 @@
+"""The forms that the API's arguments may take."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from nerpipe.storage.workspace import Workspace
+
+Location = str | Path
+"""A path or a URL."""
+Locations = Location | Iterable[Location] | None
+"""One, several or none."""
+
+
+def as_list(values: Locations) -> list[str]:
+    if values is None:
+        return []
+    several = [values] if isinstance(values, str | Path) else values
+    return [os.fspath(value) for value in several]
+
+
+def given(**values: Any) -> dict[str, Any]:
+    """The values that aren't None, with paths as strings."""
+    return {
+        name: os.fspath(value) if isinstance(value, Path) else value
+        for name, value in values.items()
+        if value is not None
+    }
+
+
+def open_workspace(folder: Location | None) -> "Workspace":
+    """With no folder: $NERPIPE_WORKSPACE, or else ./workspace."""
+    from nerpipe.storage.workspace import Workspace
+
+    return Workspace(folder)

@@ -1,0 +1,127 @@
+"""Make, refresh, inspect and remove corpora."""
+
+from contextlib import ExitStack
+from dataclasses import fields
+from functools import partial
+from typing import Any
+
+from nerpipe.api.arguments import Location, Locations, as_list, given, open_workspace
+from nerpipe.api.runner import DIRECTLY, Runner
+from nerpipe.errors import NerpipeError
+from nerpipe.sources.records import ReadOptions
+
+_STAGES = {"run": ("ingest", "extract", "publish"), "ingest": ("ingest",), "extract": ("extract",)}
+
+
+def run(
+    corpus: str,
+    sources: Locations = None,
+    *,
+    workspace: Location | None = None,
+    runner: Runner = DIRECTLY,
+    **options: Any,
+) -> dict[str, int]:
+    """Ingest, extract and publish, and return the run's counts. With no sources it is a refresh.
+
+    `options` are those of the command, such as `model` or `text_column`. The corpus remembers them.
+    If a file or a shard fails, the rest is published and a NerpipeError is raised.
+    """
+    return _run_stages("run", corpus, sources, workspace, runner, options)
+
+
+def ingest(
+    corpus: str,
+    sources: Locations = None,
+    *,
+    workspace: Location | None = None,
+    runner: Runner = DIRECTLY,
+    **options: Any,
+) -> dict[str, int]:
+    """The first stage of `run`: read new and changed files."""
+    return _run_stages("ingest", corpus, sources, workspace, runner, options)
+
+
+def extract(corpus: str, *, workspace: Location | None = None, **options: Any) -> dict[str, int]:
+    """The second stage of `run`: find the mentions in the documents that lack them."""
+    return _run_stages("extract", corpus, None, workspace, DIRECTLY, options)
+
+
+def publish(corpus: Locations = None, *, workspace: Location | None = None) -> None:
+    """The last stage of `run`: build the database from what is stored. By default, of all corpora."""
+    from nerpipe.publish.stage import publish_corpora
+
+    publish_corpora(open_workspace(workspace), as_list(corpus))
+
+
+def titles(
+    files: Locations, *, encoding: str | None = None, workspace: Location | None = None
+) -> int:
+    """Load Wikipedia titles from title lists or dumps, and return how many there were."""
+    from nerpipe.ingest.titles import load_titles
+    from nerpipe.publish import stage
+
+    opened = open_workspace(workspace)
+    count = load_titles(opened, as_list(files), encoding)
+    if opened.database.exists():
+        stage.publish(opened)
+    return count
+
+
+def remove(
+    corpus: str,
+    sources: Locations = None,
+    *,
+    model: str | None = None,
+    workspace: Location | None = None,
+) -> None:
+    """Drop some sources, or an earlier model's results. With neither, drop the whole corpus."""
+    from nerpipe.runs import remove as removing
+
+    opened, named = open_workspace(workspace), as_list(sources)
+    if named and model is not None:
+        raise NerpipeError("Remove either sources or a model's results, one command for each.")
+    if "" in named:  # An unset shell variable would otherwise mean this whole folder.
+        raise NerpipeError("A source is an empty string. Name a file, a folder or a glob.")
+    if named:
+        removing.remove_sources(opened, corpus, named)
+    elif model is not None:
+        removing.remove_model(opened, corpus, model)
+    elif sources is not None:  # A search that matched no file must not remove the corpus.
+        raise NerpipeError("The list of sources is empty. To remove the corpus, give no list.")
+    else:
+        removing.remove_corpus(opened, corpus)
+
+
+def status(corpus: Locations = None, *, workspace: Location | None = None) -> list[dict[str, Any]]:
+    """What is stored, pending and rejected, as `nerpipe status --format json` prints it."""
+    from nerpipe.runs.status import corpus_status
+
+    opened = open_workspace(workspace)
+    opened.require()
+    return [corpus_status(opened, name) for name in as_list(corpus) or opened.corpora()]
+
+
+def _run_stages(
+    command: str,
+    corpus: str,
+    sources: Locations,
+    workspace: Location | None,
+    runner: Runner,
+    options: dict[str, Any],
+) -> dict[str, int]:
+    from nerpipe.runs.request import Request
+    from nerpipe.runs.run import start_run
+
+    settings = given(**options)
+    names = [field.name for field in fields(ReadOptions) if field.name in settings]
+    reading = {name: settings.pop(name) for name in names}
+    request = Request(sources=as_list(sources), options=reading, settings=settings)
+    start = partial(start_run, open_workspace(workspace), corpus, request, command=command)
+    with ExitStack() as held:
+        started = runner.step("lock-corpus", lambda: held.enter_context(start()))
+        try:
+            for stage in _STAGES[command]:
+                runner.step(stage, partial(started.attempt, getattr(started, stage)))
+        finally:
+            runner.show(f"Counts of {corpus}", started.record.counts())
+    return started.record.counts()

@@ -1,0 +1,189 @@
+"""Make examples, and train, score and explain models."""
+
+import logging
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from nerpipe.api import corpora
+from nerpipe.api.arguments import Location, Locations, as_list, given, open_workspace
+from nerpipe.api.runner import DIRECTLY, Runner
+
+if TYPE_CHECKING:
+    from nerpipe.scoring.evaluation import Evaluation
+
+log = logging.getLogger(__name__)
+
+
+def label(
+    corpus: Locations,
+    out: Location,
+    *,
+    workspace: Location | None = None,
+    runner: Runner = DIRECTLY,
+    **options: Any,
+) -> dict[str, int]:
+    """Make examples by marking the loaded titles in corpora. `options` are the command's."""
+    from nerpipe.learn import label as labelling
+
+    names = as_list(corpus)
+    work = partial(labelling.label, open_workspace(workspace), names, str(out), **given(**options))
+    counts = runner.step("label", work)
+    runner.show(f"Examples of {', '.join(names)} ({options.get('part') or 'all'})", counts)
+    return counts
+
+
+def augment(
+    train: Locations,
+    out: Location,
+    *,
+    sources: Locations = None,
+    corpus: Locations = None,
+    workspace: Location | None = None,
+    **options: Any,
+) -> dict[str, Any]:
+    """Make silver examples from the part-of-speech patterns of the terms in `train`."""
+    from nerpipe.learn import augment as augmenting
+
+    return augmenting.augment(
+        open_workspace(workspace),
+        sources=as_list(sources),
+        corpora=as_list(corpus),
+        train=as_list(train),
+        out=str(out),
+        **given(**options),
+    )
+
+
+def train(
+    preset: str,
+    train: Locations,
+    out: Location,
+    *,
+    dev: Locations = None,
+    device: str = "auto",
+    workspace: Location | None = None,
+    runner: Runner = DIRECTLY,
+    **changes: Any,
+) -> dict[str, Any]:
+    """Train a model, and return the facts that its card states.
+
+    `changes` to the preset are the command's: `config`, `encoder`, `epochs`, `seed` and `language`.
+    """
+    from nerpipe.training.recipe import gather_changes
+
+    table = runner.step("read-changes", partial(gather_changes, preset, **given(**changes)))
+    fit_somewhere = runner.fit or partial(fit, device=device, workspace=workspace)
+    return fit_somewhere(preset, table, as_list(train), as_list(dev), str(out))
+
+
+def fit(
+    preset: str,
+    changes: dict[str, Any],
+    train: list[str],
+    dev: list[str],
+    out: str,
+    *,
+    device: str = "auto",
+    workspace: Location | None = None,
+) -> dict[str, Any]:
+    """The part of `train` that may run on another machine, where `config` can't be read."""
+    from nerpipe.training import train as training
+    from nerpipe.training.recipe import load_recipe
+
+    recipe = load_recipe(preset, changes=changes)
+    titles = open_workspace(workspace).title_keys() if recipe.ranker else None
+    return training.train(
+        recipe, titles=titles, train_data=train, dev_data=dev, out=out, device=device
+    )
+
+
+def evaluate(
+    model: Location,
+    data: Locations,
+    *,
+    device: str = "auto",
+    max_words: int | None = None,
+    plots: Location | None = None,
+    workspace: Location | None = None,
+) -> "Evaluation":
+    """Score a model on examples. The result's `as_json()` is what `--format json` prints."""
+    from nerpipe.models.folder import find_model
+    from nerpipe.models.saving import load_model
+    from nerpipe.scoring import evaluate as scoring
+    from nerpipe.scoring.plots import plot_evaluation
+
+    loaded = load_model(
+        find_model(model), device, titles=lambda: open_workspace(workspace).title_keys()
+    )
+    result = scoring.evaluate(loaded, as_list(data), max_words=max_words)
+    if plots:
+        plot_evaluation(result, Path(plots))
+    return result
+
+
+def diagnose(
+    data: Locations = None, *, workspace: Location | None = None, **options: Any
+) -> tuple[dict[str, list[dict[str, Any]]], Path]:
+    """Explain how far to trust a model. Returns each table's rows, and the folder of the plots."""
+    from nerpipe.learn import diagnose as diagnosing
+
+    return diagnosing.diagnose(open_workspace(workspace), data=as_list(data), **given(**options))
+
+
+def retrain(
+    corpus: str,
+    *,
+    titles: Locations = None,
+    store: Location | None = None,
+    preset: str = "concepts",
+    tagger: str = "bundled",
+    workspace: Location | None = None,
+    runner: Runner = DIRECTLY,
+    **changes: Any,
+) -> bool:
+    """Train a concept model on a corpus, switch to it if it scores no worse, and refresh.
+
+    Returns whether the corpus switched. `changes` are those that `train` takes.
+    """
+    from nerpipe.learn.retraining import adopt, is_no_worse, plan_retraining
+    from nerpipe.training.recipe import gather_changes
+
+    opened = open_workspace(workspace)
+    plan = runner.step("plan-retraining", partial(plan_retraining, opened, corpus, store))
+    changes = given(**changes) | {"language": plan.language}
+    gather_changes(preset, **changes)  # A wrong setting is refused before the slow steps.
+    if titles:
+        count = runner.step("load-titles", partial(corpora.titles, titles, workspace=workspace))
+        runner.show("Titles", {"titles": count})
+    for part, file in plan.examples.items():
+        label(corpus, file, part=part, tagger=tagger, workspace=workspace, runner=runner)
+    examples = plan.examples
+    where: dict[str, Any] = {"workspace": workspace, "runner": runner}
+    train(preset, examples["train"], plan.candidate, dev=examples["dev"], **changes, **where)
+
+    new, old = (
+        show_scores(model, examples["test"], **where) for model in (plan.candidate, plan.current)
+    )
+    wins = is_no_worse(corpus, candidate_f1=new, current_f1=old)
+    choice = {"current_f1": old, "candidate_f1": new, "switched": wins}
+    runner.show(f"Choice of model for {corpus}", choice)
+    winner = runner.step("adopt", partial(adopt, opened, plan.candidate)) if wins else None
+    corpora.run(corpus, model=winner, **where)
+    return wins
+
+
+def show_scores(
+    model: str, data: Locations, *, workspace: Location | None, runner: Runner
+) -> float | None:
+    """Evaluate as a step of a job. Returns the micro F1, or None if there was nothing to score."""
+    from nerpipe.models.folder import find_model
+
+    result = runner.step("evaluate", partial(evaluate, model, data, workspace=workspace))
+    folder, counts = find_model(model), result.overall
+    log.info(
+        f"{folder.id} found {counts.found:,} spans, and {counts.right:,} of the {counts.gold:,} "
+        "gold ones."
+    )
+    runner.show(f"Scores of {folder.description['name']}", {"model": folder.id} | result.summary())
+    return counts.f1
