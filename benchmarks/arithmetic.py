@@ -4,6 +4,7 @@ import argparse
 import time
 from collections.abc import Callable
 from pathlib import Path
+from types import SimpleNamespace
 
 import torch
 
@@ -44,8 +45,9 @@ def main() -> None:
     print(f"{operations / words:,.0f} operations a word, at {rate / 1e9:,.0f} billion a second.\n")
 
     inputs, spans = network.read(sequence), model.find_spans(sequence)
+    found = SimpleNamespace(labels=model.labels, find=lambda batch: batch.char_spans(spans))
     splitting = _best_seconds(lambda: split_texts(texts, "en"))
-    storing = _best_seconds(lambda: mention_columns(texts, lambda _: spans, model.labels, "en"))
+    storing = _best_seconds(lambda: mention_columns(texts, found, "en"))
     forward = _best_seconds(lambda: network.find_spans(inputs, min(model.thresholds)))
     seconds = {
         "matrix products at that rate": operations / rate,

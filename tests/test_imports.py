@@ -1,8 +1,10 @@
-"""Imports point one way: serve → flows → tasks → library."""
+"""Imports point one way: serve → flows → tasks → API → library."""
 
 import ast
 import subprocess
 import sys
+from collections import defaultdict
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -29,11 +31,11 @@ def imports_by_file():
     ("packages", "allowed"),
     [
         (["prefect", "nerpipe.tasks"], ("flows/", "tasks/", "nerpipe/serving/")),
-        (["nerpipe.flows"], ("flows/",)),
+        (["nerpipe.api"], ("tasks/", "nerpipe/api/", "nerpipe/cli/", "nerpipe/__init__.py")),
         (["nerpipe.serving"], ("nerpipe/serving/", "nerpipe/cli/serve_command.py")),
         (["dask", "distributed"], ("nerpipe/cluster.py",)),
     ],
-    ids=["prefect", "flows", "serving", "dask"],
+    ids=["prefect", "api", "serving", "dask"],
 )
 def test_only_some_files_may_import(packages, allowed):
     prefixes = tuple(f"{package}." for package in packages)
@@ -54,6 +56,23 @@ def test_flows_reach_the_library_only_through_tasks():
         if file.startswith("flows/") and name.startswith("nerpipe.")
     }
     assert used == {"tasks"}
+
+
+def test_commands_and_tasks_reach_the_stages_only_through_the_api():
+    stages = tuple(f"nerpipe.{name}." for name in ("ingest", "extract", "publish", "learn", "runs"))
+    for file, names in imports_by_file().items():
+        if file.startswith(("tasks/", "nerpipe/cli/")):
+            assert not [name for name in names if name.startswith(stages)], file
+
+
+def test_no_package_imports_one_that_imports_it():
+    needs = defaultdict(set)
+    for file, names in imports_by_file().items():
+        package = file.removeprefix("nerpipe/").removesuffix(".py").partition("/")[0]
+        needs[package] |= {name.split(".")[1] for name in names if name.startswith("nerpipe.")}
+        needs[package].discard(package)
+    assert needs["files"] == {"errors"}
+    TopologicalSorter(needs).prepare()  # It raises an error that lists the cycle.
 
 
 def loaded_by(code):

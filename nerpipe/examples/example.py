@@ -12,12 +12,12 @@ from nerpipe.text.forms import stable_hash
 from nerpipe.text.respacing import retokenize
 from nerpipe.text.sequence import SplitText, split_text
 from nerpipe.text.spans import flattened
+from nerpipe.text.texts import grouped_by_size
 from nerpipe.text.words import given_tokens
 
 CONCEPT = "concept"
 """The label of a span that has no type."""
 TERM = "term"
-_CHARS_AT_ONCE = 200_000
 PARTS = {"train": range(8), "dev": range(8, 9), "test": range(9, 10)}
 """The tenths of a data set's documents that each part takes."""
 
@@ -89,16 +89,7 @@ def outermost(spans: list[Span]) -> list[Span]:
 
 
 def in_groups(examples: Iterable[Example]) -> Iterator[list[Example]]:
-    """As many at a time as a network reads efficiently."""
-    group, n_chars = [], 0
-    for example in examples:
-        group.append(example)
-        n_chars += len(example.text)
-        if n_chars >= _CHARS_AT_ONCE:
-            yield group
-            group, n_chars = [], 0
-    if group:
-        yield group
+    return grouped_by_size(examples, lambda example: len(example.text))
 
 
 def from_tokens(

@@ -1,7 +1,6 @@
 """Find the mentions of one shard's texts. Runs on a worker or in the caller."""
 
 import tempfile
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -12,7 +11,6 @@ import numpy as np
 import pyarrow as pa
 
 from nerpipe.cluster import worker_number
-from nerpipe.examples.example import TERM
 from nerpipe.models.folder import DESCRIPTION, ModelFolder
 from nerpipe.storage import schemas
 from nerpipe.storage.compaction import read_rows, write_shard
@@ -20,14 +18,13 @@ from nerpipe.storage.manifest import Shard
 from nerpipe.storage.store import MODELS, ShardStore
 from nerpipe.term_ranking.occurrences import Accepted
 from nerpipe.text.forms import concept_id, normal_form
-from nerpipe.text.sequence import TokenSequence, split_texts
-from nerpipe.text.spans import TokenSpans, nested_pairs, nesting_levels
+from nerpipe.text.spans import nested_pairs, nesting_levels
+from nerpipe.text.texts import Finder, Texts
 from nerpipe.text.words import Indices
 
 if TYPE_CHECKING:
     from nerpipe.models.model import Model
 
-Finder = Callable[[TokenSequence], TokenSpans]
 _loading = Lock()
 
 
@@ -66,34 +63,32 @@ def extract_shard(
     """`wanted` has the hashes of the texts to extract, by the shard that holds them."""
     with _loading:
         model = _load(source)
-    return _store_mentions(wanted, store, model.find_spans, model.labels, language)
+    return _store_mentions(wanted, store, model, language)
 
 
 def mark_shard(
     wanted: dict[str, Indices], store: ShardStore, accepted: Accepted, language: str
 ) -> Extracted:
-    return _store_mentions(wanted, store, accepted.find_spans, [TERM], language)
+    return _store_mentions(wanted, store, accepted, language)
 
 
 def _store_mentions(
-    wanted: dict[str, Indices], store: ShardStore, find: Finder, labels: list[str], language: str
+    wanted: dict[str, Indices], store: ShardStore, finder: Finder, language: str
 ) -> Extracted:
     table = pa.concat_tables(read_rows(store, name, hashes) for name, hashes in wanted.items())
     texts = table["text"].to_pylist()
-    mentions, nesting = mention_columns(texts, find, labels, language)
+    mentions, nesting = mention_columns(texts, finder, language)
     columns = [table["text_hash"], table["n_chars"], mentions, nesting]
     shard = write_shard(store, "mentions", pa.table(columns, schema=schemas.MENTIONS))
     return Extracted(shard, sum(len(text.split()) for text in texts), len(mentions.values))
 
 
-def mention_columns(
-    texts: list[str], find: Finder, labels: list[str], language: str
-) -> tuple[pa.Array, pa.Array]:
+def mention_columns(texts: list[str], finder: Finder, language: str) -> tuple[pa.Array, pa.Array]:
     """For each text, its mentions and its pairs of nested concepts."""
-    sequence = split_texts(texts, language)
-    spans = find(sequence)
-    text, sentence = sequence.text_of(spans.start), sequence.sentence_of(spans.start)
-    start, end = sequence.start_char[spans.start], sequence.end_char[spans.end - 1]
+    batch = Texts(texts, language)
+    spans, sequence, labels = finder.find(batch), batch.sequence, finder.labels
+    text, start, end = batch.places(spans)
+    sentence = sequence.sentence_of(batch.token_starts.searchsorted(spans.start))
     places = zip(text.tolist(), start.tolist(), end.tolist(), strict=True)
     surfaces = pa.array([texts[index][a:b] for index, a, b in places], pa.string())
     distinct = surfaces.dictionary_encode()

@@ -14,7 +14,8 @@ from nerpipe.term_ranking.evidence import Evidence
 from nerpipe.term_ranking.occurrences import Accepted
 from nerpipe.term_ranking.ranker import Ranker
 from nerpipe.text.sequence import TokenSequence, join_texts, split_texts
-from nerpipe.text.spans import TokenSpans
+from nerpipe.text.spans import CharSpans, TokenSpans
+from nerpipe.text.texts import Finder, Texts, in_batches
 from nerpipe.text.words import Indices
 
 
@@ -38,9 +39,25 @@ class Model:
 
         A terms model reads the texts as one corpus, so give it all of them in one call.
         """
-        if isinstance(texts, str):
-            raise TypeError("extract() takes a list of texts: pass [text] for a single one.")
-        return list(self.annotate([Example(text=text, spans=[]) for text in texts]))
+        groups: Iterable[Texts] = in_batches(texts, self.language)
+        finder: Finder = self
+        if self.ranker:
+            groups = list(groups)
+            finder = self.accept_in(groups)
+        return [found for group in groups for found in _listed(group, finder)]
+
+    def find(self, texts: Texts) -> CharSpans:
+        return texts.char_spans(self.find_spans(texts.sequence))
+
+    def accept_in(self, groups: list[Texts]) -> Accepted:
+        """A terms model's choice among its proposals, with each text as a document."""
+        proposals = [
+            Proposals(
+                group.sequence, self.find_spans(group.sequence), np.arange(len(group.strings))
+            )
+            for group in groups
+        ]
+        return self.accept(lambda: proposals)
 
     def annotate(self, examples: list[Example]) -> Iterator[list[Mention]]:
         proposals: Iterable[Proposals] = self.propose(examples)
@@ -102,3 +119,13 @@ class Model:
             surface = examples[index].text[start:end]
             by_text[index].append(Mention(start, end, surface, self.labels[label], score))
         return by_text
+
+
+def _listed(texts: Texts, finder: Finder) -> list[list[Mention]]:
+    spans = finder.find(texts)
+    by_text: list[list[Mention]] = [[] for _ in texts.strings]
+    columns = (*texts.places(spans), spans.label, spans.score.astype(float).round(6))
+    for index, start, end, label, score in zip(*(c.tolist() for c in columns), strict=True):
+        surface = texts.strings[index][start:end]
+        by_text[index].append(Mention(start, end, surface, finder.labels[label], score))
+    return by_text

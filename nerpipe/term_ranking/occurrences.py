@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from nerpipe.examples.example import TERM
 from nerpipe.text.forms import normal_form
 from nerpipe.text.phrases import among, span_keys
 from nerpipe.text.sequence import TokenSequence
-from nerpipe.text.spans import TokenSpans
+from nerpipe.text.spans import CharSpans, TokenSpans
+from nerpipe.text.texts import Texts
 from nerpipe.text.words import Indices
 
 
@@ -20,6 +22,13 @@ class Accepted:
     keys: Indices
     scores: NDArray[np.float32]
     max_span: int
+
+    @property
+    def labels(self) -> list[str]:
+        return [TERM]
+
+    def find(self, texts: Texts) -> CharSpans:
+        return texts.char_spans(self.find_spans(texts.sequence))
 
     def find_spans(self, sequence: TokenSequence) -> TokenSpans:
         found = find_occurrences(sequence, self.keys, self.max_span)

@@ -1,4 +1,4 @@
-"""Labelled spans of a token sequence, held in arrays, and how they nest."""
+"""Labelled spans, held in arrays, and how they nest."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -10,7 +10,7 @@ from nerpipe.text.words import Indices
 
 
 @dataclass(frozen=True)
-class TokenSpans:
+class Spans:
     """Sorted by start, then end, then label. Ends are exclusive."""
 
     start: Indices
@@ -36,6 +36,14 @@ class TokenSpans:
             np.concatenate([none.astype(np.float32), *(part.score for part in parts)]),
         )
         return joined[np.lexsort((joined.label, joined.end, joined.start))]
+
+
+class TokenSpans(Spans):
+    """Starts and ends count the tokens of a `TokenSequence`."""
+
+
+class CharSpans(Spans):
+    """Starts and ends are positions in some `Texts`."""
 
 
 def ranges(starts: Indices, lengths: Indices) -> Indices:

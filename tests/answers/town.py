@@ -44,11 +44,11 @@ DUMP = """<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.10/">
 def word_list(phrases=PHRASES):
     keys = np.unique([phrase_key(phrase) for phrase in phrases.split("|")])
 
-    def find_spans(sequence):
-        spans = find_occurrences(sequence, keys, 4, caseless_form)
-        return replace(spans, label=np.zeros_like(spans.label))
+    def find(texts):
+        spans = find_occurrences(texts.sequence, keys, 4, caseless_form)
+        return texts.char_spans(replace(spans, label=np.zeros_like(spans.label)))
 
-    model = SimpleNamespace(find_spans=find_spans, labels=["concept"])
+    model = SimpleNamespace(find=find, labels=["concept"])
     with patch.object(extract_shard, "_load", lambda source: model):
         yield
 

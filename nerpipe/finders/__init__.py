@@ -1,0 +1,1 @@
+"""Whatever finds spans: our networks, Hugging Face and spaCy models, and phrase lists."""

@@ -1,0 +1,85 @@
+"""Texts that are read together, and the protocol for whatever finds spans in them."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol, TypeVar
+
+import numpy as np
+
+from nerpipe.text.sequence import TokenSequence, split_texts
+from nerpipe.text.spans import CharSpans, TokenSpans
+from nerpipe.text.words import Indices
+
+Item = TypeVar("Item")
+_CHARS_AT_ONCE = 200_000
+
+
+@dataclass(frozen=True)
+class Texts:
+    """Positions count code points through all the texts, with a gap of one after each.
+
+    The texts are split into words and sentences only once, however many finders read them.
+    """
+
+    strings: list[str]
+    language: str
+
+    @cached_property
+    def sequence(self) -> TokenSequence:
+        return split_texts(self.strings, self.language)
+
+    @cached_property
+    def starts(self) -> Indices:
+        """The position of each text's first character, and then the position after the last gap."""
+        return np.cumsum([0, *(len(text) + 1 for text in self.strings)])
+
+    @cached_property
+    def token_starts(self) -> Indices:
+        sequence = self.sequence
+        return sequence.start_char + np.repeat(self.starts[:-1], np.diff(sequence.text_edges))
+
+    @cached_property
+    def token_ends(self) -> Indices:
+        return self.token_starts + (self.sequence.end_char - self.sequence.start_char)
+
+    def text_of(self, positions: Indices) -> Indices:
+        return self.starts.searchsorted(positions, "right") - 1
+
+    def char_spans(self, spans: TokenSpans) -> CharSpans:
+        start, end = self.token_starts[spans.start], self.token_ends[spans.end - 1]
+        return CharSpans(start, end, spans.label, spans.score)
+
+    def places(self, spans: CharSpans) -> tuple[Indices, Indices, Indices]:
+        """For each span: the number of its text, and its start and end within that text."""
+        text = self.text_of(spans.start)
+        return text, spans.start - self.starts[text], spans.end - self.starts[text]
+
+
+class Finder(Protocol):
+    """To add a kind of finder, write a class with these two members and name it in `finders.kinds`."""
+
+    @property
+    def labels(self) -> list[str]:
+        """A span's label is an index into this list."""
+
+    def find(self, texts: Texts) -> CharSpans: ...
+
+
+def in_batches(strings: Iterable[str], language: str) -> Iterator[Texts]:
+    if isinstance(strings, str):
+        raise TypeError("extract() takes a list of texts: pass [text] for a single one.")
+    return (Texts(group, language) for group in grouped_by_size(strings, len))
+
+
+def grouped_by_size(items: Iterable[Item], n_chars: Callable[[Item], int]) -> Iterator[list[Item]]:
+    """As many at a time as a network reads efficiently."""
+    group, size = [], 0
+    for item in items:
+        group.append(item)
+        size += n_chars(item)
+        if size >= _CHARS_AT_ONCE:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group
