@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nerpipe.text.forms import stable_hash
+from nerpipe.text.names import trimmed_name, type_of
 from nerpipe.text.respacing import retokenize
 from nerpipe.text.sequence import SplitText, split_text
 from nerpipe.text.spans import flattened
@@ -79,6 +80,14 @@ class Example:
 def as_terms(example: Example) -> Example:
     """A terms model tells no types apart."""
     return replace(example, spans=sorted({span._replace(label=TERM) for span in example.spans}))
+
+
+def as_names(example: Example) -> Example:
+    """With the usual labels as types, and without the article or possessive that some data marks."""
+    names = {
+        Span(*trimmed_name(example.text, a, b), type_of(label)) for a, b, label in example.spans
+    }
+    return replace(example, spans=sorted(names))
 
 
 def outermost(spans: list[Span]) -> list[Span]:

@@ -65,6 +65,18 @@ class Batch:
     def filled(self) -> NDArray[np.bool_]:
         return self.tokens_left > 0
 
+    def neighbours(self, distance: int) -> Indices:
+        """For each row in turn: the row this far before it, itself, and the row this far after it.
+
+        Where its window has no such row, the number is that of the row after the batch's last.
+        """
+        n_rows = len(self.token)
+        rows = np.full((n_rows, 3), n_rows)
+        reaching = np.flatnonzero(self.tokens_left > distance)
+        rows[:, 1] = np.arange(n_rows)
+        rows[reaching, 2], rows[reaching + distance, 0] = reaching + distance, reaching
+        return rows.ravel()
+
     def owned_spans(self, max_span: int) -> NDArray[np.bool_]:
         """[row, length - 1]: the spans that this batch answers for."""
         return (np.arange(max_span) < self.tokens_left[:, None]) & self.in_core[:, None]

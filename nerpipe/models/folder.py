@@ -15,9 +15,10 @@ from nerpipe.files.atomic import replacing
 from nerpipe.files.urls import is_url
 
 FORMAT_VERSION = 1
-DESCRIPTION = "model.json"
+DESCRIPTION, ENCODER = "model.json", "encoder"
 BUNDLED = Path(__file__).parent.parent / "bundled"
 DEFAULT_MODEL = "concepts-en"
+NAMES_MODEL = "names-en"
 TAGGER = "tagger-en"
 
 
@@ -51,7 +52,7 @@ class ModelFolder:
 
 
 def is_bundled(model: str) -> bool:
-    return model in (DEFAULT_MODEL, TAGGER)
+    return model in (DEFAULT_MODEL, NAMES_MODEL, TAGGER)
 
 
 def find_model(model: str | Path | None) -> ModelFolder:

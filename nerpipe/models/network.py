@@ -17,11 +17,10 @@ from nerpipe.models.heads import HEADS, Head
 from nerpipe.models.memory import PhraseMemory, States
 from nerpipe.settings import parse_settings
 from nerpipe.text.sequence import TokenSequence
-from nerpipe.text.spans import TokenSpans, crossing_pairs
+from nerpipe.text.spans import TokenSpans, without_crossing
 
 _CPU_ROWS, _GPU_ROWS = 2048, 32_768
 _CONTEXT = 8
-_SCORE_DECIMALS = 4
 
 
 @dataclass(frozen=True)
@@ -57,6 +56,7 @@ def _choose(kinds: dict[str, str], table: Mapping[str, Any], where: str) -> Comp
 class Inputs:
     """A sequence as one network reads it."""
 
+    sequence: TokenSequence
     windows: Windows
     prepared: Any
     states: States | None
@@ -95,7 +95,7 @@ class Network(nn.Module):
         windows = cut_windows(sequence, size=self.window, margin=self.margin)
         prepared = self.encoder.prepare(sequence)
         self.encoder.read_ahead(prepared, windows)
-        return Inputs(windows, prepared, states)
+        return Inputs(sequence, windows, prepared, states)
 
     def to_eight_bits(self) -> None:
         self.encoder.to_eight_bits()
@@ -128,18 +128,17 @@ class Network(nn.Module):
                         "The GPU has no room for one sentence. Free it, or use --device cpu."
                     ) from error
                 self.most_rows = n_rows // 2
-        spans = TokenSpans.gather(found)
-        return spans if self.allows_crossing else _without_crossing(spans)
+        spans = self.head.decide(TokenSpans.gather(found), inputs.sequence, floor)
+        return spans if self.allows_crossing else without_crossing(spans)
 
     def _spans_in(self, inputs: Inputs, batch: Batch, floor: float) -> TokenSpans:
         with torch.autocast("cuda", enabled=self.device.type == "cuda"):
             logits = self(inputs, batch)
         tokens_left = torch.from_numpy(batch.tokens_left).to(self.device)
-        scores = self.head.scores(logits, tokens_left).cpu().numpy().round(_SCORE_DECIMALS)
-        row, width, label = np.unravel_index(np.flatnonzero(scores > floor), scores.shape)
-        owned = (width < batch.tokens_left[row]) & batch.in_core[row]
-        start = batch.token[row]
-        return TokenSpans(start, start + width + 1, label, scores[row, width, label])[owned]
+        rows = self.head.spans(logits, tokens_left, floor)
+        start, length = batch.token[rows.start], rows.end - rows.start
+        owned = (length <= batch.tokens_left[rows.start]) & batch.in_core[rows.start]
+        return TokenSpans(start, start + length, rows.label, rows.score)[owned]
 
     def _batch_rows(self) -> int:
         return min(self.most_rows, _CPU_ROWS if self.device.type == "cpu" else _GPU_ROWS)
@@ -163,9 +162,3 @@ class Network(nn.Module):
             return [(list(self.encoder.parameters()), list(self.head.parameters()))]
         tasks = range(self.head.n_tasks)
         return [(self.encoder.task_weights(task), self.head.task_weights(task)) for task in tasks]
-
-
-def _without_crossing(spans: TokenSpans) -> TokenSpans:
-    earlier, later = crossing_pairs(spans.start, spans.end)
-    weaker = np.where(spans.score[earlier] < spans.score[later], earlier, later)
-    return spans[np.bincount(weaker, minlength=len(spans)) == 0]

@@ -11,7 +11,7 @@ import safetensors.torch
 import torch
 
 from nerpipe.models.devices import choose_device
-from nerpipe.models.folder import DESCRIPTION, FORMAT_VERSION, ModelFolder, file_digest
+from nerpipe.models.folder import DESCRIPTION, ENCODER, FORMAT_VERSION, ModelFolder, file_digest
 from nerpipe.models.memory import PhraseMemory
 from nerpipe.models.model import Model
 from nerpipe.models.network import Network, choose_encoder, choose_head
@@ -22,7 +22,7 @@ from nerpipe.text.words import Indices
 TitleReader = Callable[[], Indices | None]
 """Gives the sorted keys of a workspace's Wikipedia titles, if it has any."""
 _WEIGHTS, _MEMORY = "weights.safetensors", "memory.safetensors"
-_VOCABULARY, _ENCODER = "vocabulary.safetensors", "encoder"
+_VOCABULARY = "vocabulary.safetensors"
 # Hashed feature tables are most of a small model, and lose nothing measurable in eight bits.
 _EIGHT_BIT = ("encoder.features.weight",)
 
@@ -32,7 +32,7 @@ def save_model(model: Model, folder: Path, description: dict[str, Any]) -> None:
     own = _saved_by_encoder(network)
     weights = {name: weight for name, weight in network.state_dict().items() if name not in own}
     safetensors.torch.save_file(_compress(weights), folder / _WEIGHTS)
-    network.encoder.save(folder / _ENCODER)
+    network.encoder.save(folder / ENCODER)
     safetensors.numpy.save_file(vars(model.vocabulary), folder / _VOCABULARY)
     if network.memory:
         safetensors.numpy.save_file(vars(network.memory), folder / _MEMORY)
@@ -67,7 +67,7 @@ def load_model(
         choose_encoder(description["encoder"], where),
         choose_head(description["head"], where),
         description["labels"],
-        saved=folder.path / _ENCODER,
+        saved=folder.path / ENCODER,
     )
     network.allows_crossing = description.get("allows_crossing", True)
     if network.head.uses_memory:

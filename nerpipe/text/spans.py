@@ -66,6 +66,13 @@ def crossing_pairs(starts: Indices, ends: Indices) -> tuple[Indices, Indices]:
     return earlier[crosses], later[crosses]
 
 
+def without_crossing(spans: TokenSpans) -> TokenSpans:
+    """Of two spans that overlap without nesting, the one that scores less is dropped."""
+    earlier, later = crossing_pairs(spans.start, spans.end)
+    weaker = np.where(spans.score[earlier] < spans.score[later], earlier, later)
+    return spans[np.bincount(weaker, minlength=len(spans)) == 0]
+
+
 def nested_pairs(starts: Indices, ends: Indices) -> tuple[Indices, Indices]:
     """Indices (outer, inner) of every span that strictly holds another."""
     outer, inner = starting_within(starts, starts, ends)

@@ -11,7 +11,7 @@ import xxhash
 
 from nerpipe.errors import NerpipeError
 from nerpipe.examples.dataset import Dataset, build_dataset
-from nerpipe.examples.example import Example, outermost
+from nerpipe.examples.example import Example, as_names, outermost
 from nerpipe.models.memory import memorise
 from nerpipe.models.model import Model
 from nerpipe.models.network import Network
@@ -19,6 +19,7 @@ from nerpipe.models.saving import round_to_stored_precision
 from nerpipe.models.vocabulary import TrainingVocabulary
 from nerpipe.text.spans import crossing_pairs
 from nerpipe.training.loop import Trainer
+from nerpipe.training.names import name_examples
 from nerpipe.training.recipe import Recipe
 from nerpipe.training.splits import Examples
 from nerpipe.training.targets import damped_weights
@@ -31,6 +32,10 @@ def fit_network(
     recipe: Recipe, train: Examples, dev: Examples, *, device: torch.device, checkpoints: Path
 ) -> tuple[Model, Recipe, dict[str, Any]]:
     """The model, the recipe as it suits these labels, and the facts that a card states."""
+    if recipe.head.builder.finds_names:
+        settings = {"language": recipe.language, "seed": recipe.training.seed}
+        train = replace(train, items=name_examples(train.items, recipe.names, **settings))
+        dev = replace(dev, items=map(as_names, dev.items))
     data, dev_data = _dataset(train, recipe), _dataset(dev, recipe)
     recipe = recipe.for_labels(data.labels)
     max_span = recipe.head.settings.max_span
@@ -90,7 +95,7 @@ def settings_of(recipe: Recipe) -> dict[str, Any]:
         "encoder": recipe.encoder.table(),
         "head": recipe.head.table(),
         "training": asdict(recipe.training),
-    }
+    } | ({"names": asdict(recipe.names)} if recipe.head.builder.finds_names else {})
 
 
 def _dataset(examples: Examples, recipe: Recipe) -> Dataset:

@@ -14,6 +14,7 @@ from nerpipe.examples.example import CONCEPT
 from nerpipe.models.network import Component, choose_encoder, choose_head
 from nerpipe.settings import Count, Positive, Proportion, parse_settings
 from nerpipe.term_ranking.ranker import RankerSettings
+from nerpipe.training.names import NameTraining
 
 _PRESETS = Path(__file__).parent / "presets"
 
@@ -57,6 +58,7 @@ class _Tables:
     head: dict[str, Any]
     training: dict[str, Any] = field(default_factory=dict)
     card: dict[str, Any] = field(default_factory=dict)
+    names: dict[str, Any] = field(default_factory=dict)
     ranker: dict[str, Any] | None = None
 
 
@@ -70,6 +72,8 @@ class Recipe:
     head: Component
     training: TrainingSettings
     card: CardSettings
+    names: NameTraining
+    """Used only with the head of kind `names`."""
     ranker: RankerSettings | None
     for_concepts: "Recipe | None" = None
     """The paper has other settings for concepts than for typed entities."""
@@ -159,6 +163,7 @@ def _checked(preset: str, layers: list[Mapping[str, Any]], where: str) -> Recipe
         head=choose_head(tables.head, where),
         training=parse_settings(TrainingSettings, tables.training, f"{where}, [training]"),
         card=parse_settings(CardSettings, tables.card, f"{where}, [card]"),
+        names=parse_settings(NameTraining, tables.names, f"{where}, [names]"),
     )
 
 

@@ -11,7 +11,7 @@ from nerpipe.examples.dataset import Dataset
 from nerpipe.models.batches import pack_batches
 from nerpipe.models.network import Network
 from nerpipe.scoring.counts import Counts
-from nerpipe.text.spans import TokenSpans
+from nerpipe.text.spans import TokenSpans, flattened, nested_pairs
 from nerpipe.training.recipe import TrainingSettings
 from nerpipe.training.targets import batch_losses
 
@@ -38,6 +38,9 @@ class Validator:
         index = np.array([[*labels, name].index(name) for name in data.labels], np.int64)
         gold = data.spans
         self.gold = TokenSpans(gold.start, gold.end, index[gold.label], gold.score)
+        # A names model finds inner names even where the data marks only the outermost.
+        is_flat = not len(nested_pairs(gold.start, gold.end)[0])
+        self.ignores_inner = network.head.finds_names and is_flat
         self.gold_keys = self._keys(self.gold)
         self.gold_words = np.concatenate(
             [data.sequence.n_words(gold.start, gold.end), data.unaligned_words]
@@ -46,6 +49,8 @@ class Validator:
     def validate(self) -> Validation:
         tuned = self.settings.thresholds != "none"
         found = self.network.find_spans(self.inputs, float(_CANDIDATES[0]) if tuned else 0)
+        if self.ignores_inner:
+            found = found[flattened(found.start, found.end)]
         right = np.isin(self._keys(found), self.gold_keys)
         words = self.data.sequence.n_words(found.start, found.end)
         thresholds = [0.0]

@@ -1,9 +1,11 @@
 """The fast encoder: hashed word features and a few narrow convolutions."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import groupby
-from typing import Annotated, NamedTuple, cast
+from itertools import chain, groupby, repeat
+from pathlib import Path
+from typing import Annotated, NamedTuple, Self, cast
 
 import numpy as np
 import torch
@@ -14,12 +16,14 @@ from torch.nn import functional
 from nerpipe.models.batches import Batch, Windows
 from nerpipe.models.eight_bit import NormedLinear
 from nerpipe.models.encoders import Encoder
+from nerpipe.models.encoders.lexicon import Lexicon
 from nerpipe.settings import Count, Proportion
 from nerpipe.text.forms import caseless_form, plain_form, stable_hash
 from nerpipe.text.sequence import TokenSequence
 from nerpipe.text.words import Indices
 
 _FORMS_AT_ONCE = 512  # One fixed shape, so that a vector is the same whatever the other forms.
+_LEXICON_SCALE = 0.3  # Near that of the hashed features, once they are trained.
 _N_IDENTITY = 2  # The first features name the word itself; word dropout hides those.
 
 
@@ -29,6 +33,12 @@ class CnnSettings:
     embedding_width: Count = 64
     width: Count = 128
     depth: Count = 3
+    dilations: list[Count] = field(default_factory=list)
+    """How far away each convolution's two neighbours are. Those not listed read adjacent tokens."""
+    words: str = ""
+    """Fixed word vectors: a GloVe file, `spacy:NAME`, or a model of ours that has some."""
+    pieces: str = ""
+    """Fixed vectors of word pieces: a Hugging Face encoder, or a model of ours that has some."""
     affixes: bool = False
     """Read six more prefixes and suffixes of each word, which helps with technical names."""
     dropout: Proportion = 0.0
@@ -39,6 +49,8 @@ class CnnSettings:
 class _Prepared(NamedTuple):
     sequence: TokenSequence
     buckets: np.ndarray
+    known: torch.Tensor | None
+    """What the lexicon has for each form."""
     vectors: torch.Tensor | None = None
     """In extraction, each form's vector without a space before it, and with one."""
 
@@ -49,16 +61,16 @@ class CnnEncoder(Encoder):
     pads_batches = True
     eight_bit: list[NormedLinear] | None = None
 
-    def __init__(self, settings: CnnSettings) -> None:
+    def __init__(self, settings: CnnSettings, lexicon: Lexicon | None = None) -> None:
         super().__init__()
-        self.settings = settings
+        self.settings, self.lexicon = settings, lexicon
         self.width = width = settings.width
         # Rows 0 and 1 say whether a space precedes the token; row 2 stands for a hidden word.
         self.features = nn.EmbeddingBag(settings.buckets, settings.embedding_width, mode="sum")
         nn.init.normal_(self.features.weight, std=0.03)
         self.project = nn.Sequential(
             nn.Dropout(settings.input_dropout),
-            nn.Linear(settings.embedding_width, width),
+            nn.Linear(settings.embedding_width + (lexicon.width if lexicon else 0), width),
             nn.LayerNorm(width),
         )
         self.convolutions = nn.ModuleList(
@@ -66,6 +78,20 @@ class CnnEncoder(Encoder):
         )
         self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(settings.depth))
         self.dropout = nn.Dropout(settings.dropout)
+
+    @classmethod
+    def build(cls, settings: CnnSettings, *, max_span: int, saved: Path | None) -> Self:
+        if not settings.words and not settings.pieces:
+            return cls(settings)
+        if saved:
+            return cls(settings, Lexicon.load(saved))
+        from nerpipe.models.encoders.lexicon_sources import build_lexicon
+
+        return cls(settings, build_lexicon(words=settings.words, pieces=settings.pieces))
+
+    def save(self, folder: Path) -> None:
+        if self.lexicon:
+            self.lexicon.save(folder)
 
     def to_eight_bits(self) -> None:
         norms = [self.project[-1], *self.norms]
@@ -84,37 +110,44 @@ class CnnEncoder(Encoder):
         )
         hashes = hashes.reshape(-1, len(_feature_hashes("", affixes)))
         buckets = 3 + hashes % (self.settings.buckets - 3)
-        return _Prepared(sequence, buckets, self._form_vectors(buckets) if self.eight_bit else None)
+        known = None
+        if self.lexicon:
+            known = torch.from_numpy(self.lexicon.look_up(sequence.vocabulary)) * _LEXICON_SCALE
+        vectors = self._form_vectors(buckets, known) if self.eight_bit else None
+        return _Prepared(sequence, buckets, known, vectors)
 
-    def _form_vectors(self, buckets: np.ndarray) -> torch.Tensor:
+    def _form_vectors(self, buckets: np.ndarray, known: torch.Tensor | None) -> torch.Tensor:
         sums = self.features(torch.from_numpy(buckets))[:, None] + self.features.weight[:2]
+        if known is not None:
+            sums = torch.cat([sums, known[:, None].expand(-1, 2, -1)], dim=2)
         rows = functional.pad(sums.flatten(0, 1), (0, 0, 0, -2 * len(sums) % _FORMS_AT_ONCE))
         return torch.cat([self.project(some) for some in rows.split(_FORMS_AT_ONCE)])
 
     def _forward_in_eight_bits(self, prepared: _Prepared, batch: Batch) -> torch.Tensor:
         assert self.eight_bit and prepared.vectors is not None
-        sequence, empty = prepared.sequence, np.flatnonzero(~batch.filled)
+        sequence = prepared.sequence
         spelling = 2 * sequence.form[batch.token] + sequence.spaced[batch.token]
         vectors = prepared.vectors.index_select(0, torch.from_numpy(spelling))
-        for layer, norm in zip(self.eight_bit, self.norms, strict=True):
-            padded = functional.pad(layer.to_integers(vectors), (0, 0, 1, 1))
-            padded.numpy()[empty + 1] = 0
-            neighbours = padded.as_strided((len(vectors), 3 * self.width), (self.width, 1))
-            vectors = norm(
-                layer.linear.from_integers(neighbours.contiguous()).relu_().add_(vectors)
-            )
+        dilations = chain(self.settings.dilations, repeat(1))
+        for layer, norm, dilation in zip(self.eight_bit, self.norms, dilations, strict=False):
+            neighbours = _side_by_side(layer.to_integers(vectors), batch, dilation)
+            vectors = norm(layer.linear.from_integers(neighbours).relu_().add_(vectors))
         return vectors
 
     def forward(self, prepared: _Prepared, batch: Batch) -> torch.Tensor:
         if self.eight_bit:
             return self._forward_in_eight_bits(prepared, batch)
-        sequence, device = prepared.sequence, self.features.weight.device
-        rows = [prepared.buckets[sequence.form[batch.token]], sequence.spaced[batch.token, None]]
+        settings, device = self.settings, self.features.weight.device
+        form = prepared.sequence.form[batch.token]
+        rows = [prepared.buckets[form], prepared.sequence.spaced[batch.token, None]]
         features = torch.from_numpy(np.concatenate(rows, axis=1))
-        if self.training and self.settings.word_dropout:
-            features[torch.rand(len(features)) < self.settings.word_dropout, :_N_IDENTITY] = 2
-        vectors = self.project(self.features(features.to(device)))
-        return convolve(vectors, batch, self.convolutions, self.norms, self.dropout)
+        if self.training and settings.word_dropout:
+            features[torch.rand(len(features)) < settings.word_dropout, :_N_IDENTITY] = 2
+        vectors = self.features(features.to(device))
+        if prepared.known is not None:
+            vectors = torch.cat([vectors, prepared.known[form].to(device)], dim=1)
+        layers = (self.convolutions, self.norms, self.dropout, settings.dilations)
+        return convolve(self.project(vectors), batch, *layers)
 
 
 def convolve(
@@ -123,14 +156,18 @@ def convolve(
     layers: nn.ModuleList,
     norms: nn.ModuleList,
     dropout: nn.Module,
+    dilations: Iterable[int] = (),
 ) -> torch.Tensor:
-    """Residual convolutions three tokens wide, which never reach into another window."""
-    filled = torch.from_numpy(batch.filled).to(vectors)[:, None]
-    for layer, norm in zip(layers, norms, strict=True):
-        padded = functional.pad(vectors * filled, (0, 0, 1, 1))
-        neighbours = torch.cat([padded[:-2], padded[1:-1], padded[2:]], dim=1)
-        vectors = norm(vectors + dropout(layer(neighbours).relu_()))
+    """Residual convolutions over three tokens, which never reach into another window."""
+    for layer, norm, dilation in zip(layers, norms, chain(dilations, repeat(1)), strict=False):
+        vectors = norm(vectors + dropout(layer(_side_by_side(vectors, batch, dilation)).relu_()))
     return vectors
+
+
+def _side_by_side(vectors: torch.Tensor, batch: Batch, dilation: int) -> torch.Tensor:
+    """Each row between its two neighbours. A neighbour outside the row's window is zero."""
+    rows = torch.from_numpy(batch.neighbours(dilation)).to(vectors.device)
+    return functional.pad(vectors, (0, 0, 0, 1)).index_select(0, rows).view(len(vectors), -1)
 
 
 @lru_cache(maxsize=200_000)

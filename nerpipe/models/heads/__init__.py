@@ -2,14 +2,20 @@
 
 from typing import ClassVar
 
+import numpy as np
 import torch
 from torch import nn
+
+from nerpipe.text.sequence import TokenSequence
+from nerpipe.text.spans import TokenSpans
 
 HEADS = {
     "span": "nerpipe.models.heads.span:SpanHead",
     "begin": "nerpipe.models.heads.begin:BeginHead",
     "iob": "nerpipe.models.heads.iob:IobHead",
+    "names": "nerpipe.models.heads.names:NamesHead",
 }
+SCORE_DECIMALS = 4
 
 
 class Head(nn.Module):
@@ -19,6 +25,8 @@ class Head(nn.Module):
     uses_memory: bool = False
     is_flat: ClassVar[bool] = False
     """Whether it learns and finds only outermost spans."""
+    finds_names: ClassVar[bool] = False
+    """Whether its labels are types of names, and its examples are read as names."""
     n_tasks: int = 1
     """Each task has its own loss and its own optimiser."""
 
@@ -37,6 +45,16 @@ class Head(nn.Module):
     def scores(self, logits: torch.Tensor, tokens_left: torch.Tensor) -> torch.Tensor:
         """[row, length - 1, label], from 0 to 1. A span that the head rules out scores 0."""
         raise NotImplementedError
+
+    def spans(self, logits: torch.Tensor, tokens_left: torch.Tensor, floor: float) -> TokenSpans:
+        """The spans of a batch that score above `floor`. Their starts and ends count its rows."""
+        scores = self.scores(logits, tokens_left).cpu().numpy().round(SCORE_DECIMALS)
+        row, width, label = np.unravel_index(np.flatnonzero(scores > floor), scores.shape)
+        return TokenSpans(row, row + width + 1, label, scores[row, width, label])
+
+    def decide(self, spans: TokenSpans, sequence: TokenSequence, floor: float) -> TokenSpans:
+        """A last word on the spans of all batches, for a head that looks beyond one sentence."""
+        return spans
 
     def to_eight_bits(self) -> None:
         """Get ready for extraction on a CPU. It can't be trained afterwards."""

@@ -1,0 +1,44 @@
+"""Find and load the spaCy pipeline that `spacy:NAME` stands for. spaCy is an optional extra."""
+
+import json
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from nerpipe.errors import NerpipeError
+
+SPACY = "spacy:"
+# Names need none of these, and they take half of a small pipeline's time.
+_UNUSED = ["tagger", "morphologizer", "parser", "senter", "attribute_ruler", "lemmatizer"]
+
+
+def describe_pipeline(model: str) -> dict[str, Any]:
+    """The pipeline's meta.json, read without importing spaCy. NAME is a package or a folder."""
+    name = model.removeprefix(SPACY)
+    if find_spec("spacy") is None:
+        raise NerpipeError(
+            f'{model}: this needs the `spacy` extra. Run `pip install ".[spacy]"` in a checkout '
+            "of nerpipe."
+        )
+    package = find_spec(name) if name.isidentifier() else None
+    folder = Path(package.origin).parent if package and package.origin else Path(name).expanduser()
+    try:
+        return json.loads((folder / "meta.json").read_bytes())
+    except (OSError, ValueError) as error:
+        raise NerpipeError(
+            f"{model}: no spaCy pipeline is installed under that name, and no folder of that name "
+            f"holds one. Install it with `python -m spacy download {name}`."
+        ) from error
+
+
+def load_pipeline(model: str) -> Any:
+    describe_pipeline(model)
+    import spacy
+
+    try:
+        return spacy.load(model.removeprefix(SPACY), exclude=_UNUSED)
+    except (OSError, ValueError, ImportError) as error:
+        raise NerpipeError(
+            f"{model}: spaCy can't load it ({str(error).strip().splitlines()[0]}). Install the "
+            "packages that it needs, or install it again for this version of spaCy."
+        ) from error

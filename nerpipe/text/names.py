@@ -1,0 +1,29 @@
+"""What all finders of names agree on: the three usual types, and where a name starts and ends."""
+
+import re
+
+PERSON, ORGANISATION, PLACE = USUAL_TYPES = ("person", "organisation", "place")
+_TYPE_OF_LABEL = {
+    **dict.fromkeys(["per", "pers", "person"], PERSON),
+    **dict.fromkeys(["org", "organisation", "organization"], ORGANISATION),
+    **dict.fromkeys(["loc", "location", "gpe", "fac", "facility", "place"], PLACE),
+}
+_ARTICLE = re.compile(r"[Tt]he\s+(?=\S)")
+_POSSESSIVE = re.compile(r"(?<=\S)\s?['’] ?[sS]$|(?<=[sS])\s?['’]$")
+_SENTENCE_END = re.compile(r"""(?:^|[.!?:\n])[\s"'“‘(]*$""")
+
+
+def type_of(label: str) -> str:
+    """PER, GPE and the like as one of the usual types. Any other label stays as it is."""
+    return _TYPE_OF_LABEL.get(label.lower(), label)
+
+
+def trimmed_name(text: str, start: int, end: int) -> tuple[int, int]:
+    """Without a leading "the" or a possessive. "The Hague" keeps a capital that isn't a sentence's."""
+    if article := _ARTICLE.match(text, start, end):
+        opens_sentence = _SENTENCE_END.search(text[max(0, start - 6) : start])
+        if text[start] == "t" or opens_sentence:
+            start = article.end()
+    if possessive := _POSSESSIVE.search(text[start:end]):
+        end = start + possessive.start()
+    return start, end
