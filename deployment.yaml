@@ -52,6 +52,11 @@ deployments:
     entrypoint: nerpipe.flows.models.train
     work_pool: *cpu
 
+  - name: default
+    entrypoint: nerpipe.flows.models.distil
+    concurrency_limit: *one_at_a_time
+    work_pool: *cpu
+
   # `train` starts this one, or a copy named `gpu` where there is a work pool of that name.
   - name: cpu
     entrypoint: nerpipe.flows.models.fit

@@ -25,6 +25,7 @@ def extract(
     sources: list[str] | str | None = None,
     model: str | None = None,
     workspace: str | None = None,
+    names: str | None = None,
 ) -> dict[str, int]:
     """Refresh a corpus: ingest, extract and publish.
 
@@ -33,5 +34,6 @@ def extract(
         sources: Files, folders, globs or URLs to add. The corpus remembers them.
         model: A model's folder or URL to switch to. The corpus remembers it.
         workspace: By default, the one that `nerpipe serve` was given.
+        names: A names model to switch to, as `--names` takes it. The corpus remembers it.
     """
-    return corpora.refresh(corpus, sources, model=model, workspace=workspace)
+    return corpora.refresh(corpus, sources, model=model, names=names, workspace=workspace)

@@ -1,4 +1,4 @@
-"""Flows that train and score models. They need no workspace."""
+"""Flows that train and score models. Only `distil` needs a workspace."""
 
 from typing import Any
 
@@ -49,6 +49,50 @@ def train(
 def fit(preset: str, changes: dict[str, Any], train: list[str], dev: list[str], out: str) -> None:
     """The part of `train` that runs in the chosen work pool. Start `train`, not this."""
     models.fit(preset, changes, train, dev, out)
+
+
+@flow
+def distil(
+    teacher: str,
+    corpus: list[str] | str,
+    out: str,
+    words: int = 1_000_000,
+    labels: list[str] | None = None,
+    preset: str | None = None,
+    dev: list[str] | str | None = None,
+    config: str | None = None,
+    epochs: int | None = None,
+    seed: int | None = None,
+    workspace: str | None = None,
+) -> dict[str, Any]:
+    """Train a fast model on a slow one's labels. The training goes to a pool, as in `train`.
+
+    Args:
+        teacher: A model of ours, a Hugging Face model's name or folder, or spacy:NAME.
+        corpus: One corpus, or several of one language.
+        out: The student's folder or URL.
+        words: How many the teacher labels.
+        labels: By default, all of the teacher's.
+        preset: By default, names; or fast, for a teacher of other spans.
+        dev: Examples to choose the epoch and threshold; by default, held-out labels of the teacher.
+        config: A TOML file of changes to the preset.
+        epochs: By default, as suits the number of words.
+        seed: By default, the preset's.
+        workspace: By default, the one that `nerpipe serve` was given.
+    """
+    return models.distil(
+        teacher,
+        corpus,
+        out,
+        words=words,
+        labels=labels,
+        preset=preset,
+        dev=dev,
+        config=config,
+        epochs=epochs,
+        seed=seed,
+        workspace=workspace,
+    )
 
 
 @flow

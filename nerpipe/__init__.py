@@ -10,6 +10,7 @@ from nerpipe.errors import NerpipeError
 from nerpipe.mention import Mention
 
 if TYPE_CHECKING:
+    from nerpipe.finders.layers import Extractor
     from nerpipe.models.model import Model
 
 __all__ = ["Mention", "NerpipeError", "load"]
@@ -20,9 +21,13 @@ if (_checkout / "deployment.yaml").is_file() and (_checkout / "pyproject.toml").
     __path__.append(str(_checkout))
 
 
-def load(model: str | Path | None = None, *, device: str = "cpu") -> "Model":
-    """Load the model in a folder, or the bundled concept model."""
-    from nerpipe.models.folder import find_model
-    from nerpipe.models.saving import load_model
+def load(
+    model: str | Path | None = None, *, names: str | Path | None = None, device: str = "cpu"
+) -> "Model | Extractor":
+    """Load a model, and with `names` a second one that finds and types names.
 
-    return load_model(find_model(model), device)
+    With no `model` they are the two bundled ones. `names="none"` leaves the names out.
+    """
+    from nerpipe.finders.loading import load_layers
+
+    return load_layers(model, names, device)

@@ -12,3 +12,5 @@ class Mention:
     surface: str
     label: str
     score: float
+    type: str | None = None
+    """Of a name: `person`, `organisation`, `place`, or another type of the names model."""

@@ -11,12 +11,18 @@ def ingest(corpus: str, sources: str | list[str] | None, workspace: str | None) 
 
 
 def refresh(
-    corpus: str, sources: str | list[str] | None, *, model: str | None, workspace: str | None
+    corpus: str,
+    sources: str | list[str] | None,
+    *,
+    model: str | None,
+    names: str | None,
+    workspace: str | None,
 ) -> dict[str, int]:
     return as_tasks(
         api.run,
         corpus,
         locations("sources", sources),
         model=model_location(model) if model else None,
+        names=model_location(names, "names") if names else None,
         workspace=workspace_location(workspace),
     )

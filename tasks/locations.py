@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from nerpipe.api.arguments import as_list
 from nerpipe.errors import NerpipeError
 from nerpipe.files.urls import is_url
-from nerpipe.models.folder import is_bundled
+from nerpipe.finders.kinds import is_named
+from nerpipe.models.folder import AUTO, NONE
+from nerpipe.models.spacy_pipelines import SPACY
 
 
 def location(parameter: str, value: str) -> str:
@@ -31,8 +33,11 @@ def tagger_location(tagger: str | None) -> str | None:
     return tagger if tagger in ("bundled", "stanza") else optional_location("tagger", tagger)
 
 
-def model_location(model: str) -> str:
-    return model if is_bundled(model) else location("model", model)
+def model_location(model: str, parameter: str = "model") -> str:
+    if is_named(model) or (parameter == "names" and model in (AUTO, NONE)):
+        return model
+    prefix = SPACY if model.startswith(SPACY) else ""
+    return prefix + location(parameter, model.removeprefix(prefix))
 
 
 def workspace_location(workspace: str | None) -> str:

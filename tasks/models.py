@@ -38,6 +38,30 @@ def fit(preset: str, changes: dict[str, Any], train: list[str], dev: list[str], 
     show_table("Training", sizes | {name: facts[name] for name in results})
 
 
+def distil(
+    teacher: str,
+    corpus: str | list[str],
+    out: str,
+    *,
+    words: int,
+    labels: list[str] | None,
+    dev: str | list[str] | None,
+    workspace: str | None,
+    **changes: Any,
+) -> dict[str, Any]:
+    return as_tasks(
+        api.distil,
+        model_location(teacher, "teacher"),
+        corpus,
+        location("out", out),
+        words=words,
+        labels=labels or (),
+        dev=locations("dev", dev),
+        workspace=workspace_location(workspace),
+        **_checked(changes),
+    )
+
+
 def evaluate(model: str, data: str | list[str]) -> float | None:
     examples = locations("data", data)
     return as_tasks(learning.show_scores, model_location(model), examples, workspace=None)

@@ -5,16 +5,29 @@ function imports its machinery when it is called, so that importing this package
 """
 
 from nerpipe.api.answers import query, report, review, terms, write_terms
-from nerpipe.api.corpora import extract, ingest, publish, remove, run, status, titles
-from nerpipe.api.learning import augment, diagnose, evaluate, label, retrain, train
+from nerpipe.api.corpora import (
+    change_phrases,
+    extract,
+    ingest,
+    phrases,
+    publish,
+    remove,
+    run,
+    status,
+    titles,
+)
+from nerpipe.api.learning import augment, diagnose, distil, evaluate, label, retrain, train
 
 __all__ = [
     "augment",
+    "change_phrases",
     "diagnose",
+    "distil",
     "evaluate",
     "extract",
     "ingest",
     "label",
+    "phrases",
     "publish",
     "query",
     "remove",

@@ -1,5 +1,6 @@
 """Make, refresh, inspect and remove corpora."""
 
+from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import fields
 from functools import partial
@@ -65,6 +66,43 @@ def titles(
     if opened.database.exists():
         stage.publish(opened)
     return count
+
+
+def change_phrases(
+    corpus: str,
+    files: Locations = None,
+    *,
+    add: str | Iterable[str] = (),
+    remove: str | Iterable[str] = (),
+    remove_files: Locations = None,
+    clear: bool = False,
+    type: str | None = None,
+    encoding: str | None = None,
+    workspace: Location | None = None,
+) -> int:
+    """Change a corpus's own phrases, find them and publish. Returns how many it then has.
+
+    The phrases of `files` and `add` are added, after any removals. `type` is for those that have none.
+    """
+    from nerpipe.runs import phrases as listing
+    from nerpipe.sources.phrase_lists import Phrase, read_phrases
+
+    def gathered(files: Locations, typed: str | Iterable[str]) -> list[Phrase]:
+        read = [phrase for file in as_list(files) for phrase in read_phrases(file, encoding)]
+        return read + [Phrase(" ".join(text.split()), None) for text in as_list(typed)]
+
+    opened = open_workspace(workspace)
+    opened.known_corpus(corpus)
+    added = [Phrase(text, own or type) for text, own in gathered(files, add)]
+    removed = [phrase.text for phrase in gathered(remove_files, remove)]
+    return listing.change_phrases(opened, corpus, added=added, removed=removed, clear=clear)
+
+
+def phrases(corpus: str, *, workspace: Location | None = None) -> list[dict[str, Any]]:
+    """A corpus's own phrases, each with its `type` and `freq`, the commonest first."""
+    from nerpipe.runs.phrases import list_phrases
+
+    return list_phrases(open_workspace(workspace), corpus)
 
 
 def remove(

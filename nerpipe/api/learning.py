@@ -1,6 +1,7 @@
 """Make examples, and train, score and explain models."""
 
 import logging
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -98,6 +99,50 @@ def fit(
     )
 
 
+def distil(
+    teacher: Location,
+    corpus: Locations,
+    out: Location,
+    *,
+    words: int = 1_000_000,
+    labels: Iterable[str] = (),
+    preset: str | None = None,
+    dev: Locations = None,
+    device: str = "auto",
+    workers: int = 0,
+    workspace: Location | None = None,
+    runner: Runner = DIRECTLY,
+    **changes: Any,
+) -> dict[str, Any]:
+    """Train a fast model on a slow one's labels. Returns how well they agree, and their speeds.
+
+    The teacher labels `words` words of the corpora. `changes` are `config`, `epochs` and `seed`.
+    """
+    from nerpipe.learn import distilling
+    from nerpipe.training.recipe import gather_changes, overlay
+
+    opened, dev = open_workspace(workspace), as_list(dev)
+    wanted = (str(teacher), as_list(corpus), str(out), as_list(labels), preset)
+    plan = runner.step("plan-distilling", partial(distilling.plan_distilling, opened, *wanted))
+    own = gather_changes(plan.preset, language=plan.language, **given(**changes))
+    distilling.check_examples(dev)
+    how: dict[str, Any] = {
+        "words": words,
+        "device": device,
+        "workers": workers,
+        "with_dev": not dev,
+    }
+    sizes = runner.step("teach", partial(distilling.make_examples, opened, plan, **how))
+    runner.show("Words that the teacher labelled", sizes)
+    fit_somewhere = runner.fit or partial(fit, device=device, workspace=workspace)
+    table, examples = overlay(plan.changes(sizes["train"]), own), [plan.examples("train")]
+    fit_somewhere(plan.preset, table, examples, dev or [plan.examples("dev")], plan.out)
+    result = runner.step("compare", partial(distilling.compare_models, plan, device))
+    flat = {name: value for name, value in result.items() if not isinstance(value, dict | list)}
+    runner.show("Teacher and student", flat | result["agreement"])
+    return result
+
+
 def evaluate(
     model: Location,
     data: Locations,
@@ -108,15 +153,18 @@ def evaluate(
     workspace: Location | None = None,
 ) -> "Evaluation":
     """Score a model on examples. The result's `as_json()` is what `--format json` prints."""
-    from nerpipe.models.folder import find_model
+    from nerpipe.finders.kinds import load_finder, locate_model
     from nerpipe.models.saving import load_model
     from nerpipe.scoring import evaluate as scoring
     from nerpipe.scoring.plots import plot_evaluation
 
-    loaded = load_model(
-        find_model(model), device, titles=lambda: open_workspace(workspace).title_keys()
-    )
-    result = scoring.evaluate(loaded, as_list(data), max_words=max_words)
+    folder = locate_model(model)
+    if folder.finds_names:
+        finder, language = load_finder(folder, device), folder.language or "en"
+        result = scoring.evaluate_names(finder, language, as_list(data), max_words=max_words)
+    else:
+        loaded = load_model(folder, device, titles=lambda: open_workspace(workspace).title_keys())
+        result = scoring.evaluate(loaded, as_list(data), max_words=max_words)
     if plots:
         plot_evaluation(result, Path(plots))
     return result
@@ -169,7 +217,7 @@ def retrain(
     choice = {"current_f1": old, "candidate_f1": new, "switched": wins}
     runner.show(f"Choice of model for {corpus}", choice)
     winner = runner.step("adopt", partial(adopt, opened, plan.candidate)) if wins else None
-    corpora.run(corpus, model=winner, **where)
+    corpora.run(corpus, model=winner, names=plan.names if wins else None, **where)
     return wins
 
 
@@ -177,10 +225,10 @@ def show_scores(
     model: str, data: Locations, *, workspace: Location | None, runner: Runner
 ) -> float | None:
     """Evaluate as a step of a job. Returns the micro F1, or None if there was nothing to score."""
-    from nerpipe.models.folder import find_model
+    from nerpipe.finders.kinds import locate_model
 
     result = runner.step("evaluate", partial(evaluate, model, data, workspace=workspace))
-    folder, counts = find_model(model), result.overall
+    folder, counts = locate_model(model), result.overall
     log.info(
         f"{folder.id} found {counts.found:,} spans, and {counts.right:,} of the {counts.gold:,} "
         "gold ones."

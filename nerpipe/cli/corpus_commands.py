@@ -9,7 +9,16 @@ from nerpipe.cli.commands import Commands, given, whole_number
 from nerpipe.database.scripts import read_script
 from nerpipe.sources.records import ReadOptions
 
-_SETTINGS = ("model", "language", "device", "workers", "scheduler", "shards", "shard_chars")
+_SETTINGS = (
+    "model",
+    "names",
+    "language",
+    "device",
+    "workers",
+    "scheduler",
+    "shards",
+    "shard_chars",
+)
 
 
 def register(commands: Commands) -> None:
@@ -76,7 +85,13 @@ def _add_language(parser: ArgumentParser) -> None:
 
 
 def _add_model(parser: ArgumentParser) -> None:
-    parser.add_argument("--model", metavar="DIR", help="default: the bundled one, concepts-en")
+    parser.add_argument("--model", help="finds the concepts (default: the bundled concepts-en)")
+    parser.add_argument(
+        "--names",
+        metavar="MODEL",
+        help="finds and types the names: a model of ours, a Hugging Face model, spacy:NAME, none, "
+        "or auto (the default): the bundled names-en beside the bundled concepts in English",
+    )
     _add_language(parser)
     parser.add_argument("--device", help="cpu (the default), cuda, cuda:N or auto")
 

@@ -54,6 +54,8 @@ def _describe(status: dict[str, Any]) -> dict[str, list[str]]:
             f"{status['model']}, language {status['language']}",
             *(f"{model} (earlier, in schema other_models)" for model in status["earlier_models"]),
         ],
+        "names": [status["names_model"] or "none"],
+        "phrases": [status["phrase_list"]] if status["phrase_list"] else [],
         "stored": [
             f"{status['documents']:,} documents, {status['words']:,} words, from "
             f"{status['files']:,} file(s), in {status['shards']:,} shard(s)"

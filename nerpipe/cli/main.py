@@ -16,6 +16,7 @@ from nerpipe.cli import (
     corpus_commands,
     database_commands,
     model_commands,
+    phrase_command,
     serve_command,
     term_commands,
 )
@@ -33,6 +34,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     commands = Commands(parser)
     for module in (
         corpus_commands,
+        phrase_command,
         database_commands,
         answer_commands,
         model_commands,

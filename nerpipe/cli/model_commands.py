@@ -1,4 +1,4 @@
-"""Commands that make and score models: label, train and evaluate."""
+"""Commands that make and score models: label, train, distil and evaluate."""
 
 import json
 from argparse import Namespace
@@ -40,23 +40,49 @@ def register(commands: Commands) -> None:
         **examples,
     )
     train.add_argument("--out", required=True, metavar="DIR")
-    train.add_argument("--config", type=Path, metavar="FILE.toml", help="changes to the preset")
     train.add_argument(
         "--encoder", metavar="NAME", help="a Hugging Face encoder's name or folder, or a GloVe file"
     )
-    train.add_argument("--epochs", type=whole_number, metavar="N")
-    train.add_argument("--seed", type=whole_number, metavar="N")
     train.add_argument("--language", metavar="CODE", help="the examples' language (default en)")
 
+    distil = commands.add("distil", _distil, "train a fast model on a slow one's labels")
+    distil.add_argument(
+        "--teacher", required=True, metavar="MODEL", help="ours, Hugging Face's, or spacy:NAME"
+    )
+    distil.add_argument(
+        "--corpus", action="append", required=True, metavar="NAME", help="repeatable"
+    )
+    distil.add_argument("--out", required=True, metavar="DIR")
+    distil.add_argument(
+        "--words", type=whole_number, metavar="N", help="for the teacher to label (default 1000000)"
+    )
+    distil.add_argument(
+        "--labels", nargs="+", metavar="LABEL", help="default: all of the teacher's"
+    )
+    distil.add_argument("--preset", metavar="NAME", help="default: names, or fast for other spans")
+    distil.add_argument(
+        "--dev",
+        help="examples that choose the epoch and threshold; default: the teacher's",
+        **examples,
+    )
+    distil.add_argument("--workers", type=whole_number, metavar="N", help="default: one a core")
+    distil.add_argument("--format", choices=["table", "json"], default="table")
+    for command in (train, distil):
+        command.add_argument(
+            "--config", type=Path, metavar="FILE.toml", help="changes to the preset"
+        )
+        command.add_argument("--epochs", type=whole_number, metavar="N")
+        command.add_argument("--seed", type=whole_number, metavar="N")
+
     evaluate = commands.add("evaluate", _evaluate, "score a model on examples")
-    evaluate.add_argument("model", metavar="MODEL", help="a model's folder or URL, or concepts-en")
+    evaluate.add_argument("model", metavar="MODEL", help="any model that --model or --names takes")
     evaluate.add_argument("data", nargs="+", metavar="DATA")
     evaluate.add_argument("--format", choices=["table", "json"], default="table")
     evaluate.add_argument("--plots", type=Path, metavar="DIR", help="also draw the scores here")
     evaluate.add_argument(
         "--max-words", type=whole_number, metavar="N", help="leave out longer spans, gold and found"
     )
-    for command in (train, evaluate):
+    for command in (train, distil, evaluate):
         command.add_argument(
             "--device", default="auto", help="auto (the default), cpu, cuda or cuda:N"
         )
@@ -76,6 +102,32 @@ def _train(options: Namespace) -> None:
     )
     if ranker := facts.get("ranker"):
         print(f"Term lists of the {ranker['folds']} held-out folds: {100 * ranker['f1']:.1f} F1.")
+
+
+def _distil(options: Namespace) -> None:
+    from nerpipe.cli.output import print_table
+
+    names = ("words", "labels", "preset", "dev", "workers", "config", "epochs", "seed", "device")
+    chosen = given(options, *names, "workspace")
+    result = api.distil(options.teacher, options.corpus, options.out, **chosen)
+    if options.format == "json":
+        print(json.dumps(result, indent=2))
+        return
+    print(
+        f"Wrote {options.out}. Agreement with the teacher on {result['held_out_words']:,} held-out words:"
+    )
+    scores = ("precision", "recall", "f1")
+    print_table(
+        ["type", "teacher's", "precision", "recall", "F1"],
+        [
+            [row["type"], row["gold"], *(round(100.0 * (row[score] or 0), 1) for score in scores)]
+            for row in [*result["by_type"], result["agreement"] | {"type": "all"}]
+        ],
+    )
+    print(
+        "The student reads {student_words_a_second:,} words a second and the teacher "
+        "{teacher_words_a_second:,}: it is {times_faster:,} times as fast.".format(**result)
+    )
 
 
 def _evaluate(options: Namespace) -> None:

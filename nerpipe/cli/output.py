@@ -25,6 +25,16 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 def print_rows(result: "DuckDBPyConnection", form: str) -> None:
     names = [column[0] for column in result.description]
     batches = iter(lambda: result.fetchmany(_ROWS_AT_ONCE), [])
+    _print(names, [str(column[1]) == "JSON" for column in result.description], batches, form)
+
+
+def print_records(names: list[str], records: list[dict[str, Any]], form: str) -> None:
+    rows = [[record[name] for name in names] for record in records]
+    batches = iter([rows[:_ROWS_AT_ONCE], rows[_ROWS_AT_ONCE:]])
+    _print(names, [False] * len(names), batches, form)
+
+
+def _print(names: list[str], is_json: list[bool], batches: Iterator[list[Any]], form: str) -> None:
     if form == "table":
         print_table(names, next(batches, []), (row for rows in batches for row in rows))
     elif form == "csv":
@@ -33,7 +43,6 @@ def print_rows(result: "DuckDBPyConnection", form: str) -> None:
         for rows in batches:
             writer.writerows(map(_csv_cell, row) for row in rows)
     else:
-        is_json = [str(column[1]) == "JSON" for column in result.description]
         _print_json(names, is_json, (row for rows in batches for row in rows))
 
 

@@ -48,6 +48,18 @@ class Engine:
             self.connection.register_filesystem(store.filesystem)
         self._view_parquet(view, [store.url(name) for name in names], schema)
 
+    def view_mentions(self, view: str, store: ShardStore, shards: list[Shard]) -> None:
+        """Shards of format 1 are shown with today's fields. Those that they lack are NULL."""
+        self.view_shards(view, store, (s.name for s in shards if s.layers), schemas.MENTIONS)
+        if older := [shard.name for shard in shards if not shard.layers]:
+            self.view_shards(f"{view}_format_1", store, older, schemas.MENTIONS)
+            self.view_shards(
+                f"{view}_now", store, (s.name for s in shards if s.layers), schemas.MENTIONS
+            )
+            shape = self.connection.sql(f"SELECT mentions FROM {view}_now").types[0]
+            cast = f"SELECT * REPLACE (mentions::{shape} AS mentions) FROM {view}_format_1"
+            self._view(view, self.connection.sql(f"FROM {view}_now UNION ALL {cast}"))
+
     def view_catalogue(self, corpus: Corpus, manifest: Manifest) -> None:
         """As `stored_records`, `stored_rejects` and `stored_titles`."""
         folders = [corpus.derived(manifest.catalogue)] if manifest.catalogue else []

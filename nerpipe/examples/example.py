@@ -1,7 +1,7 @@
 """The one form of annotation inside nerpipe. File formats exist only in their readers."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,7 +10,7 @@ import numpy as np
 
 from nerpipe.text.forms import stable_hash
 from nerpipe.text.names import trimmed_name, type_of
-from nerpipe.text.respacing import retokenize
+from nerpipe.text.respacing import retokenize, without_added_spaces
 from nerpipe.text.sequence import SplitText, split_text
 from nerpipe.text.spans import flattened
 from nerpipe.text.texts import grouped_by_size
@@ -82,10 +82,24 @@ def as_terms(example: Example) -> Example:
     return replace(example, spans=sorted({span._replace(label=TERM) for span in example.spans}))
 
 
-def as_names(example: Example) -> Example:
-    """With the usual labels as types, and without the article or possessive that some data marks."""
+def as_raw_text(example: Example) -> Example:
+    """An example that came as tokens, spaced as running text is."""
+    if example.token_bounds is None:
+        return example
+    text, place = without_added_spaces(example.text)
+    spans = [Span(*place.searchsorted([a, b]).tolist(), label) for a, b, label in example.spans]
+    return replace(example, text=text, spans=spans, token_bounds=None)
+
+
+def as_names(example: Example, types: Container[str] | None = None) -> Example:
+    """With the usual labels as types, and without the article or possessive that some data marks.
+
+    With `types`, spans of other types are left out.
+    """
     names = {
-        Span(*trimmed_name(example.text, a, b), type_of(label)) for a, b, label in example.spans
+        Span(*trimmed_name(example.text, start, end), type_of(label))
+        for start, end, label in example.spans
+        if types is None or type_of(label) in types
     }
     return replace(example, spans=sorted(names))
 

@@ -6,6 +6,7 @@ the whole corpus, so that is done again.
 
 import logging
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -14,8 +15,9 @@ import pyarrow as pa
 from nerpipe.cluster import Job, Workers
 from nerpipe.database.engine import Engine, open_engine
 from nerpipe.errors import NerpipeError
-from nerpipe.extract.shard import mark_shard
-from nerpipe.extract.stage import view_extraction
+from nerpipe.extract.finders import Finders
+from nerpipe.extract.reuse import KEPT, StoredLayers
+from nerpipe.extract.shard import extract_shard
 from nerpipe.models.folder import ModelFolder
 from nerpipe.models.saving import TitleReader, load_model
 from nerpipe.storage.config import CorpusConfig
@@ -36,23 +38,27 @@ def mark_terms(
     config: CorpusConfig,
     *,
     folder: ModelFolder,
+    finders: Finders,
     titles: TitleReader,
     workers: Workers,
 ) -> list[Shard]:
     store, model = corpus.store(manifest), load_model(folder, config.device, titles=titles)
+    extraction = manifest.extractions[folder.id]
     with open_engine(corpus.scratch) as engine:
-        view_extraction(engine, corpus, manifest, manifest.extractions[folder.id].shards)
+        engine.view_documents(corpus, manifest)
+        engine.view_mentions("extracted", store, extraction.shards)
         accepted = model.accept(partial(_stored_proposals, engine, config.language))
         live = engine.hashes_by_shard(
-            "FROM texts SEMI JOIN (FROM stored_records WHERE status = 'kept') USING (text_hash) "
-            "SEMI JOIN extracted USING (text_hash)",
-            manifest.texts,
+            f"FROM texts {KEPT} SEMI JOIN extracted USING (text_hash)", manifest.texts
         )
+        stored = StoredLayers(engine, store, manifest, extraction, with_concepts=[])
     log.info("Accepted %s terms.", f"{len(accepted.keys):,}")
+    finders = replace(finders, by_layer=finders.by_layer | {"concepts": accepted})
+    finders = finders.ready_for(store, are_remote=workers.are_remote)
     jobs = (
         Job(
             f"Shard {store.url(name)}",
-            partial(mark_shard, {name: hashes}, store, accepted, config.language),
+            partial(extract_shard, {name: hashes}, store, finders, stored.of({name: hashes})),
             name,
         )
         for name, hashes in live.items()

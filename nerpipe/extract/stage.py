@@ -1,4 +1,4 @@
-"""The extract stage: run the model over the documents' texts that it hasn't seen."""
+"""The extract stage: run each layer's finder over the documents' texts that it hasn't seen."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -7,17 +7,16 @@ import numpy as np
 import pyarrow as pa
 
 from nerpipe.cluster import Job, Workers
-from nerpipe.database.engine import Engine, open_engine
-from nerpipe.extract.shard import ModelSource, extract_shard
-from nerpipe.models.folder import ModelFolder
+from nerpipe.database.engine import open_engine
+from nerpipe.extract.finders import Finders
+from nerpipe.extract.reuse import KEPT, Outdated, StoredLayers
+from nerpipe.extract.shard import TextsByShard, extract_shard
 from nerpipe.progress import progress_bar
-from nerpipe.storage import schemas
 from nerpipe.storage.compaction import compact
 from nerpipe.storage.config import CorpusConfig
 from nerpipe.storage.corpus import Checkpoints, Corpus
 from nerpipe.storage.history import RunRecord
-from nerpipe.storage.manifest import Manifest, Shard
-from nerpipe.text.words import Indices
+from nerpipe.storage.manifest import Manifest
 
 # Extracting this many shards takes about as long as starting a cluster.
 _FEW_SHARDS = 2
@@ -25,8 +24,6 @@ _FEW_SHARDS = 2
 _MOST_FAILURES_NARROWED = 8
 _PARTS = 8
 
-TextsByShard = dict[str, Indices]
-"""The hashes of one job's texts, by the shard that holds them."""
 Failure = tuple[Job, Exception]
 
 
@@ -35,25 +32,27 @@ def extract(
     manifest: Manifest,
     config: CorpusConfig,
     *,
-    model: ModelFolder,
+    model: str,
+    finders: Finders,
     workers: Workers,
     record: RunRecord,
 ) -> None:
-    store, extraction = corpus.store(manifest), manifest.extractions[model.id]
+    """`model` is the id of the concepts model, whose extraction the manifest has."""
+    store, extraction = corpus.store(manifest), manifest.extractions[model]
     with open_engine(corpus.scratch) as engine:
-        view_extraction(engine, corpus, manifest, extraction.shards)
+        engine.view_documents(corpus, manifest)
+        outdated = Outdated(engine, store, extraction)
+        current = list(set(extraction.shards) - set(outdated.shards))
+        engine.view_mentions("extracted", store, current)
         pending = engine.hashes_by_shard(
-            "FROM texts SEMI JOIN (FROM stored_records WHERE status = 'kept') USING (text_hash) "
-            "ANTI JOIN extracted USING (text_hash)",
-            manifest.texts,
+            f"FROM texts {KEPT} ANTI JOIN extracted USING (text_hash)", manifest.texts
         )
-    source = ModelSource(model, config.device)
+        stored = StoredLayers(engine, store, manifest, extraction, with_concepts=outdated.shards)
     if pending:
-        model.check_files()
-        source = source.copied_to(store) if workers.are_remote else source
+        finders = finders.ready_for(store, are_remote=workers.are_remote)
 
     def job_for(texts: TextsByShard) -> Job:
-        call = partial(extract_shard, texts, store, source, config.language)
+        call = partial(extract_shard, texts, store, finders, stored.of(texts))
         return Job(f"Shard {', '.join(map(store.url, texts))}", call, texts)
 
     checkpoints = Checkpoints(corpus, manifest)
@@ -66,7 +65,8 @@ def extract(
                 failures.append((job, outcome))
                 continue
             extraction.shards.append(outcome.shard)
-            record.documents_extracted += outcome.shard.texts
+            outdated.drop(stored.of(job.subject).get("concepts", {}))
+            record.documents_extracted += outcome.documents
             record.words_extracted += outcome.words
             record.mentions_found += outcome.mentions
             checkpoints.save_if_due()
@@ -83,29 +83,30 @@ def extract(
     tidy_mentions(corpus, manifest, config.shard_chars)
     extraction.covers = manifest.catalogue if complete else None
     if complete or record.documents_extracted or manifest.model is None:
-        manifest.model = model.id  # A model that failed everywhere doesn't displace one that works.
+        manifest.model = model  # A model that failed everywhere doesn't displace one that works.
     corpus.save_manifest(manifest)
 
 
 def tidy_mentions(corpus: Corpus, manifest: Manifest, shard_chars: int) -> None:
+    store = corpus.store(manifest)
     with open_engine(corpus.scratch) as engine:
+        engine.view_catalogue(corpus, manifest)
         for extraction in manifest.extractions.values():
             for shards in filter(None, (extraction.shards, extraction.marked)):
-                view_extraction(engine, corpus, manifest, shards)
-                live = "FROM extracted SEMI JOIN stored_records USING (text_hash)"
-                shards[:] = compact(
-                    corpus.store(manifest),
-                    shards,
-                    engine.hashes_by_shard(live, shards),
-                    must_rewrite=set(),
-                    shard_chars=shard_chars,
-                )
-
-
-def view_extraction(engine: Engine, corpus: Corpus, manifest: Manifest, done: list[Shard]) -> None:
-    store = corpus.store(manifest)
-    engine.view_documents(corpus, manifest)
-    engine.view_shards("extracted", store, (shard.name for shard in done), schemas.MENTIONS)
+                engine.view_mentions("extracted", store, shards)
+                query = "FROM extracted SEMI JOIN stored_records USING (text_hash)"
+                live = engine.hashes_by_shard(query, shards)
+                shards[:] = [
+                    tidy
+                    for layers in dict.fromkeys(shard.layers for shard in shards)
+                    for tidy in compact(
+                        store,
+                        [shard for shard in shards if shard.layers == layers],
+                        live,
+                        must_rewrite=set(),
+                        shard_chars=shard_chars,
+                    )
+                ]
 
 
 def _size(texts: TextsByShard) -> int:

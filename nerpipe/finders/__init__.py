@@ -1,1 +1,4 @@
-"""Whatever finds spans: our networks, Hugging Face and spaCy models, and phrase lists."""
+"""Whatever finds spans beside our own networks, and the layers that finders fill.
+
+`nerpipe.text.texts.Finder` is the protocol, and `kinds` lists the finders.
+"""

@@ -77,7 +77,9 @@ def _load_stanza(language: str, folder: str | None) -> Any:
 
 
 def _tag_with_stanza(pipeline: Any, sequence: TokenSequence) -> NDArray[np.str_]:
-    windows = cut_windows(sequence, size=200, margin=20)  # Its memory grows with sentence length.
+    windows = cut_windows(
+        sequence.sentence_edges, size=200, margin=20
+    )  # Its memory grows with sentence length.
     if not len(windows):
         return np.array([], np.str_)
     tagged = pipeline(

@@ -9,6 +9,8 @@ from nerpipe.errors import NerpipeError
 from nerpipe.examples.example import CONCEPT
 from nerpipe.files.atomic import replacing
 from nerpipe.files.urls import absolute, is_url
+from nerpipe.finders.kinds import locate_model
+from nerpipe.finders.loading import chosen_names
 from nerpipe.models.folder import find_model
 from nerpipe.storage.workspace import Workspace
 
@@ -19,6 +21,8 @@ log = logging.getLogger(__name__)
 class Plan:
     language: str
     current: str
+    names: str
+    """The corpus's names model, which a new concepts model must not take away."""
     candidate: str
     """The same for every run on a corpus, so that killed training goes on from its checkpoint."""
     examples: dict[str, str]
@@ -37,15 +41,17 @@ def plan_retraining(workspace: Workspace, corpus: str, store: str | Path | None)
                 f"overwrite. Copy it elsewhere and run `nerpipe run --corpus {name} --model COPY`, "
                 "or give another `store`."
             )
-    current = find_model(corpora[corpus].model)
+    config = corpora[corpus]
+    current = locate_model(config.model)
     if (labels := current.description["labels"]) != [CONCEPT]:
         raise NerpipeError(
             f"The model of {corpus!r}, {current.id}, finds {', '.join(labels)}, and titles teach "
             "only concepts. Use the deployment train/default with your own annotations."
         )
     return Plan(
-        language=corpora[corpus].language,
-        current=corpora[corpus].model,
+        language=config.language,
+        current=config.model,
+        names=chosen_names(config.names, model=config.model, language=config.language),
         candidate=candidate,
         examples={part: f"{root}/{corpus}/{part}.jsonl.gz" for part in ("train", "dev", "test")},
     )

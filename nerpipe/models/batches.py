@@ -7,7 +7,6 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from nerpipe.text.sequence import TokenSequence
 from nerpipe.text.spans import ranges
 from nerpipe.text.words import Indices
 
@@ -33,9 +32,9 @@ class Windows:
         return self.end - self.start
 
 
-def cut_windows(sequence: TokenSequence, *, size: int, margin: int) -> Windows:
+def cut_windows(sentence_edges: Indices, *, size: int, margin: int) -> Windows:
     """A span belongs to the window whose core holds its first token, so it is found once."""
-    first, stop = sequence.sentence_edges[:-1], sequence.sentence_edges[1:]
+    first, stop = sentence_edges[:-1], sentence_edges[1:]
     step = np.where(stop - first <= size, size, size - 2 * margin)
     counts = -((first - stop) // step)
     first, stop, step = (np.repeat(values, counts) for values in (first, stop, step))

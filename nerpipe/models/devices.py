@@ -1,4 +1,4 @@
-"""Turn `--device` into a torch device."""
+"""Turn `--device` into a torch device, and use what it is quick at."""
 
 import torch
 
@@ -24,3 +24,12 @@ def choose_device(name: str) -> torch.device:
     raise NerpipeError(
         f"There is no device {name!r} here. Give --device one of: {', '.join(['auto', 'cpu', *gpus])}."
     )
+
+
+def fast_floats(device: torch.device) -> torch.autocast:
+    """Inside, matrices are multiplied in bfloat16 where the device has instructions for it."""
+    if device.type == "cuda":
+        is_fast = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        is_fast = torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast(device.type, torch.bfloat16, enabled=is_fast)

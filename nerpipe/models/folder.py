@@ -14,12 +14,14 @@ from nerpipe.errors import NerpipeError
 from nerpipe.files.atomic import replacing
 from nerpipe.files.urls import is_url
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DESCRIPTION, ENCODER = "model.json", "encoder"
 BUNDLED = Path(__file__).parent.parent / "bundled"
 DEFAULT_MODEL = "concepts-en"
 NAMES_MODEL = "names-en"
 TAGGER = "tagger-en"
+AUTO, NONE = "auto", "none"
+"""What `--names` takes beside a model."""
 
 
 @dataclass(frozen=True)
@@ -28,8 +30,18 @@ class ModelFolder:
     description: dict[str, Any]
 
     @property
-    def language(self) -> str:
-        return self.description["language"]
+    def kind(self) -> str:
+        """One of those in `nerpipe.finders.kinds`."""
+        return self.description.get("kind", "nerpipe")
+
+    @property
+    def language(self) -> str | None:
+        """None where the model doesn't say."""
+        return self.description.get("language")
+
+    @property
+    def finds_names(self) -> bool:
+        return self.kind != "nerpipe" or self.description["head"]["kind"] == "names"
 
     @property
     def has_ranker(self) -> bool:
@@ -65,7 +77,7 @@ def find_model(model: str | Path | None) -> ModelFolder:
     if not file.is_file():
         raise NerpipeError(
             f"{model}: this is not a model folder, as it has no {DESCRIPTION}. Give a folder that "
-            f"`nerpipe train` wrote, or {DEFAULT_MODEL} for the bundled model."
+            f"`nerpipe train` wrote, or {DEFAULT_MODEL} or {NAMES_MODEL} for a bundled model."
         )
     try:
         description = json.loads(file.read_bytes())

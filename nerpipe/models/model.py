@@ -44,7 +44,9 @@ class Model:
         if self.ranker:
             groups = list(groups)
             finder = self.accept_in(groups)
-        return [found for group in groups for found in _listed(group, finder)]
+        return [
+            found for group in groups for found in group.mentions(finder.find(group), finder.labels)
+        ]
 
     def find(self, texts: Texts) -> CharSpans:
         return texts.char_spans(self.find_spans(texts.sequence))
@@ -119,13 +121,3 @@ class Model:
             surface = examples[index].text[start:end]
             by_text[index].append(Mention(start, end, surface, self.labels[label], score))
         return by_text
-
-
-def _listed(texts: Texts, finder: Finder) -> list[list[Mention]]:
-    spans = finder.find(texts)
-    by_text: list[list[Mention]] = [[] for _ in texts.strings]
-    columns = (*texts.places(spans), spans.label, spans.score.astype(float).round(6))
-    for index, start, end, label, score in zip(*(c.tolist() for c in columns), strict=True):
-        surface = texts.strings[index][start:end]
-        by_text[index].append(Mention(start, end, surface, finder.labels[label], score))
-    return by_text

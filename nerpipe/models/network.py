@@ -92,7 +92,7 @@ class Network(nn.Module):
     def read(self, sequence: TokenSequence, states: States | None = None) -> Inputs:
         if states is None and self.memory:
             states = self.memory.recall(sequence, self.head.max_span)
-        windows = cut_windows(sequence, size=self.window, margin=self.margin)
+        windows = cut_windows(sequence.sentence_edges, size=self.window, margin=self.margin)
         prepared = self.encoder.prepare(sequence)
         self.encoder.read_ahead(prepared, windows)
         return Inputs(sequence, windows, prepared, states)

@@ -79,7 +79,7 @@ def load_model(
         network.to_eight_bits()
     return Model(
         network=network,
-        language=folder.language,
+        language=description["language"],
         labels=description["labels"],
         thresholds=description["thresholds"],
         keeps_tokens=description.get("keeps_tokens", True),

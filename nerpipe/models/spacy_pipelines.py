@@ -1,6 +1,5 @@
 """Find and load the spaCy pipeline that `spacy:NAME` stands for. spaCy is an optional extra."""
 
-import json
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -12,8 +11,8 @@ SPACY = "spacy:"
 _UNUSED = ["tagger", "morphologizer", "parser", "senter", "attribute_ruler", "lemmatizer"]
 
 
-def describe_pipeline(model: str) -> dict[str, Any]:
-    """The pipeline's meta.json, read without importing spaCy. NAME is a package or a folder."""
+def pipeline_folder(model: str) -> Path:
+    """Where its files are, found without importing spaCy. NAME is a package or a folder."""
     name = model.removeprefix(SPACY)
     if find_spec("spacy") is None:
         raise NerpipeError(
@@ -21,22 +20,24 @@ def describe_pipeline(model: str) -> dict[str, Any]:
             "of nerpipe."
         )
     package = find_spec(name) if name.isidentifier() else None
-    folder = Path(package.origin).parent if package and package.origin else Path(name).expanduser()
-    try:
-        return json.loads((folder / "meta.json").read_bytes())
-    except (OSError, ValueError) as error:
+    if package and package.origin:
+        configs = sorted(Path(package.origin).parent.glob(f"{name}-*/config.cfg"))
+    else:
+        configs = [*Path(name).expanduser().absolute().glob("config.cfg")]
+    if not configs or not configs[-1].with_name("meta.json").is_file():
         raise NerpipeError(
             f"{model}: no spaCy pipeline is installed under that name, and no folder of that name "
             f"holds one. Install it with `python -m spacy download {name}`."
-        ) from error
+        )
+    return configs[-1].parent
 
 
 def load_pipeline(model: str) -> Any:
-    describe_pipeline(model)
+    folder = pipeline_folder(model)
     import spacy
 
     try:
-        return spacy.load(model.removeprefix(SPACY), exclude=_UNUSED)
+        return spacy.load(folder, exclude=_UNUSED)
     except (OSError, ValueError, ImportError) as error:
         raise NerpipeError(
             f"{model}: spaCy can't load it ({str(error).strip().splitlines()[0]}). Install the "

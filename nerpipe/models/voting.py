@@ -14,7 +14,7 @@ from nerpipe.text.words import Indices
 
 LEAST_SCORE = 0.01
 """A span that scores less is not even put to the vote."""
-TUNE = dict(own=1.0, surname=1.0, exist=0.5, soft=1.0)
+TUNE = {"own": 1.0, "surname": 1.0, "exist": 0.5, "soft": 1.0}
 
 
 def decide_names(spans: TokenSpans, sequence: TokenSequence, labels: list[str]) -> TokenSpans:

@@ -11,7 +11,6 @@ from nerpipe.database.engine import Engine, open_engine
 from nerpipe.publish.diagnoses import load_diagnoses
 from nerpipe.publish.statistics import statistics_file
 from nerpipe.publish.variants import follow_redirects
-from nerpipe.storage import schemas
 from nerpipe.storage.corpus import Corpus
 from nerpipe.storage.history import RunRecord
 from nerpipe.storage.manifest import Manifest
@@ -79,6 +78,8 @@ def _load_documents(engine: Engine, corpus: Corpus, manifest: Manifest) -> None:
     extraction = manifest.extractions.get(manifest.model or "")
     summary = {
         "model": manifest.model,
+        "names_model": extraction and extraction.layers.names,
+        "phrase_list": extraction and extraction.layers.phrases,
         "language": extraction and extraction.language,
         "n_documents": manifest.documents,
         "n_words": manifest.words,
@@ -109,9 +110,9 @@ def _load_results(engine: Engine, results: Results) -> None:
     for result in results:
         published, model = result
         corpus, manifest = published.corpus, published.manifest
-        shards = (shard.name for shard in manifest.extractions[model].published_shards())
+        shards = manifest.extractions[model].published_shards()
         engine.view_catalogue(corpus, manifest)
-        engine.view_shards("extracted", corpus.store(manifest), shards, schemas.MENTIONS)
+        engine.view_mentions("extracted", corpus.store(manifest), shards)
         for table in ("stats", "type_stats", "nesting", "boilerplate"):
             engine.view_files(table, files(table, [result]))
         engine.view_files("stored_members", files("members", [result]))

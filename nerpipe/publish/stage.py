@@ -15,7 +15,7 @@ from nerpipe.storage.workspace import Workspace
 
 log = logging.getLogger(__name__)
 # Raise it when sql/ changes; statistics and the database are then made again.
-SQL_VERSION = 3
+SQL_VERSION = 4
 _MARKER = "published"
 
 

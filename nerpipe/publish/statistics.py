@@ -11,7 +11,6 @@ import pyarrow as pa
 from nerpipe.database.engine import Engine, open_engine
 from nerpipe.files.atomic import replacing
 from nerpipe.publish.variants import group_variants
-from nerpipe.storage import schemas
 from nerpipe.storage.corpus import Corpus
 from nerpipe.storage.manifest import Manifest, fingerprint
 from nerpipe.text.forms import normal_form
@@ -62,8 +61,7 @@ def compute_statistics(
         engine.run("statistics/documents", run_id=run_id)
         engine.save("document_arrivals", folder / _DOCUMENT_ARRIVALS)
         for model, extraction in manifest.extractions.items():
-            shards = (shard.name for shard in extraction.published_shards())
-            engine.view_shards("extracted", store, shards, schemas.MENTIONS)
+            engine.view_mentions("extracted", store, extraction.published_shards())
             known = earlier(statistics_file(folder, model, "arrivals").name)
             engine.view_files("known_concepts", known, _arrivals("concept_id"))
             engine.run("statistics/counts")

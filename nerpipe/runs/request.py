@@ -9,13 +9,17 @@ import langcodes
 
 from nerpipe.errors import NerpipeError
 from nerpipe.files.urls import absolute
+from nerpipe.finders.kinds import lasting_name, load_finder, locate_model
+from nerpipe.finders.loading import locate_names
 from nerpipe.ingest.changes import check_storable_name
-from nerpipe.models.folder import find_model, is_bundled
+from nerpipe.models.folder import AUTO, NONE, ModelFolder
 from nerpipe.settings import parse_settings
 from nerpipe.sources.discovery import find_files
 from nerpipe.sources.records import ReadOptions
 from nerpipe.storage.config import LOCAL, CorpusConfig
 from nerpipe.storage.store import ShardStore
+
+_loadable: set[str] = set()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,9 +68,12 @@ def _check_options(options: Mapping[str, Any]) -> None:
 
 def _checked_settings(given: Mapping[str, Any]) -> dict[str, Any]:
     settings = dict(given)
-    if (model := settings.get("model")) is not None and not is_bundled(model):
-        find_model(model)
-        settings["model"] = absolute(model)
+    if (model := settings.get("model")) is not None:
+        _check_loads(locate_model(model))
+        settings["model"] = lasting_name(model)
+    if (names := settings.get("names", AUTO)) not in (AUTO, NONE):
+        _check_loads(locate_names(names))
+        settings["names"] = lasting_name(names)
     if settings.get("shards", LOCAL) != LOCAL:
         settings["shards"] = absolute(settings["shards"])
         ShardStore(settings["shards"]).exists(
@@ -81,3 +88,10 @@ def _checked_settings(given: Mapping[str, Any]) -> dict[str, Any]:
 
         choose_device(settings["device"])
     return settings
+
+
+def _check_loads(folder: ModelFolder | None) -> None:
+    """Another library's model may need more than its files, such as a package that is missing."""
+    if folder and folder.kind != "nerpipe" and folder.id not in _loadable:
+        load_finder(folder)
+        _loadable.add(folder.id)

@@ -12,13 +12,13 @@ from msgspec.structs import replace
 from nerpipe.cluster import WORKER_DIED, Workers
 from nerpipe.errors import IncompleteRunError, NerpipeError, SourceError
 from nerpipe.ingest.changes import find_changes, plan_reading
-from nerpipe.models.folder import ModelFolder, find_model
 from nerpipe.publish.stage import publish
+from nerpipe.runs.layers import Models, announce, wanted_models
 from nerpipe.runs.request import Request, apply_request
 from nerpipe.storage.config import CorpusConfig
 from nerpipe.storage.corpus import Corpus
 from nerpipe.storage.history import RunRecord
-from nerpipe.storage.manifest import Extraction, fingerprint
+from nerpipe.storage.manifest import Extraction, Layers, fingerprint
 from nerpipe.storage.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -93,34 +93,43 @@ class Run:
 
     def extract(self) -> None:
         manifest, config, record = self.manifest, self.config, self.record
-        model = find_model(config.model)
+        models = wanted_models(self.workspace, self.corpus.name, config)
+        model = models.concepts
         record.model = model.id
-        if model.language != config.language:
-            log.warning(
-                "The model %s was trained on language %r and the corpus is in %r, so expect poor "
-                "results. Train a model for it, and give it as --model.",
-                *(model.id, model.language, config.language),
-            )
+        announce(models, self.corpus.name, config, manifest)
         if not manifest.catalogue:
             return
-        done, wanted = manifest.extractions.get(model.id), (config.language, EXTRACTOR_VERSION)
-        if not done or (done.language, done.extractor_version) != wanted:
-            done = Extraction(language=config.language, extractor_version=EXTRACTOR_VERSION)
-            done.marked = [] if model.has_ranker else None
-            manifest.extractions[model.id] = done
+        done = Extraction(language=config.language, extractor_version=EXTRACTOR_VERSION)
+        done.marked = [] if model.has_ranker else None
+        if model.id in manifest.extractions and manifest.extractions[model.id].splits_as(done):
+            done = manifest.extractions[model.id]
+        manifest.extractions[model.id] = done
+        if done.layers != models.layers:
+            done.layers, done.covers = models.layers, None
         if done.covers != manifest.catalogue or manifest.model != model.id:
             from nerpipe.extract.stage import extract
 
+            first = Models(concepts=model) if model.has_ranker else models
             with self._extracting_workers() as workers:
-                extract(self.corpus, manifest, config, model=model, workers=workers, record=record)
+                extract(
+                    self.corpus,
+                    manifest,
+                    config,
+                    model=model.id,
+                    finders=first.finders(config),
+                    workers=workers,
+                    record=record,
+                )
             log.info(
                 "Extracted {mentions_found:,} {kind} from {documents_extracted:,} documents "
                 "({words_extracted:,} words).".format(
                     kind="candidates" if model.has_ranker else "mentions", **record.counts()
                 )
+                if record.documents_extracted
+                else "No document had to be read again."
             )
         if model.has_ranker:
-            self._mark_terms(model, done)
+            self._mark_terms(models, done)
 
     def _extracting_workers(self) -> AbstractContextManager[Workers]:
         """The workers that extract: one process for each GPU, or else the CPU workers.
@@ -135,10 +144,12 @@ class Run:
                 return Workers(count, isolate=self.workers.isolate, threads=_THREADS_A_GPU)
         return nullcontext(self.workers)
 
-    def _mark_terms(self, model: ModelFolder, done: Extraction) -> None:
+    def _mark_terms(self, models: Models, done: Extraction) -> None:
         title_files = [file.name for file in self.workspace.title_lists()]
         state = fingerprint(done.shards, self.manifest.catalogue, title_files)
-        if done.marked_from == state:
+        if done.marked_from == state and all(
+            (shard.layers or Layers()) == done.layers for shard in done.marked or []
+        ):
             return
         from nerpipe.extract.mark import mark_terms
 
@@ -146,7 +157,8 @@ class Run:
             self.corpus,
             self.manifest,
             self.config,
-            folder=model,
+            folder=models.concepts,
+            finders=models.finders(self.config),
             titles=self.workspace.title_keys,
             workers=self.workers,
         )
@@ -211,7 +223,8 @@ def recorded_run(
     workspace: Workspace, corpus: Corpus, config: CorpusConfig, command: str
 ) -> Iterator[Run]:
     """Record a run in the corpus's history. The caller must hold the corpus's lock."""
-    run = Run(workspace, corpus, config, command)
+    with workspace.editing_corpora():  # From here on, the workspace is of today's format.
+        run = Run(workspace, corpus, config, command)
     if run.follows_a_crash:
         with suppress(NerpipeError):  # This run may be the one that leaves an unreachable store.
             corpus.clean_up()  # What the crash left may be what fills the disk.

@@ -7,9 +7,10 @@ import msgspec
 
 from nerpipe.errors import NerpipeError
 from nerpipe.ingest.changes import find_changes
-from nerpipe.models.folder import find_model
 from nerpipe.publish.stage import is_published
+from nerpipe.runs.layers import wanted_models
 from nerpipe.storage.locks import is_held
+from nerpipe.storage.manifest import Layers
 from nerpipe.storage.workspace import Workspace
 
 
@@ -18,12 +19,18 @@ def corpus_status(workspace: Workspace, name: str) -> dict[str, Any]:
     manifest, runs, running = corpus.manifest(), corpus.runs(), is_held(corpus.lock_file)
     changes = find_changes(config, manifest)
     problems = changes.unreachable
+    extraction = manifest.extractions.get(manifest.model or "")
     try:
-        model = find_model(config.model).id
+        models = wanted_models(workspace, name, config)
+        model, layers = models.concepts.id, models.layers
     except NerpipeError as error:
-        model = manifest.model or config.model
+        model, layers = (
+            manifest.model or config.model,
+            extraction.layers if extraction else Layers(),
+        )
         problems.append(str(error))
     extraction = manifest.extractions.get(model)
+    covers = extraction.covers if extraction and extraction.layers == layers else None
     last_run = runs[-1] if runs else None
     if last_run and last_run.status == "running" and not running:
         last_run.status = "interrupted"
@@ -34,6 +41,8 @@ def corpus_status(workspace: Workspace, name: str) -> dict[str, Any]:
         "sources": list(config.sources),
         "language": config.language,
         "model": model,
+        "names_model": layers.names,
+        "phrase_list": layers.phrases,
         "earlier_models": [known for known in manifest.extractions if known != model],
         "files": len(manifest.files),
         "documents": manifest.documents,
@@ -47,7 +56,7 @@ def corpus_status(workspace: Workspace, name: str) -> dict[str, Any]:
             "rejected": sum(entry.rejected for entry in manifest.files.values()),
         },
         "pending_files": list(changes.candidates),
-        "extracted": (extraction and extraction.covers) == manifest.catalogue,
+        "extracted": covers == manifest.catalogue,
         "published": is_published(workspace, corpus),
         "running": running,
         "last_run": msgspec.to_builtins(last_run),

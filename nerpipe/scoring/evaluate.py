@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from nerpipe.errors import NerpipeError
-from nerpipe.examples.example import TERM, Example, Span, as_terms
+from nerpipe.examples.example import TERM, Example, Span, as_raw_text, as_terms
 from nerpipe.examples.reading import read_examples
 from nerpipe.models.model import Model
 from nerpipe.progress import progress_bar
 from nerpipe.scoring.evaluation import Evaluation, compare
+from nerpipe.scoring.names import find_names, score_names
 from nerpipe.scoring.term_lists import score_terms
+from nerpipe.text.texts import Finder
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +31,17 @@ def evaluate(model: Model, data: list[str], *, max_words: int | None = None) -> 
             *(", ".join(unknown), ", ".join(model.labels)),
         )
     return score(model, examples, list(predict(model, examples)), max_words=max_words)
+
+
+def evaluate_names(
+    finder: Finder, language: str, data: list[str], *, max_words: int | None = None
+) -> Evaluation:
+    examples = list(map(as_raw_text, read_examples(data)))
+    found = find_names(finder, [example.text for example in examples], language)
+    if max_words:
+        found = [_up_to(max_words, e.text, spans) for e, spans in zip(examples, found, strict=True)]
+        examples = [replace(e, spans=_up_to(max_words, e.text, e.spans)) for e in examples]
+    return score_names(examples, found, finder.labels)
 
 
 def predict(model: Model, examples: list[Example]) -> Iterator[list[Span]]:

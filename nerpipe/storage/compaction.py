@@ -5,17 +5,18 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pyarrow as pa
 
-from nerpipe.storage.manifest import Shard, new_name
+from nerpipe.storage.manifest import Layers, Shard, new_name
 from nerpipe.storage.store import ShardStore
 from nerpipe.text.words import Indices
 
 _MOST_TINY_SHARDS = 8
 
 
-def write_shard(store: ShardStore, kind: str, table: pa.Table) -> Shard:
-    shard = Shard(
-        f"{kind}/{new_name()}.parquet", len(table), int(table["n_chars"].to_numpy().sum())
-    )
+def write_shard(
+    store: ShardStore, kind: str, table: pa.Table, layers: Layers | None = None
+) -> Shard:
+    chars = int(table["n_chars"].to_numpy().sum())
+    shard = Shard(f"{kind}/{new_name()}.parquet", len(table), chars, layers)
     store.write_table(shard.name, table)
     return shard
 
@@ -33,15 +34,20 @@ def compact(
     must_rewrite: set[str],
     shard_chars: int,
 ) -> list[Shard]:
-    """`live` has the hashes to keep of each shard. The old files stay until the next clean-up."""
+    """`live` has the hashes to keep of each shard. The old files stay until the next clean-up.
+
+    The shards must all be of one kind, with the same layers.
+    """
     shards = [shard for shard in shards if shard.name in live]
     tiny = {shard.name for shard in shards if shard.chars < shard_chars / 4}
     rewrite = must_rewrite | {s.name for s in shards if len(live[s.name]) <= s.texts * 0.7}
     if len(tiny) > _MOST_TINY_SHARDS:
         rewrite |= tiny
     tables = (read_rows(store, s.name, live[s.name]) for s in shards if s.name in rewrite)
-    kind = shards[0].name.partition("/")[0] if shards else ""
-    merged = [write_shard(store, kind, table) for table in _joined(tables, shard_chars)]
+    merged = [
+        write_shard(store, shards[0].name.partition("/")[0], table, shards[0].layers)
+        for table in _joined(tables, shard_chars)
+    ]
     return [shard for shard in shards if shard.name not in rewrite] + merged
 
 

@@ -7,17 +7,18 @@ from typing import Annotated, Any
 import msgspec
 
 from nerpipe.errors import NerpipeError
-from nerpipe.models.folder import DEFAULT_MODEL
+from nerpipe.models.folder import AUTO, DEFAULT_MODEL
 from nerpipe.settings import Count, parse_settings
 from nerpipe.sources.records import ReadOptions
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 LOCAL = "local"
 
 
 @dataclass(frozen=True, kw_only=True)
 class CorpusConfig:
     model: str = DEFAULT_MODEL
+    names: str = AUTO
     language: str = "en"
     workers: Annotated[int, msgspec.Meta(ge=0)] = 0
     """0 is one for each core."""

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from nerpipe.errors import NerpipeError
 from nerpipe.files.atomic import PARTIAL, delete, write_whole
 from nerpipe.storage import locks
-from nerpipe.storage.config import LOCAL
+from nerpipe.storage.config import FORMAT_VERSION, LOCAL
 from nerpipe.storage.history import RunRecord
 from nerpipe.storage.manifest import Manifest, Snapshot
 from nerpipe.storage.store import ShardStore
@@ -70,6 +70,7 @@ class Corpus:
         ]
 
     def save_manifest(self, manifest: Manifest) -> None:
+        manifest.format_version = FORMAT_VERSION
         write_whole(self.path / _MANIFEST, msgspec.json.encode(manifest))
 
     def save_snapshot(self, snapshot: Snapshot) -> None:
@@ -93,7 +94,7 @@ class Corpus:
             here = [state for state in live if self.store(state) == store]
             store.keep_only(
                 {name for state in here for name in state.shard_names()},
-                models={state.model for state in here if state.model},
+                models={model for state in here for model in state.current_models()},
             )
 
     def _load(self, name: str, shape: type[Stored]) -> Stored | None:

@@ -18,12 +18,21 @@ def fingerprint(*parts: object) -> str:
     return xxhash.xxh3_64_hexdigest(msgspec.json.encode(parts, order="deterministic"))
 
 
-class Shard(Struct, frozen=True):
+class Layers(Struct, frozen=True):
+    """The ids of the finders beside a concepts model. None is a layer that isn't there."""
+
+    names: str | None = None
+    phrases: str | None = None
+
+
+class Shard(Struct, frozen=True, omit_defaults=True):
     """A Parquet file with one row for each text."""
 
     name: str
     texts: int
     chars: int
+    layers: Layers | None = None
+    """Set for mentions, unless they are of format 1, which had only concepts and fewer fields."""
 
 
 class StagedShard(Struct, frozen=True):
@@ -54,10 +63,12 @@ class FileEntry(Struct, kw_only=True):
 
 
 class Extraction(Struct, kw_only=True):
-    """One model's mentions."""
+    """One concepts model's mentions, with those of the other layers among them."""
 
     language: str
     extractor_version: int
+    layers: Layers = Layers()
+    """What it should have. Until `covers` is set, some shards may still have others."""
     shards: list[Shard] = field(default_factory=list)
     covers: str | None = None
     """The catalogue whose every document has been extracted."""
@@ -68,6 +79,14 @@ class Extraction(Struct, kw_only=True):
 
     def published_shards(self) -> list[Shard]:
         return self.shards if self.marked is None else self.marked
+
+    def layers_of_shards(self) -> Layers:
+        """A ranker's candidates have no other layers: those join when the terms are marked."""
+        return self.layers if self.marked is None else Layers()
+
+    def splits_as(self, other: "Extraction") -> bool:
+        """Whether one finder would give both the same spans."""
+        return (self.language, self.extractor_version) == (other.language, other.extractor_version)
 
 
 class Manifest(Struct, kw_only=True):
@@ -91,6 +110,10 @@ class Manifest(Struct, kw_only=True):
         for done in self.extractions.values():
             shards += done.shards + (done.marked or [])
         return {shard.name for shard in shards} | {staged.entries for staged in self.staged}
+
+    def current_models(self) -> set[str]:
+        layers = self.extractions[self.model].layers if self.model else Layers()
+        return set(filter(None, (self.model, layers.names, layers.phrases)))
 
     def published_state(self) -> str:
         """Changes whenever the database's view of this corpus would."""

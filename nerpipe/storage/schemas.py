@@ -1,4 +1,4 @@
-"""The Parquet schemas of workspace format 1."""
+"""The Parquet schemas of a workspace."""
 
 import pyarrow as pa
 
@@ -18,6 +18,11 @@ MENTION = pa.struct(
         ("level", pa.int16()),
         ("is_outermost", pa.bool_()),
         ("is_first_label", pa.bool_()),  # A span with two labels is two mentions, but counts once.
+        # Which layers have the span. Format 1 lacks these fields, and they are then read as null.
+        ("is_concept", pa.bool_()),
+        ("name_type", pa.string()),
+        ("name_score", pa.float32()),
+        ("phrase_type", pa.string()),  # Empty for a phrase that has no type.
     ]
 )
 NESTING = pa.struct([("outer_id", pa.int64()), ("inner_id", pa.int64())])

@@ -6,14 +6,20 @@ import tomllib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import tomli_w
 
 from nerpipe.errors import NerpipeError
 from nerpipe.files.atomic import PARTIAL, delete, write_whole
 from nerpipe.storage import locks
-from nerpipe.storage.config import CorpusConfig, check_corpus_name, config_table, parse_config
+from nerpipe.storage.config import (
+    FORMAT_VERSION,
+    CorpusConfig,
+    check_corpus_name,
+    config_table,
+    parse_config,
+)
 from nerpipe.storage.corpus import Corpus
 from nerpipe.storage.manifest import Snapshot
 from nerpipe.storage.reviews import Reviews, load_reviews, save_reviews
@@ -37,23 +43,30 @@ class Workspace:
         self.corpora()  # Refuses a newer format before anything is touched.
 
     def corpora(self) -> dict[str, CorpusConfig]:
+        table = self._stored_table()
+        return {} if table is None else parse_config(table, str(self.config_file))
+
+    def _stored_table(self) -> dict[str, Any] | None:
         if not self.config_file.exists():
-            return {}
+            return None
         try:
-            table = tomllib.loads(self.config_file.read_text("utf-8-sig"))
+            return tomllib.loads(self.config_file.read_text("utf-8-sig"))
         except ValueError as error:
             raise NerpipeError(f"{self.config_file}: {error}. Mend the file.") from error
-        return parse_config(table, str(self.config_file))
 
     @contextmanager
     def editing_corpora(self) -> Iterator[dict[str, CorpusConfig]]:
-        """Creates the workspace if need be, and saves changes to the yielded dictionary."""
+        """Creates the workspace if need be, and saves changes to the yielded dictionary.
+
+        It also marks the workspace with today's format, so that an older release leaves it alone.
+        """
         with locks.in_turn(self.path / "locks" / "settings", waiting="Waiting for nerpipe.toml."):
             for left_by_a_kill in self.path.glob(f".{self.config_file.name}.*{PARTIAL}"):
                 delete(left_by_a_kill)
             corpora = self.corpora()
             yield corpora
-            if corpora != self.corpora() or not self.config_file.exists():
+            version = (self._stored_table() or {}).get("format_version")
+            if corpora != self.corpora() or version != FORMAT_VERSION:
                 write_whole(self.config_file, tomli_w.dumps(config_table(corpora)).encode())
 
     def require(self) -> None:
@@ -124,6 +137,10 @@ class Workspace:
             reviews = self.reviews(corpus)
             yield reviews
             save_reviews(self._reviews_file(corpus), reviews)
+
+    def phrases_file(self, corpus: str) -> Path:
+        """Like the reviews, it outlives its corpus. Hold the corpus's lock to change it."""
+        return self.path / "phrases" / f"{check_corpus_name(corpus)}.parquet"
 
     def _reviews_file(self, corpus: str) -> Path:
         # Not in the corpus's folder: people's work must outlive a corpus that is made again.

@@ -20,6 +20,8 @@ def type_of(label: str) -> str:
 
 def trimmed_name(text: str, start: int, end: int) -> tuple[int, int]:
     """Without a leading "the" or a possessive. "The Hague" keeps a capital that isn't a sentence's."""
+    surface = text[start:end]
+    start, end = start + len(surface) - len(surface.lstrip()), start + len(surface.rstrip())
     if article := _ARTICLE.match(text, start, end):
         opens_sentence = _SENTENCE_END.search(text[max(0, start - 6) : start])
         if text[start] == "t" or opens_sentence:

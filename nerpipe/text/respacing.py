@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from nerpipe.text.words import Tokens, tokenize
+from nerpipe.text.words import Indices, Tokens, tokenize
 
 _ADDED_SPACE = re.compile(
     r" (?=(?:[.,;:!?%)\]}]+|['’](?:s|re|ve|ll|d|m)|n['’]t)(?: |$))|(?<=[(\[{$£€]) "
@@ -12,9 +12,14 @@ _ADDED_SPACE = re.compile(
 )
 
 
-def retokenize(joined: str) -> Tokens:
-    """`joined` has a space between all tokens. The offsets that come back point into it."""
+def without_added_spaces(joined: str) -> tuple[str, Indices]:
+    """`joined` has a space between all tokens. Also gives where each character stood in it."""
     added = [match.start() for match in _ADDED_SPACE.finditer(joined)]
-    tokens = tokenize(_ADDED_SPACE.sub("", joined))
-    place = np.delete(np.arange(len(joined)), added)
+    return _ADDED_SPACE.sub("", joined), np.delete(np.arange(len(joined)), added)
+
+
+def retokenize(joined: str) -> Tokens:
+    """The tokens of `without_added_spaces`, with offsets that point into `joined`."""
+    text, place = without_added_spaces(joined)
+    tokens = tokenize(text)
     return Tokens(tokens.forms, place[tokens.starts], place[tokens.ends - 1] + 1, tokens.spaced)

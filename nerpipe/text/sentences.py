@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import sentencex
 
-_PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]|[\f\u2029]")
+PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]|[\f\u2029]")
 # sentencex never splits inside quotes or brackets, so an unclosed one would swallow pages, and it
 # panics on some odd spaces. A single line break is a space: text is often hard-wrapped.
 _BLANKED = re.compile(r"""[^\S ]|["'`“”„‘’«»‹›()\[\]{}\x00-\x1f\u200b\ufeff\ud800-\udfff]""")
@@ -14,7 +14,7 @@ _BLANKED = re.compile(r"""[^\S ]|["'`“”„‘’«»‹›()\[\]{}\x00-\x1f\
 def sentence_starts(text: str, language: str) -> Iterator[int]:
     """Ascending offsets. A token belongs to the last sentence that starts at or before it."""
     start = 0
-    for gap in _PARAGRAPH_BREAK.finditer(text):
+    for gap in PARAGRAPH_BREAK.finditer(text):
         yield from _paragraph_starts(text[start : gap.start()], start, language)
         start = gap.end()
     yield from _paragraph_starts(text[start:], start, language)

@@ -97,9 +97,9 @@ def join_texts(texts: Iterable[SplitText]) -> TokenSequence:
 def split_texts(texts: Iterable[str], language: str) -> TokenSequence:
     """As `join_texts` of each `split_text`, but each distinct run between spaces is split once."""
     texts = list(texts)
-    runs, run = _numbered(" ".join(texts).split(" "))
+    runs, run = numbered(" ".join(texts).split(" "))
     tokens = tokenize(" " + " ".join(runs))
-    vocabulary, form = _numbered(tokens.forms)
+    vocabulary, form = numbered(tokens.forms)
 
     run_sizes = np.fromiter(map(len, runs), np.int64, len(runs)) + 1
     run_starts = 1 + run_sizes.cumsum() - run_sizes
@@ -130,7 +130,7 @@ def split_texts(texts: Iterable[str], language: str) -> TokenSequence:
     )
 
 
-def _numbered(strings: list[str]) -> tuple[list[str], NDArray[np.int32]]:
+def numbered(strings: list[str]) -> tuple[list[str], NDArray[np.int32]]:
     """The distinct strings in order of first use, and each string's place among them."""
     index: defaultdict[str, int] = defaultdict(count().__next__)
     numbers = np.fromiter(map(index.__getitem__, strings), np.int32, len(strings))

@@ -1,5 +1,6 @@
 """Texts that are read together, and the protocol for whatever finds spans in them."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,12 +8,15 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 
+from nerpipe.mention import Mention
+from nerpipe.text.names import trimmed_name
 from nerpipe.text.sequence import TokenSequence, split_texts
 from nerpipe.text.spans import CharSpans, TokenSpans
 from nerpipe.text.words import Indices
 
 Item = TypeVar("Item")
 _CHARS_AT_ONCE = 200_000
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,11 @@ class Texts:
         return np.cumsum([0, *(len(text) + 1 for text in self.strings)])
 
     @cached_property
+    def joined(self) -> str:
+        """One string that positions index. Lone surrogates are replaced: other libraries refuse them."""
+        return _SURROGATE.sub("\ufffd", " ".join(self.strings))
+
+    @cached_property
     def token_starts(self) -> Indices:
         sequence = self.sequence
         return sequence.start_char + np.repeat(self.starts[:-1], np.diff(sequence.text_edges))
@@ -55,6 +64,34 @@ class Texts:
         text = self.text_of(spans.start)
         return text, spans.start - self.starts[text], spans.end - self.starts[text]
 
+    def name_spans(
+        self, found: Iterable[tuple[int, int, str, float]], labels: list[str]
+    ) -> CharSpans:
+        """From another library's starts, ends, labels and scores, with edges as our names have them."""
+        rows = []
+        for start, end, label, score in found:
+            index = self.starts.searchsorted(start, "right") - 1
+            offset = self.starts[index]
+            start, end = trimmed_name(self.strings[index], start - offset, end - offset)
+            if start < end:
+                rows.append((offset + start, offset + end, labels.index(label), round(score, 4)))
+        *whole, scores = np.array(rows, np.float64).reshape(-1, 4).T
+        starts, ends, numbers = (column.astype(np.int64) for column in whole)
+        return CharSpans.gather([CharSpans(starts, ends, numbers, scores.astype(np.float32))])
+
+    def mentions(
+        self, spans: CharSpans, labels: list[str], types: list[str | None] | None = None
+    ) -> list[list[Mention]]:
+        """One list for each text. `types` has an entry for each span."""
+        by_text: list[list[Mention]] = [[] for _ in self.strings]
+        columns = (*self.places(spans), spans.label, spans.score.astype(float).round(6))
+        for index, start, end, label, score, type in zip(
+            *(column.tolist() for column in columns), types or [None] * len(spans), strict=True
+        ):
+            surface = self.strings[index][start:end]
+            by_text[index].append(Mention(start, end, surface, labels[label], score, type))
+        return by_text
+
 
 class Finder(Protocol):
     """To add a kind of finder, write a class with these two members and name it in `finders.kinds`."""
@@ -72,13 +109,15 @@ def in_batches(strings: Iterable[str], language: str) -> Iterator[Texts]:
     return (Texts(group, language) for group in grouped_by_size(strings, len))
 
 
-def grouped_by_size(items: Iterable[Item], n_chars: Callable[[Item], int]) -> Iterator[list[Item]]:
-    """As many at a time as a network reads efficiently."""
+def grouped_by_size(
+    items: Iterable[Item], n_chars: Callable[[Item], int], enough: int = _CHARS_AT_ONCE
+) -> Iterator[list[Item]]:
+    """By default, as many at a time as a network reads efficiently."""
     group, size = [], 0
     for item in items:
         group.append(item)
         size += n_chars(item)
-        if size >= _CHARS_AT_ONCE:
+        if size >= enough:
             yield group
             group, size = [], 0
     if group:

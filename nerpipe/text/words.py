@@ -30,6 +30,8 @@ def _of_category(prefix: str) -> str:
 _MARKS = _of_category("M")
 INVISIBLE = _of_category("Cf")
 LETTER = rf"[\w{_MARKS}]"
+UNSPACED_SCRIPTS = r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]"
+"""A character of Thai, Lao, Burmese, Khmer, Japanese or Chinese, which put no space between words."""
 _CLITIC = rf"(?i:s|re|ve|ll|d|m)(?!{LETTER})"
 _JOINER = rf"(?:[\xad\u200c\u200d\u2060]++|&|['’](?!{_CLITIC}))"
 _KINDS_OF_TOKEN = [

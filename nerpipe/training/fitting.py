@@ -35,8 +35,10 @@ def fit_network(
     if recipe.head.builder.finds_names:
         settings = {"language": recipe.language, "seed": recipe.training.seed}
         train = replace(train, items=name_examples(train.items, recipe.names, **settings))
-        dev = replace(dev, items=map(as_names, dev.items))
-    data, dev_data = _dataset(train, recipe), _dataset(dev, recipe)
+    data = _dataset(train, recipe)
+    if recipe.head.builder.finds_names:
+        dev = replace(dev, items=(as_names(example, data.labels) for example in dev.items))
+    dev_data = _dataset(dev, recipe)
     recipe = recipe.for_labels(data.labels)
     max_span = recipe.head.settings.max_span
     facts: dict[str, Any] = {

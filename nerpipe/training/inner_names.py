@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import combinations_with_replacement
 
 from nerpipe.examples.example import Example, Span
-from nerpipe.text.names import PERSON, PLACE
+from nerpipe.text.names import PERSON, PLACE, USUAL_TYPES
 from nerpipe.text.words import tokenize
 
 _LEAST_USES, _LEAST_AGREEMENT = 2, 0.6
@@ -73,7 +73,7 @@ class InnerNames:
 
     def _may_be_inner(self, name: str, label: str) -> bool:
         words = _WORD.findall(name)
-        if not words or not name[0].isupper() or len(name) == 1:
+        if label not in USUAL_TYPES or not words or not name[0].isupper() or len(name) == 1:
             return False
         if len(words) > 1 and label in (PERSON, PLACE):
             return True

@@ -13,6 +13,7 @@ import torch
 
 from nerpipe.files.atomic import replacing
 from nerpipe.models.batches import Batch, pack_batches
+from nerpipe.models.devices import fast_floats
 from nerpipe.models.network import Inputs, Network
 from nerpipe.progress import progress_bar
 from nerpipe.text.spans import TokenSpans
@@ -125,7 +126,7 @@ class Trainer:
         # Seeding each step makes a resumed run repeat an unbroken one.
         place = [settings.seed, self.progress.epoch, self.progress.step]
         torch.manual_seed(int(np.random.SeedSequence(place).generate_state(1)[0]))
-        with torch.autocast(device.type, torch.bfloat16, enabled=_has_fast_bfloat16(device)):
+        with fast_floats(device):
             logits = network(self.inputs, batch)
         losses = batch_losses(network, logits, batch, self.gold, self.n_labels, self.weights)
         tasks = [
@@ -194,9 +195,3 @@ class Trainer:
                 index, key = name.split("/")
                 whole["state"].setdefault(int(index), {})[key] = value
             optimiser.load_state_dict(whole)
-
-
-def _has_fast_bfloat16(device: torch.device) -> bool:
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported()

@@ -8,7 +8,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from nerpipe.errors import NerpipeError
-from nerpipe.examples.example import Example, as_names, outermost
+from nerpipe.examples.example import Example, as_names, as_raw_text, outermost
 from nerpipe.settings import Proportion
 from nerpipe.sources.phrase_lists import read_phrases
 from nerpipe.text.names import type_of
@@ -36,7 +36,8 @@ class NameTraining:
 def name_examples(
     examples: Iterable[Example], settings: NameTraining, *, language: str, seed: int
 ) -> Iterator[Example]:
-    sentences = [part for example in examples for part in as_names(example).sentences(language)]
+    examples = map(as_names, map(as_raw_text, examples))
+    sentences = [part for example in examples for part in example.sentences(language)]
     listed = _listed_names(settings.list) if settings.list else []
     if settings.nest and all(len(outermost(s.spans)) == len(s.spans) for s in sentences):
         inner = InnerNames(sentences)

@@ -102,7 +102,7 @@ def load_recipe(
             f"There is no preset {preset!r}. Use one of: {', '.join(preset_names())}."
         )
     layers = _preset_layers(preset)
-    concepts = reduce(_overlay, (layer.pop("concepts", {}) for layer in layers))
+    concepts = reduce(overlay, (layer.pop("concepts", {}) for layer in layers))
     entities_only = [layer.pop("entities_only", False) for layer in layers]
     own = [_read_toml(config) if config else {}, changes or {}]
     where = str(config or f"preset {preset}")
@@ -130,7 +130,7 @@ def gather_changes(
     } | ({} if language is None else {"language": language})
     file = Path(config) if config else None
     load_recipe(preset, file, options)
-    return _overlay(_read_toml(file) if file else {}, options)
+    return overlay(_read_toml(file) if file else {}, options)
 
 
 def _preset_layers(preset: str) -> list[dict[str, Any]]:
@@ -139,7 +139,7 @@ def _preset_layers(preset: str) -> list[dict[str, Any]]:
 
 
 def _checked(preset: str, layers: list[Mapping[str, Any]], where: str) -> Recipe:
-    tables = parse_settings(_Tables, reduce(_overlay, layers, {}), where)
+    tables = parse_settings(_Tables, reduce(overlay, layers, {}), where)
     if tables.encoder.get("kind") == "cnn" and "name" in tables.encoder:
         raise NerpipeError(
             f"{where}: the cnn encoder is trained from nothing, so it takes no --encoder. Use "
@@ -174,7 +174,7 @@ def _read_toml(file: Path) -> dict[str, Any]:
         raise NerpipeError(f"{file}: {error}. Give --config a TOML file saved as UTF-8.") from error
 
 
-def _overlay(base: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+def overlay(base: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """Tables merge key by key, unless the change picks another kind, which has other settings."""
     merged = dict(base)
     for key, value in changes.items():

@@ -22,6 +22,15 @@ from nerpipe.training.recipe import Recipe
 from nerpipe.training.splits import Examples, read_split
 
 
+def check_out(out: str | Path) -> str:
+    """The absolute location for a new model. It may hold an older one, but nothing else."""
+    out = str(out).rstrip("/") if is_url(str(out)) else os.path.abspath(os.path.expanduser(out))
+    existing = list_names(out)
+    if existing is None or (existing and DESCRIPTION not in existing):
+        raise NerpipeError(f"{out}: this exists and is no model. Give --out a new or empty folder.")
+    return out
+
+
 def train(
     recipe: Recipe,
     *,
@@ -32,10 +41,8 @@ def train(
     titles: Indices | None = None,
 ) -> dict[str, Any]:
     """Write the model to `out`, and return the facts that its card states."""
-    out = str(out).rstrip("/") if is_url(str(out)) else os.path.abspath(os.path.expanduser(out))
-    name, existing = out.rpartition("/")[2], list_names(out)
-    if existing is None or (existing and DESCRIPTION not in existing):
-        raise NerpipeError(f"{out}: this exists and is no model. Give --out a new or empty folder.")
+    out = check_out(out)
+    name = out.rpartition("/")[2]
     torch_device = choose_device(device)
     checkpoints = Path(f"{out}.checkpoint")
     if is_url(out):

@@ -66,7 +66,7 @@ class Variation:
             spans += [Span(size + start, size + end, label) for start, end, label in name.inner]
             size += len(name.text)
         text = "".join(pieces) + sentence.text[done:]
-        return replace(sentence, text=text, spans=spans, token_bounds=None)
+        return replace(sentence, text=text, spans=spans)
 
     def as_headline(self, sentence: Example) -> Example:
         """In capitals, with every word capitalised, or with all but the short ones."""
@@ -74,7 +74,7 @@ class Variation:
         text = _WORD.sub(lambda word: _same_length(recase, word[0]), sentence.text).rstrip()
         if text.endswith(".") and all(span.end_char < len(text) for span in sentence.spans):
             text = text[:-1]
-        return replace(sentence, text=text, token_bounds=None)
+        return replace(sentence, text=text)
 
 
 def loosely_spaced(sentence: Example) -> Example:
@@ -84,7 +84,7 @@ def loosely_spaced(sentence: Example) -> Example:
         for start, end, label in sentence.spans
     ]
     text = _LOOSE_JOINT.sub(" ", sentence.text)
-    return replace(sentence, text=text, spans=spans, token_bounds=None)
+    return replace(sentence, text=text, spans=spans)
 
 
 def _names_in(sentence: Example) -> Iterator[tuple[Span, Name, bool]]:

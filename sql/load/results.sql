@@ -28,7 +28,9 @@ SELECT
         WHEN plain_id <> name_id THEN if(has_capital(m.surface), name_id, plain_id)
         ELSE coalesce(plain_id, name_id)
     END,
-    boilerplate.doc_id IS NOT NULL
+    boilerplate.doc_id IS NOT NULL,
+    coalesce(nullif(m.phrase_type, ''), m.name_type),
+    m.is_concept IS NOT false, m.name_type IS NOT NULL, m.phrase_type IS NOT NULL
 FROM (
     SELECT doc_id, unnest(mentions) AS m
     FROM extracted JOIN (FROM stored_records WHERE status = 'kept') USING (text_hash)

@@ -38,6 +38,7 @@ counted AS (
         count(*) AS doc_freq,
         sum(boilerplate) / sum(mentions) AS boilerplate_share,
         avg((boilerplate = mentions)::INTEGER) AS boilerplate_documents,
+        sum(mentions) AS uses,
         min(published) AS first_seen,
         max(published) AS last_seen
     FROM (
@@ -46,6 +47,16 @@ counted AS (
         WHERE corpus = getvariable('corpus')
         GROUP BY ALL
     ) JOIN (FROM documents WHERE corpus = getvariable('corpus')) USING (doc_id)
+    GROUP BY ALL
+),
+typed AS (
+    SELECT group_id, min((-uses, type))[2] AS type, sum(uses) AS typed_uses
+    FROM (
+        SELECT group_id, type, count(*) AS uses
+        FROM mentions
+        WHERE corpus = getvariable('corpus') AND type IS NOT NULL
+        GROUP BY ALL
+    )
     GROUP BY ALL
 ),
 -- A term's own review comes first, then the stop list, then the review of a row that listed it.
@@ -68,7 +79,7 @@ judged AS (
     SELECT
         * REPLACE (least(score, score * (1 - boilerplate_share)) AS score),
         coalesce(decision, if(boilerplate_documents >= 0.5, 'boilerplate', 'candidate')) AS status
-    FROM grouped JOIN counted USING (group_id) LEFT JOIN marked USING (group_id)
+    FROM grouped JOIN counted USING (group_id) LEFT JOIN marked USING (group_id) LEFT JOIN typed USING (group_id)
 )
 SELECT
     getvariable('corpus'), group_id, term,
@@ -76,7 +87,8 @@ SELECT
         row_number() OVER (ORDER BY status NOT IN ('candidate', 'accepted'), score DESC, freq DESC, group_id)
     END,
     score, freq, doc_freq, standalone_freq, first_seen, last_seen,
-    length(term) - length(replace(term, ' ', '')) + 1, wikipedia_title, status, note
+    length(term) - length(replace(term, ' ', '')) + 1, wikipedia_title, status, note,
+    if(2 * typed_uses > uses, type, NULL)
 FROM judged;
 
 INSERT INTO arrivals SELECT getvariable('corpus'), concept_id, run_id FROM arrived;

@@ -26,12 +26,16 @@ CREATE TABLE corpora (
     language VARCHAR,
     n_documents BIGINT NOT NULL,
     n_words BIGINT NOT NULL,
-    is_extracted BOOLEAN NOT NULL
+    is_extracted BOOLEAN NOT NULL,
+    names_model VARCHAR,
+    phrase_list VARCHAR
 );
 COMMENT ON TABLE corpora IS 'One row for each corpus.';
 COMMENT ON COLUMN corpora.corpus IS 'The corpus''s name.';
-COMMENT ON COLUMN corpora.model IS 'Its current model, as name@hash. NULL before the first extraction.';
+COMMENT ON COLUMN corpora.model IS 'Its current concepts model, as name@hash. NULL before the first extraction.';
 COMMENT ON COLUMN corpora.language IS 'The language that it was extracted as.';
 COMMENT ON COLUMN corpora.n_documents IS 'Its rows in documents.';
 COMMENT ON COLUMN corpora.n_words IS 'Words in those documents.';
-COMMENT ON COLUMN corpora.is_extracted IS 'False while some documents still wait for the current model.';
+COMMENT ON COLUMN corpora.is_extracted IS 'False while some documents still wait for one of its layers.';
+COMMENT ON COLUMN corpora.names_model IS 'The model of its names layer, as name@hash. NULL if it has none.';
+COMMENT ON COLUMN corpora.phrase_list IS 'The version of the user''s own phrases, as phrases@hash. NULL if it has none.';

@@ -14,22 +14,30 @@ CREATE TABLE mentions (
     level SMALLINT NOT NULL,
     is_outermost BOOLEAN NOT NULL,
     group_id BIGINT NOT NULL,
-    is_boilerplate BOOLEAN NOT NULL
+    is_boilerplate BOOLEAN NOT NULL,
+    type VARCHAR,
+    in_concepts BOOLEAN NOT NULL,
+    in_names BOOLEAN NOT NULL,
+    in_phrases BOOLEAN NOT NULL
 );
-COMMENT ON TABLE mentions IS 'One row for each labelled span that the model found. Spans nest and overlap.';
+COMMENT ON TABLE mentions IS 'One row for each labelled span. A span that several layers found is one row. Spans nest and overlap.';
 COMMENT ON COLUMN mentions.corpus IS 'The corpus''s name.';
 COMMENT ON COLUMN mentions.doc_id IS 'With corpus, joins to documents.';
-COMMENT ON COLUMN mentions.model IS 'The model that found it, as name@hash.';
+COMMENT ON COLUMN mentions.model IS 'The corpus''s concepts model, as name@hash, whichever layer found the span.';
 COMMENT ON COLUMN mentions.start_char IS 'In code points from 0: surface = substr(text, start_char + 1, end_char - start_char).';
 COMMENT ON COLUMN mentions.end_char IS 'In code points; exclusive.';
 COMMENT ON COLUMN mentions.sentence_start IS 'Where its sentence starts, in code points from 0.';
 COMMENT ON COLUMN mentions.sentence_end IS 'Where its sentence ends; exclusive.';
 COMMENT ON COLUMN mentions.surface IS 'The span as written.';
 COMMENT ON COLUMN mentions.concept_id IS 'Joins to concepts.';
-COMMENT ON COLUMN mentions.label IS 'Its type. The bundled model has one: concept.';
-COMMENT ON COLUMN mentions.score IS 'The model''s confidence, from 0 to 1.';
+COMMENT ON COLUMN mentions.label IS 'The concepts model''s label; the bundled one has only concept. A span from another layer has that model''s one label, or else concept.';
+COMMENT ON COLUMN mentions.score IS 'The confidence, from 0 to 1, of the first layer that has it: concepts, names or phrases.';
 COMMENT ON COLUMN mentions.n_words IS 'Words in it, as separated by white space.';
 COMMENT ON COLUMN mentions.level IS '1 if it holds no other mention, else one more than the highest level that it holds.';
 COMMENT ON COLUMN mentions.is_outermost IS 'True if no longer mention holds it.';
 COMMENT ON COLUMN mentions.group_id IS 'The group of its spelling. With corpus, joins to terms.';
 COMMENT ON COLUMN mentions.is_boilerplate IS 'True if its sentence is page furniture: five or more documents, a week or more apart, have it word for word, or open eight sentences each as it does.';
+COMMENT ON COLUMN mentions.type IS 'The type that the user gave the phrase, or else that of the name: person, organisation, place or another of the names model''s. NULL for anything else.';
+COMMENT ON COLUMN mentions.in_concepts IS 'True if the concepts model found it.';
+COMMENT ON COLUMN mentions.in_names IS 'True if the names model found it.';
+COMMENT ON COLUMN mentions.in_phrases IS 'True if it is one of the user''s own phrases.';

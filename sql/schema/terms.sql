@@ -12,7 +12,8 @@ CREATE TABLE terms (
     n_words SMALLINT NOT NULL,
     wikipedia_title VARCHAR,
     status VARCHAR NOT NULL,
-    note VARCHAR
+    note VARCHAR,
+    type VARCHAR
 );
 COMMENT ON TABLE terms IS 'One row for each group of variants in each corpus.';
 COMMENT ON COLUMN terms.corpus IS 'The corpus''s name.';
@@ -29,6 +30,7 @@ COMMENT ON COLUMN terms.n_words IS 'Words in term, as separated by white space.'
 COMMENT ON COLUMN terms.wikipedia_title IS 'The loaded title that matches its base form, or else another variant.';
 COMMENT ON COLUMN terms.status IS 'candidate or accepted; or, left out of lists: rejected, stopped (on the stop list) or boilerplate (half or more of its documents have it only there).';
 COMMENT ON COLUMN terms.note IS 'The reviewer''s note.';
+COMMENT ON COLUMN terms.type IS 'The commonest type of its mentions, if most of them have a type.';
 
 CREATE TABLE arrivals (
     corpus VARCHAR NOT NULL,

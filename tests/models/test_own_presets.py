@@ -83,7 +83,7 @@ def test_a_damaged_model_is_refused(tmp_path):
 def test_windows_answer_for_every_span_exactly_once(seed):
     rng, max_span = random.Random(seed), 4
     sequence = split_texts(["a " * rng.randrange(70) for _ in range(6)], "en")
-    windows = cut_windows(sequence, size=rng.randint(15, 30), margin=5)
+    windows = cut_windows(sequence.sentence_edges, size=rng.randint(15, 30), margin=5)
     owned = []
     for batch in pack_batches(windows, rng.randint(5, 90), pad=bool(seed % 2)):
         rows, widths = np.nonzero(batch.owned_spans(max_span))

@@ -36,6 +36,31 @@ class TransformerSettings:
     window: Count = 128
 
 
+class Framing(NamedTuple):
+    """The special pieces that a model wants around a text, and how much text fits between them."""
+
+    before: list[int]
+    after: list[int]
+    padding: int
+    most_pieces: int
+
+    @classmethod
+    def of(cls, tokenizer: Tokenizer, config: Any) -> "Framing":
+        """It also sets the tokenizer to give a text's own pieces, all of them and no others."""
+        tokenizer.no_truncation()
+        tokenizer.no_padding()
+        tokenizer.encode_special_tokens = True  # "[SEP]" in a text is text.
+        framed = tokenizer.encode("a")
+        n_before = framed.special_tokens_mask.index(0)
+        n_after = framed.special_tokens_mask[::-1].index(0)
+        padding = getattr(config, "pad_token_id", None) or 0
+        positions = getattr(config, "max_position_embeddings", 512)
+        # RoBERTa's positions start after its padding index.
+        positions -= padding + 1 if 0 < padding < 4 else 0
+        before, after = framed.ids[:n_before], framed.ids[len(framed.ids) - n_after :]
+        return cls(before, after, padding, positions - n_before - n_after)
+
+
 class _Prepared(NamedTuple):
     spelling: Indices
     """For each token, its entry in `first_piece` and `n_pieces`."""
@@ -53,19 +78,9 @@ class TransformerEncoder(Encoder):
     def __init__(self, settings: TransformerSettings, model: Any, tokenizer: Tokenizer) -> None:
         super().__init__()
         self.settings, self.model, self.tokenizer = settings, model, tokenizer
-        tokenizer.no_truncation()
-        tokenizer.no_padding()
-        tokenizer.encode_special_tokens = True  # "[SEP]" in a text is text.
-        framed = tokenizer.encode("a")
-        n_before = framed.special_tokens_mask.index(0)
-        n_after = framed.special_tokens_mask[::-1].index(0)
-        self.before, self.after = framed.ids[:n_before], framed.ids[len(framed.ids) - n_after :]
+        self.framing = Framing.of(tokenizer, model.config)
         self.stand_in = tokenizer.encode("_", add_special_tokens=False).ids[-1:] or [0]
-        self.padding = getattr(model.config, "pad_token_id", None) or 0
-        positions = getattr(model.config, "max_position_embeddings", 512)
-        # RoBERTa's positions start after its padding index.
-        self.most_pieces = positions - self.padding - 1 if 0 < self.padding < 4 else positions
-        self.longest_window = self.most_pieces = self.most_pieces - n_before - n_after
+        self.longest_window = self.most_pieces = self.framing.most_pieces
         self.width = model.config.hidden_size
         self.window = min(settings.window, self.most_pieces // 3)
 
@@ -149,16 +164,21 @@ class TransformerEncoder(Encoder):
 
     def _read(self, pieces: Indices, sizes: Indices, with_middle: bool) -> torch.Tensor:
         """A vector for each piece. `sizes` are those of the windows that the pieces fill in turn."""
-        start, device = len(self.before), self.model.device
-        place, ends = np.arange(start + sizes.max() + len(self.after)), start + sizes[:, None]
+        start, device = len(self.framing.before), self.model.device
+        place, ends = (
+            np.arange(start + sizes.max() + len(self.framing.after)),
+            start + sizes[:, None],
+        )
         is_piece = (place >= start) & (place < ends)
-        ids = np.full(is_piece.shape, self.padding)
-        ids[:, :start], ids[is_piece] = self.before, pieces
-        for offset, piece in enumerate(self.after):
+        ids = np.full(is_piece.shape, self.framing.padding)
+        ids[:, :start], ids[is_piece] = self.framing.before, pieces
+        for offset, piece in enumerate(self.framing.after):
             ids[place == ends + offset] = piece
         output = self.model(
             input_ids=torch.from_numpy(ids).to(device),
-            attention_mask=torch.from_numpy(place < ends + len(self.after)).long().to(device),
+            attention_mask=torch.from_numpy(place < ends + len(self.framing.after))
+            .long()
+            .to(device),
             output_hidden_states=with_middle,
         )
         hidden = output.last_hidden_state

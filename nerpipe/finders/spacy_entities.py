@@ -1,0 +1,55 @@
+"""A spaCy pipeline's entities, as a finder."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import torch
+
+from nerpipe.models.devices import fast_floats
+from nerpipe.models.folder import ModelFolder
+from nerpipe.models.spacy_pipelines import SPACY, load_pipeline
+from nerpipe.text.names import type_of
+from nerpipe.text.spans import CharSpans
+from nerpipe.text.texts import Texts
+
+# A text is read in windows of whole sentences, since spaCy's memory grows with a text's length.
+_WINDOW_TOKENS, _MOST_TOKENS = 500, 5000
+_CHARS_AT_ONCE = 3000
+
+
+class SpacyFinder:
+    """spaCy gives no confidence, so every span scores 1. It runs on the CPU."""
+
+    def __init__(self, folder: ModelFolder, device: str) -> None:
+        self.labels: list[str] = folder.description["labels"]
+        self.pipeline = load_pipeline(f"{SPACY}{folder.path}")
+        self.pipeline.max_length = 2**31  # Windows limit tokens, and one token may be very long.
+
+    def find(self, texts: Texts) -> CharSpans:
+        # Windows of like length are read together, with little padding.
+        windows = sorted(_windows(texts), key=lambda window: window[0] - window[1])
+        found, done = [], 0
+        while done < len(windows):
+            longest = windows[done][1] - windows[done][0]
+            batch = windows[done : done + max(1, _CHARS_AT_ONCE // longest)]
+            done += len(batch)
+            with fast_floats(torch.device("cpu")):
+                docs = [*self.pipeline.pipe(texts.joined[start:end] for start, end in batch)]
+            found += [
+                (start + entity.start_char, start + entity.end_char, type_of(entity.label_), 1.0)
+                for (start, _), doc in zip(batch, docs, strict=True)
+                for entity in doc.ents
+            ]
+        return texts.name_spans(found, self.labels)
+
+
+def _windows(texts: Texts) -> Iterator[tuple[int, int]]:
+    sentence_edges, text_edges = texts.sequence.sentence_edges, texts.sequence.text_edges.tolist()
+    for first, stop in pairwise(text_edges):
+        while first < stop:
+            sentence_end = sentence_edges[
+                sentence_edges.searchsorted(min(first + _WINDOW_TOKENS, stop))
+            ]
+            end = min(sentence_end, first + _MOST_TOKENS)
+            yield int(texts.token_starts[first]), int(texts.token_ends[end - 1])
+            first = end

@@ -1,0 +1,78 @@
+"""Which model each layer of a corpus should have, by its settings."""
+
+import logging
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from nerpipe.finders.kinds import locate_model
+from nerpipe.finders.loading import chosen_names, locate_names
+from nerpipe.models.folder import AUTO, ModelFolder
+from nerpipe.storage.config import CorpusConfig
+from nerpipe.storage.manifest import Layers, Manifest
+from nerpipe.storage.phrases import as_model
+from nerpipe.storage.workspace import Workspace
+
+if TYPE_CHECKING:
+    from nerpipe.extract.finders import Finders
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Models:
+    concepts: ModelFolder
+    names: ModelFolder | None = None
+    phrases: ModelFolder | None = None
+
+    @property
+    def layers(self) -> Layers:
+        return Layers(*(model.id if model else None for model in (self.names, self.phrases)))
+
+    def finders(self, config: CorpusConfig) -> "Finders":
+        from nerpipe.extract.finders import Finders, ModelSource
+        from nerpipe.finders.layers import plain_label
+
+        return Finders(
+            by_layer={
+                layer: ModelSource(model, config.device)
+                for layer, model in vars(self).items()
+                if model
+            },
+            layers=self.layers,
+            language=config.language,
+            label=plain_label(self.concepts.description["labels"]),
+        )
+
+
+def wanted_models(workspace: Workspace, corpus: str, config: CorpusConfig) -> Models:
+    return Models(
+        concepts=locate_model(config.model),
+        names=locate_names(
+            chosen_names(config.names, model=config.model, language=config.language)
+        ),
+        phrases=as_model(workspace.phrases_file(corpus)),
+    )
+
+
+def announce(models: Models, corpus: str, config: CorpusConfig, manifest: Manifest) -> None:
+    """Warn of a model for another language, and say when stored documents gain or lose names."""
+    for model, option in ((models.concepts, "--model"), (models.names, "--names")):
+        if model and model.language not in (None, config.language):
+            log.warning(
+                "The model %s was trained on language %r and the corpus is in %r, so expect poor "
+                "results. Train a model for it, and give it as %s.",
+                *(model.id, model.language, config.language, option),
+            )
+    if not (current := manifest.extractions.get(manifest.model or "")):
+        return
+    old, new = current.layers.names, models.layers.names
+    if new and not old:
+        way_out = " To do without, give --names none." if config.names == AUTO else ""
+        log.info("%r gains names, so %s reads its stored documents too.%s", corpus, new, way_out)
+    elif old and not new:
+        way_back = (
+            f" To keep them, give --names {old.partition('@')[0]}." if config.names == AUTO else ""
+        )
+        log.info("%r loses the names that %s found.%s", corpus, old, way_back)
+    elif old != new:
+        log.info("The names of %r are found again, by %s.", corpus, new)
