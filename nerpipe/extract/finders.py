@@ -24,6 +24,7 @@ class ModelSource:
     folder: ModelFolder
     device: str
     store: ShardStore | None = None
+    in_haste: bool = False
 
     def __hash__(self) -> int:
         return hash(self.folder.id)
@@ -79,9 +80,11 @@ def _load(source: ModelSource) -> Finder:
         if (n_gpus := gpu_count(device)) > 1:
             device = f"cuda:{worker_number() % n_gpus}"
     if source.store is None:
-        return load_finder(source.folder, device)
+        return load_finder(source.folder, device, in_haste=source.in_haste)
     with tempfile.TemporaryDirectory() as copy:
         for file, name in source.stored_names().items():
             Path(copy, file).parent.mkdir(parents=True, exist_ok=True)
             Path(copy, file).write_bytes(source.store.get(name))
-        return load_finder(replace(source.folder, path=Path(copy)), device)
+        return load_finder(
+            replace(source.folder, path=Path(copy)), device, in_haste=source.in_haste
+        )

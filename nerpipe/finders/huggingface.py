@@ -6,6 +6,7 @@ has the tag of its first piece, so a span never ends inside a word.
 
 import re
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import torch
@@ -15,7 +16,8 @@ from nerpipe.errors import NerpipeError
 from nerpipe.examples.iob import tags_to_spans
 from nerpipe.finders.tags import plain_tag
 from nerpipe.models.batches import Windows, cut_windows
-from nerpipe.models.devices import choose_device, fast_floats
+from nerpipe.models.devices import choose_device, fast_floats, prefers_integers
+from nerpipe.models.eight_bit import replace_linear_layers
 from nerpipe.models.encoders.transformer import Framing
 from nerpipe.models.folder import ModelFolder
 from nerpipe.text.spans import CharSpans
@@ -33,7 +35,7 @@ class HuggingFaceFinder:
         transformers.logging.disable_progress_bar()
         self.labels: list[str] = folder.description["labels"]
         self.device = choose_device(device)
-        safely = {"trust_remote_code": False, "local_files_only": True}
+        safely: dict[str, Any] = {"trust_remote_code": False, "local_files_only": True}
         try:
             tokenizer = transformers.AutoTokenizer.from_pretrained(folder.path, **safely)
             model = transformers.AutoModelForTokenClassification.from_pretrained(
@@ -48,6 +50,10 @@ class HuggingFaceFinder:
         self.model = model.to(self.device).eval()
         self.framing = Framing.of(self.tokenizer, model.config)
         self.tags = [plain_tag(tag) for _, tag in sorted(model.config.id2label.items())]
+
+    def hasten(self) -> None:
+        if prefers_integers(self.device):
+            replace_linear_layers(self.model)
 
     def find(self, texts: Texts) -> CharSpans:
         pieces, starts, ends, edges = self._pieces(texts)

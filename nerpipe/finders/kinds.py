@@ -36,8 +36,12 @@ _TOKENIZER_FILES = ["*.json", "vocab.txt", "merges.txt", "*.model", "bpe.codes"]
 _WEIGHT_FILES = ["model*.safetensors", "pytorch_model*.bin"]  # In order of preference.
 
 
-def load_finder(folder: ModelFolder, device: str = "cpu") -> "Finder":
-    return resolve_name(_LOADERS[folder.kind])(folder, device)
+def load_finder(folder: ModelFolder, device: str = "cpu", *, in_haste: bool = False) -> "Finder":
+    """In haste, another library's transformer may run in eight bits, and differ on a few names."""
+    finder = resolve_name(_LOADERS[folder.kind])(folder, device)
+    if in_haste and hasattr(finder, "hasten"):
+        finder.hasten()
+    return finder
 
 
 def locate_model(model: str | Path) -> ModelFolder:

@@ -5,7 +5,8 @@ from itertools import pairwise
 
 import torch
 
-from nerpipe.models.devices import fast_floats
+from nerpipe.models.devices import fast_floats, prefers_integers
+from nerpipe.models.eight_bit import replace_linear_layers
 from nerpipe.models.folder import ModelFolder
 from nerpipe.models.spacy_pipelines import SPACY, load_pipeline
 from nerpipe.text.names import type_of
@@ -15,6 +16,7 @@ from nerpipe.text.texts import Texts
 # A text is read in windows of whole sentences, since spaCy's memory grows with a text's length.
 _WINDOW_TOKENS, _MOST_TOKENS = 500, 5000
 _CHARS_AT_ONCE = 3000
+_CPU = torch.device("cpu")
 
 
 class SpacyFinder:
@@ -25,6 +27,13 @@ class SpacyFinder:
         self.pipeline = load_pipeline(f"{SPACY}{folder.path}")
         self.pipeline.max_length = 2**31  # Windows limit tokens, and one token may be very long.
 
+    def hasten(self) -> None:
+        for _, component in self.pipeline.pipeline if prefers_integers(_CPU) else []:
+            layers = component.model.walk() if hasattr(component, "model") else []
+            for shim in (shim for layer in layers for shim in layer.shims):
+                if isinstance(shim._model, torch.nn.Module):
+                    replace_linear_layers(shim._model)
+
     def find(self, texts: Texts) -> CharSpans:
         # Windows of like length are read together, with little padding.
         windows = sorted(_windows(texts), key=lambda window: window[0] - window[1])
@@ -33,7 +42,7 @@ class SpacyFinder:
             longest = windows[done][1] - windows[done][0]
             batch = windows[done : done + max(1, _CHARS_AT_ONCE // longest)]
             done += len(batch)
-            with fast_floats(torch.device("cpu")):
+            with fast_floats(_CPU):
                 docs = [*self.pipeline.pipe(texts.joined[start:end] for start, end in batch)]
             found += [
                 (start + entity.start_char, start + entity.end_char, type_of(entity.label_), 1.0)

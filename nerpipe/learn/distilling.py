@@ -109,7 +109,8 @@ def make_examples(
     if not with_dev:
         del parts["dev"]
     texts = [example.text for examples in parts.values() for example in examples]
-    teacher, workers = ModelSource(plan.teacher, device), gpu_count(device) or workers
+    teacher = ModelSource(plan.teacher, device, in_haste=True)
+    workers = gpu_count(device) or workers
     found = iter(teach(workspace, teacher, texts, language=plan.language, workers=workers))
     for part, examples in parts.items():
         n_spans = 0
@@ -173,7 +174,8 @@ def compare_models(plan: Plan, device: str) -> dict[str, Any]:
     torch.set_num_threads(1)
     try:
         sample = next(grouped_by_size(texts, len, _TIMED_CHARS))
-        slow = _words_a_second(load_finder(plan.teacher, device), sample, plan.language)
+        teacher = load_finder(plan.teacher, device, in_haste=True)
+        slow = _words_a_second(teacher, sample, plan.language)
         finder = load_finder(student, device)
         fast = _words_a_second(finder, texts, plan.language)
     finally:

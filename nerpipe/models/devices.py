@@ -28,8 +28,15 @@ def choose_device(name: str) -> torch.device:
 
 def fast_floats(device: torch.device) -> torch.autocast:
     """Inside, matrices are multiplied in bfloat16 where the device has instructions for it."""
+    return torch.autocast(device.type, torch.bfloat16, enabled=_has_fast_floats(device))
+
+
+def prefers_integers(device: torch.device) -> bool:
+    """Whether eight-bit integers are the only quick way to multiply on it."""
+    return device.type == "cpu" and not _has_fast_floats(device)
+
+
+def _has_fast_floats(device: torch.device) -> bool:
     if device.type == "cuda":
-        is_fast = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        is_fast = torch.cpu._is_avx512_bf16_supported()
-    return torch.autocast(device.type, torch.bfloat16, enabled=is_fast)
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()

@@ -4,10 +4,17 @@ Integer sums are exact, and a row's scale comes from that row or from the weight
 changes another's result, as it would with a scale for the whole batch.
 """
 
+from collections.abc import Callable
+
 import torch
 from torch import nn
 
+Product = Callable[[torch.Tensor], torch.Tensor]
+"""From rows of int8 to their products with a fixed matrix, as floats."""
 _TOP = 127
+# AVX2 adds pairs of products in sixteen bits, which larger weights would overflow. Every CPU uses
+# this limit, so that all give the same result.
+_TOP_WEIGHT = 63
 # A LayerNorm's output is clipped this many standard deviations from its mean.
 _DEVIATIONS = 6
 
@@ -18,11 +25,8 @@ class EightBitLinear(nn.Module):
     def __init__(self, linear: nn.Linear, input_scale: torch.Tensor | float = 1) -> None:
         super().__init__()
         weight = linear.weight.detach() * input_scale
-        self.scale = weight.abs().amax(1).clamp(min=1e-12) / _TOP
-        integers = (weight / self.scale[:, None]).round().T
-        self.integers = integers.to(
-            torch.int8 if _has_fast_integers() else torch.float32
-        ).contiguous()
+        self.scale = weight.abs().amax(1).clamp(min=1e-12) / _TOP_WEIGHT
+        self.product = _fastest_product((weight / self.scale[:, None]).round().to(torch.int8))
         self.shift = torch.zeros_like(self.scale) if linear.bias is None else linear.bias.detach()
         self.weight, self.bias = linear.weight, linear.bias
 
@@ -31,18 +35,13 @@ class EightBitLinear(nn.Module):
             return nn.functional.linear(vectors, self.weight, self.bias)
         rows = vectors.reshape(-1, vectors.shape[-1])
         step = torch.maximum(rows.amax(1), -rows.amin(1)).clamp_(min=1e-12)[:, None] / _TOP
-        sums = self._sums((rows * step.reciprocal()).round_().to(self.integers.dtype)).mul_(step)
+        sums = self.product((rows * step.reciprocal()).round_().to(torch.int8)).mul_(step)
         return torch.addcmul(self.shift, sums, self.scale, out=sums).view(*vectors.shape[:-1], -1)
 
     def from_integers(self, integers: torch.Tensor) -> torch.Tensor:
         """For input that is already in steps of `input_scale`."""
-        sums = self._sums(integers)
+        sums = self.product(integers)
         return torch.addcmul(self.shift, sums, self.scale, out=sums)
-
-    def _sums(self, integers: torch.Tensor) -> torch.Tensor:
-        if integers.dtype == torch.int8:
-            return torch._int_mm(integers, self.integers).float()
-        return integers @ self.integers
 
 
 class NormedLinear:
@@ -54,8 +53,7 @@ class NormedLinear:
         self.linear = EightBitLinear(linear, step.repeat(n_inputs))
 
     def to_integers(self, vectors: torch.Tensor) -> torch.Tensor:
-        steps = (vectors * self.inverse_step).round_().clamp_(-_TOP, _TOP)
-        return steps.to(self.linear.integers.dtype)
+        return (vectors * self.inverse_step).round_().clamp_(-_TOP, _TOP).to(torch.int8)
 
 
 def replace_linear_layers(model: nn.Module) -> None:
@@ -65,6 +63,26 @@ def replace_linear_layers(model: nn.Module) -> None:
                 setattr(module, name, EightBitLinear(child))
 
 
+def _fastest_product(weights: torch.Tensor) -> Product:
+    if not _has_fast_integers():
+        as_floats = weights.T.float().contiguous()
+        return lambda rows: rows.float() @ as_floats
+    if torch.cpu._is_vnni_supported():
+        columns = weights.T.contiguous()
+        return lambda rows: torch._int_mm(rows, columns).float()
+    return _avx2_product(weights)
+
+
+def _avx2_product(weights: torch.Tensor) -> Product:
+    """oneDNN wants rows without a sign. Flipping the top bit adds 128, which it takes off again."""
+    packed = torch.ops.onednn.qlinear_prepack(weights.contiguous(), None)
+    unscaled = (torch.ones(len(weights)), torch.zeros(len(weights), dtype=torch.long))
+    plain_floats: tuple = (None, 1.0, 0, torch.float32, "none", [], "")
+    return lambda rows: torch.ops.onednn.qlinear_pointwise(
+        rows.view(torch.uint8) ^ 128, 1.0, 128, packed, *unscaled, *plain_floats
+    )
+
+
 def _has_fast_integers() -> bool:
     """Elsewhere the same whole numbers are multiplied as floats."""
-    return torch.backends.mkldnn.is_available() and torch.cpu._is_vnni_supported()
+    return torch.backends.mkldnn.is_available() and torch.cpu._is_avx2_supported()
