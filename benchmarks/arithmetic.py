@@ -4,16 +4,17 @@ import argparse
 import time
 from collections.abc import Callable
 from pathlib import Path
-from types import SimpleNamespace
 
 import torch
 
 from benchmarks.corpora import read_articles
 from benchmarks.tables import print_table
-from nerpipe.extract.shard import mention_columns
+from nerpipe.extract.columns import mention_columns
+from nerpipe.finders.layers import Found, joined, merge
 from nerpipe.models.folder import find_model
 from nerpipe.models.saving import load_model
 from nerpipe.text.sequence import split_texts
+from nerpipe.text.texts import Texts
 
 _ARTICLES_A_SHARD = 340
 
@@ -44,17 +45,18 @@ def main() -> None:
     rate = 2 * 2048 * 384 * 128 / _best_seconds(lambda: torch._int_mm(left, right), 200)
     print(f"{operations / words:,.0f} operations a word, at {rate / 1e9:,.0f} billion a second.\n")
 
-    inputs, spans = network.read(sequence), model.find_spans(sequence)
-    found = SimpleNamespace(labels=model.labels, find=lambda batch: batch.char_spans(spans))
+    batch = Texts(texts, "en")
+    inputs, found = network.read(sequence), Found(model.find(batch), model.labels)
+    merged = merge(found, joined([]), joined([]), label=model.labels[0])
     splitting = _best_seconds(lambda: split_texts(texts, "en"))
-    storing = _best_seconds(lambda: mention_columns(texts, found, "en"))
+    storing = _best_seconds(lambda: mention_columns(batch, merged))
     forward = _best_seconds(lambda: network.find_spans(inputs, min(model.thresholds)))
     seconds = {
         "matrix products at that rate": operations / rate,
         "the rest of the network, and decoding": forward - operations / rate,
         "splitting words and sentences": splitting,
         "word features and the phrase memory": _best_seconds(lambda: network.read(sequence)),
-        "ids, nesting and columns": storing - splitting,
+        "ids, nesting and columns": storing,
     }
     seconds["all"] = sum(seconds.values())
     costs = ([step, f"{1e6 * cost / words:.1f}"] for step, cost in seconds.items())

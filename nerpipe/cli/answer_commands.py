@@ -3,6 +3,7 @@
 import logging
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
 from nerpipe import api
 from nerpipe.cli.commands import Commands, given, whole_number
@@ -50,13 +51,14 @@ def _path(text: str) -> Path:
 def _terms(options: Namespace) -> None:
     from nerpipe.cli.output import print_table
 
-    choice = given(options, "top", "ungrouped", "accepted", "all", "workspace")
+    choice: dict[str, Any] = given(options, "top", "ungrouped", "accepted", "all", "workspace")
     if options.out:
         count = api.write_terms(options.corpus, options.out, **choice)
         log.info("Wrote %s term(s) to %s.", f"{count:,}", options.out)
         return
     columns, rows = ["rank", "term", "score", "freq", "doc_freq", "status"], []
-    for entry in api.terms(options.corpus, **{"top": _TERMS_PRINTED} | choice):
+    choice.setdefault("top", _TERMS_PRINTED)
+    for entry in api.terms(options.corpus, **choice):
         others = [v["spelling"] for v in entry["variants"] if v["spelling"] != entry["term"]]
         others[_VARIANTS_PRINTED:] = ["…"] if others[_VARIANTS_PRINTED:] else []
         rows.append([*(entry[column] for column in columns), " | ".join(others)])

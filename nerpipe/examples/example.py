@@ -87,7 +87,10 @@ def as_raw_text(example: Example) -> Example:
     if example.token_bounds is None:
         return example
     text, place = without_added_spaces(example.text)
-    spans = [Span(*place.searchsorted([a, b]).tolist(), label) for a, b, label in example.spans]
+    spans = [
+        Span(int(place.searchsorted(start)), int(place.searchsorted(end)), label)
+        for start, end, label in example.spans
+    ]
     return replace(example, text=text, spans=spans, token_bounds=None)
 
 

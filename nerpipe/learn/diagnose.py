@@ -52,7 +52,7 @@ def diagnose(
         find_model(model or (config.model if config else None)),
         *map(find_model, [compare] if compare else []),
     ]
-    language = config.language if config else folders[0].language
+    language = config.language if config else folders[0].language or "en"
     general = GeneralLanguage(language, counts)
     texts = corpus_texts(workspace, corpus, max_words or None) if corpus else read_examples(data)
     examples = list(texts)

@@ -7,6 +7,7 @@ import numpy as np
 
 from nerpipe.examples.example import Example, in_groups
 from nerpipe.mention import Mention
+from nerpipe.models.english_rules import DOUBTFUL, mend_concepts
 from nerpipe.models.network import Network
 from nerpipe.models.vocabulary import TrainingVocabulary
 from nerpipe.term_ranking.candidates import Candidates, ProposalReader, Proposals
@@ -29,6 +30,8 @@ class Model:
     vocabulary: TrainingVocabulary
     keeps_tokens: bool
     """Whether it reads an example's own tokens, where the example has them."""
+    english_rules: bool = False
+    """Whether extraction mends the network's concepts. Scoring against examples never does."""
     ranker: Ranker | None = None
     """With one, the network only proposes, and the corpus as a whole decides."""
     titles: Indices | None = None
@@ -49,7 +52,13 @@ class Model:
         ]
 
     def find(self, texts: Texts) -> CharSpans:
-        return texts.char_spans(self.find_spans(texts.sequence))
+        sequence = texts.sequence
+        if not self.english_rules or texts.language != "en":
+            return texts.char_spans(self.find_spans(sequence))
+        spans = self.network.find_spans(
+            self.network.read(sequence), min(DOUBTFUL, *self.thresholds)
+        )
+        return texts.char_spans(mend_concepts(spans, self._is_sure(spans, sequence), sequence))
 
     def accept_in(self, groups: list[Texts]) -> Accepted:
         """A terms model's choice among its proposals, with each text as a document."""
@@ -91,8 +100,11 @@ class Model:
 
     def find_spans(self, sequence: TokenSequence) -> TokenSpans:
         spans = self.network.find_spans(self.network.read(sequence), min(self.thresholds))
+        return spans[self._is_sure(spans, sequence)]
+
+    def _is_sure(self, spans: TokenSpans, sequence: TokenSequence) -> np.ndarray:
         n_words = np.minimum(sequence.n_words(spans.start, spans.end), len(self.thresholds))
-        return spans[spans.score > np.array(self.thresholds, np.float32)[n_words - 1]]
+        return spans.score > np.array(self.thresholds, np.float32)[n_words - 1]
 
     def evidence(self, proposals: ProposalReader) -> Evidence:
         return Evidence(

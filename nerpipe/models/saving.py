@@ -47,6 +47,7 @@ def save_model(model: Model, folder: Path, description: dict[str, Any]) -> None:
         "thresholds": model.thresholds,
         "keeps_tokens": model.keeps_tokens,
         "allows_crossing": network.allows_crossing,
+        **({"english_rules": True} if model.english_rules else {}),
         **({"ranker": msgspec.to_builtins(model.ranker)} if model.ranker else {}),
         "files": {file.relative_to(folder).as_posix(): file_digest(file) for file in files},
     }
@@ -83,6 +84,7 @@ def load_model(
         labels=description["labels"],
         thresholds=description["thresholds"],
         keeps_tokens=description.get("keeps_tokens", True),
+        english_rules=description.get("english_rules", False),
         ranker=msgspec.convert(description.get("ranker"), Ranker | None),
         titles=titles() if folder.has_ranker else None,
         vocabulary=TrainingVocabulary(**safetensors.numpy.load_file(folder.path / _VOCABULARY)),

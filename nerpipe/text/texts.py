@@ -46,7 +46,7 @@ class Texts:
     @cached_property
     def token_starts(self) -> Indices:
         sequence = self.sequence
-        return sequence.start_char + np.repeat(self.starts[:-1], np.diff(sequence.text_edges))
+        return np.repeat(self.starts[:-1], np.diff(sequence.text_edges)) + sequence.start_char
 
     @cached_property
     def token_ends(self) -> Indices:

@@ -11,7 +11,7 @@ import xxhash
 
 from nerpipe.errors import NerpipeError
 from nerpipe.examples.dataset import Dataset, build_dataset
-from nerpipe.examples.example import Example, as_names, outermost
+from nerpipe.examples.example import CONCEPT, Example, as_names, outermost
 from nerpipe.models.memory import memorise
 from nerpipe.models.model import Model
 from nerpipe.models.network import Network
@@ -33,8 +33,10 @@ def fit_network(
 ) -> tuple[Model, Recipe, dict[str, Any]]:
     """The model, the recipe as it suits these labels, and the facts that a card states."""
     if recipe.head.builder.finds_names:
-        settings = {"language": recipe.language, "seed": recipe.training.seed}
-        train = replace(train, items=name_examples(train.items, recipe.names, **settings))
+        varied = name_examples(
+            train.items, recipe.names, language=recipe.language, seed=recipe.training.seed
+        )
+        train = replace(train, items=varied)
     data = _dataset(train, recipe)
     if recipe.head.builder.finds_names:
         dev = replace(dev, items=(as_names(example, data.labels) for example in dev.items))
@@ -86,6 +88,8 @@ def fit_network(
         labels=data.labels,
         thresholds=final.thresholds,
         keeps_tokens=recipe.keep_tokens,
+        english_rules=recipe.english_rules
+        and (recipe.language, data.labels, recipe.ranker) == ("en", [CONCEPT], None),
         vocabulary=TrainingVocabulary.of(data),
     )
     return model, recipe, facts

@@ -53,7 +53,8 @@ class InnerNames:
 
     def _search(self, name: str, label: str) -> Iterator[Span]:
         tokens = tokenize(name)
-        n_tokens, found = len(tokens.forms), []
+        n_tokens = len(tokens.forms)
+        found: list[tuple[int, int]] = []
         places = combinations_with_replacement(range(n_tokens), 2)
         for first, last in sorted(places, key=lambda place: place[0] - place[1])[1:]:
             start, end = int(tokens.starts[first]), int(tokens.ends[last])

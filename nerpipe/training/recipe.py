@@ -54,6 +54,7 @@ class CardSettings:
 class _Tables:
     language: str = "en"
     keep_tokens: bool = False
+    english_rules: bool = False
     encoder: dict[str, Any]
     head: dict[str, Any]
     training: dict[str, Any] = field(default_factory=dict)
@@ -68,6 +69,8 @@ class Recipe:
     language: str
     keep_tokens: bool
     """Where examples come as tokens, read those, and not the ones that raw text would give."""
+    english_rules: bool
+    """Mend English concepts in extraction: see `nerpipe.models.english_rules`."""
     encoder: Component
     head: Component
     training: TrainingSettings
@@ -159,6 +162,7 @@ def _checked(preset: str, layers: list[Mapping[str, Any]], where: str) -> Recipe
         preset=preset,
         language=tables.language,
         keep_tokens=tables.keep_tokens,
+        english_rules=tables.english_rules,
         encoder=choose_encoder(tables.encoder, where),
         head=choose_head(tables.head, where),
         training=parse_settings(TrainingSettings, tables.training, f"{where}, [training]"),

@@ -9,7 +9,7 @@ from unittest.mock import patch
 
 import numpy as np
 
-from nerpipe.extract import shard as extract_shard
+from nerpipe.extract import finders
 from nerpipe.term_ranking.occurrences import find_occurrences
 from nerpipe.text.forms import caseless_form
 from nerpipe.text.phrases import phrase_key
@@ -49,7 +49,7 @@ def word_list(phrases=PHRASES):
         return texts.char_spans(replace(spans, label=np.zeros_like(spans.label)))
 
     model = SimpleNamespace(find=find, labels=["concept"])
-    with patch.object(extract_shard, "_load", lambda source: model):
+    with patch.object(finders, "_load", lambda source: model):
         yield
 
 

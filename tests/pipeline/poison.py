@@ -13,7 +13,7 @@ _mention_columns = extract_shard.mention_columns
 
 
 def mention_columns(texts, *rest):
-    for text in texts:
+    for text in texts.strings:
         if text == RAISES:
             raise ValueError("poisoned")
         if text.startswith(KILLS_ONCE) and not (mark := Path(text[len(KILLS_ONCE) :])).exists():

@@ -1,0 +1,77 @@
+"""Mend what a concept model can't learn from a list of Wikipedia's titles.
+
+Such a list lacks whatever is newer than it, and has titles such as "Of Course" and "In New York".
+The labelling rule also leaves out names that begin with a verb, such as "Rolling Stone".
+"""
+
+import numpy as np
+
+from nerpipe.text.sequence import TokenSequence
+from nerpipe.text.shapes import Flags, Places, Shape, Shapes
+from nerpipe.text.spans import TokenSpans
+from nerpipe.text.words import Indices
+
+DOUBTFUL = 0.05
+"""A whole run of capitalised words is a concept above this score, whatever the thresholds."""
+BY_SHAPE = 0.5
+"""The score of a span that only its shape speaks for."""
+_LONGEST_RUN = 6
+
+
+def mend_concepts(doubtful: TokenSpans, is_sure: Flags, sequence: TokenSequence) -> TokenSpans:
+    """`doubtful` are the network's spans above `DOUBTFUL`, and `is_sure` those that it would keep."""
+    shapes = Shapes(sequence)
+    starts, ends = shapes.capitalised_runs()
+    # A run that opens with one letter is mostly the pronoun "I", or a party as in "D-Ohio".
+    opens_well = ~shapes.have(Shape.ONE_LETTER)[starts]
+    starts, ends = starts[opens_well], ends[opens_well]
+    is_whole_run = np.isin(_keys(doubtful.start, doubtful.end), _likely_names(shapes, starts, ends))
+    kept = doubtful[is_sure | is_whole_run]
+    by_shape = [shapes.codes(), shapes.hashtags(), _unexplained(shapes, starts, ends, kept)]
+    new = np.unique(np.concatenate([_keys(*places) for places in by_shape]))
+    new = new[~np.isin(new, _keys(kept.start, kept.end))]
+    added = TokenSpans(
+        new >> 32, new & 0xFFFFFFFF, np.zeros_like(new), np.full(len(new), BY_SHAPE, np.float32)
+    )
+    spans = TokenSpans.gather([kept, added])
+    return spans[~_hangs_on_preposition(shapes, spans.start, spans.end)]
+
+
+def _likely_names(shapes: Shapes, starts: Indices, ends: Indices) -> Indices:
+    """Where any word would be capitalised, a run must be longer, or may start a word later."""
+    is_clear, sizes = shapes.capital_tells[starts], ends - starts
+    whole = is_clear | (sizes > 1) & ~shapes.in_headline[starts]
+    rest = whole & ~is_clear
+    return np.concatenate([_keys(starts, ends)[whole], _keys(starts + 1, ends)[rest]])
+
+
+def _unexplained(shapes: Shapes, starts: Indices, ends: Indices, found: TokenSpans) -> Places:
+    """Runs in which half of the words are in no concept.
+
+    "Restore Our Future" is one name. "House Speaker Paul Ryan" is two concepts side by side.
+    """
+    n_tokens = len(shapes.sequence)
+    opened, closed = (np.bincount(at, minlength=n_tokens + 1) for at in (found.start, found.end))
+    is_word = shapes.have(Shape.CAPITALISED)
+    is_free = is_word & ((opened - closed).cumsum()[:n_tokens] == 0)
+    n_words, n_free = (
+        np.diff(np.append(0, flags.cumsum())[[starts, ends]], axis=0)[0]
+        for flags in (is_word, is_free)
+    )
+    is_name = shapes.capital_tells[starts] & (n_words > 1) & (n_words <= _LONGEST_RUN)
+    is_name &= (2 * n_free >= n_words) & ~shapes.have(Shape.ONE_LETTER)[ends - 1]
+    return starts[is_name], ends[is_name]
+
+
+def _hangs_on_preposition(shapes: Shapes, starts: Indices, ends: Indices) -> Flags:
+    """ "In New York" does. "Under Armour" in mid-sentence doesn't, and nor does "sit-in"."""
+    preposition, capitalised = shapes.have(Shape.PREPOSITION), shapes.have(Shape.CAPITALISED)
+    last, is_alone = ends - 1, ends - starts == 1
+    opens = preposition[starts] & (is_alone | ~shapes.is_attached[np.minimum(starts + 1, last)])
+    opens &= is_alone | ~(capitalised & shapes.capital_tells)[starts]
+    closes = (preposition & ~shapes.is_attached & (~capitalised | shapes.in_headline))[last]
+    return opens | closes
+
+
+def _keys(starts: Indices, ends: Indices) -> Indices:
+    return starts << 32 | ends
