@@ -1,5 +1,7 @@
 """The bundled models, as a user of `nerpipe.load` meets them."""
 
+import random
+
 import pytest
 
 import nerpipe
@@ -63,10 +65,99 @@ def test_odd_spaces_make_one_concept(model, phrase):
     assert normal_form(phrase) == "wind power"
 
 
-def test_a_sentence_does_not_depend_on_its_neighbours(model):
+def test_a_text_does_not_depend_on_its_neighbours(model):
     sentence = "The European Central Bank raised interest rates."
     long = "The committee met the finance minister and " * 200
     assert model.extract([long, sentence, "", long])[1] == model.extract([sentence])[0] != []
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    [
+        *("COVID-19", "SARS-CoV-2", "H-1B", "G20", "omega-3", "#MeToo", "C#"),
+        *("Planned Parenthood", "Keystone XL", "Restore Our Future", "Under Armour", "sit-in"),
+    ],
+)
+def test_concepts_that_no_list_of_titles_teaches(phrase):
+    concepts = nerpipe.load(names="none")
+    assert phrase in surfaces(concepts, f"They spoke about the {phrase} for an hour or so.")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "In New York, of course, the ban on guns is at risk in the House.",
+        "Storm Hits Homes In New York For The Third Time In",
+        "It rose in the mid-90s, for the top-10 at 7-for-10.",
+    ],
+)
+def test_no_dangling_prepositions_or_mere_numbers(model, text):
+    found = [surface.lower() for surface in surfaces(model, text)]
+    edges = {surface.split()[side] for surface in found for side in (0, -1)}
+    assert not edges & {"in", "of", "on", "at", "for", "mid-90s", "for-10"}
+
+
+def typed(model, text):
+    return {m.surface: m.type for m in model.extract([text])[0] if m.type}
+
+
+def test_names_nest_but_a_first_name_is_no_second_person(model):
+    assert typed(model, "Andrew Bailey of the Bank of England spoke at Ohio State University.") == {
+        "Andrew Bailey": "person",
+        "Bank of England": "organisation",
+        "England": "place",
+        "Ohio State University": "organisation",
+        "Ohio": "place",
+    }
+
+
+@pytest.mark.parametrize("recase", [str, str.title, str.upper])
+def test_names_in_headlines(model, recase):
+    expected = {"Angela Merkel": "person", "Kenya": "place", "Microsoft": "organisation"}
+    found = typed(model, recase("Angela Merkel says that Kenya will not pay Microsoft"))
+    assert found == {recase(name): type for name, type in expected.items()}
+
+
+def test_invented_names_are_typed_by_their_context_and_their_document(model):
+    text = "Minister Oluwadare Tsembeni flew to the town of Varnakhet. Nobody expected Tsembeni."
+    assert typed(model, text) == {
+        "Oluwadare Tsembeni": "person",
+        "Varnakhet": "place",
+        "Tsembeni": "person",
+    }
+
+
+def test_random_texts_give_exact_sorted_distinct_spans_in_any_company(model):
+    rng = random.Random(0)
+    words = [
+        "in",
+        "of",
+        "The",
+        "Bank",
+        "England",
+        "Mr.",
+        "J",
+        ".",
+        "-",
+        "#",
+        "19",
+        "COVID",
+        "said",
+        "Ama",
+        ",",
+        "\n\n",
+        "😀",
+        "wind",
+        "power",
+    ]
+    gaps = ["", " ", " ", " "]
+    texts = [
+        "".join(rng.choice(words) + rng.choice(gaps) for _ in range(rng.randrange(25)))
+        for _ in range(150)
+    ]
+    for text, together in zip(texts, model.extract(texts), strict=True):
+        spans = places(model, text)
+        assert spans == sorted(set(spans)) == [(m.start_char, m.end_char) for m in together]
 
 
 def test_empty_input(model):
@@ -77,8 +168,8 @@ def test_empty_input(model):
 
 
 def test_they_are_small_whole_and_credited():
-    assert sum(file.stat().st_size for file in BUNDLED.rglob("*") if file.is_file()) < 20e6
-    for name in ("concepts-en", "tagger-en"):
+    assert sum(file.stat().st_size for file in BUNDLED.rglob("*") if file.is_file()) < 45e6
+    for name in ("concepts-en", "names-en", "tagger-en"):
         find_model(name).check_files()
         assert "CC BY-SA" in (BUNDLED / name / "README.md").read_text()
 

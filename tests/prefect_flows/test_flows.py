@@ -13,6 +13,8 @@ from nerpipe.runs.request import Request
 from nerpipe.runs.run import start_run
 from nerpipe.storage.workspace import Workspace
 from nerpipe.tasks import stage
+from tests.layers.conftest import ruler  # noqa: F401
+from tests.layers.town_news import SMALL_STUDENT, town_news
 from tests.prefect_flows.installing import run
 from tests.prefect_flows.serving import wait_for
 
@@ -101,7 +103,7 @@ def test_a_busy_corpus_is_tried_again(api, write_news, tmp_path, monkeypatch):
     assert not other_writer.is_locked
 
 
-@pytest.mark.parametrize("parameter", ["sources", "model", "workspace"])
+@pytest.mark.parametrize("parameter", ["sources", "model", "names", "workspace"])
 def test_a_relative_path_is_refused(api, parameter, tmp_path):
     with pytest.raises(NerpipeError, match=f"`{parameter}` has the relative path 'here'"):
         extract("news", **{"workspace": str(tmp_path), parameter: "here"})
@@ -125,3 +127,18 @@ def test_titles_label_and_evaluate_run_singly(api, write_news, tmp_path):
     silver = tmp_path / "silver.jsonl"
     augment(examples, str(silver), corpus="news", tagger="bundled", workspace=workspace)
     assert silver.read_text().count('"silver"') == 20
+
+
+def test_distil_is_a_deployment(api, ruler, tmp_path):  # noqa: F811
+    (tmp_path / "news.jsonl").write_text(town_news(60))
+    (tmp_path / "small.toml").write_text(SMALL_STUDENT)
+    ingest("news", str(tmp_path / "news.jsonl"), workspace=str(tmp_path))
+    paths = {"out": tmp_path / "student", "config": tmp_path / "small.toml", "workspace": tmp_path}
+
+    run_id = api.start(
+        "distil/default", teacher=ruler, corpus="news", **{k: str(v) for k, v in paths.items()}
+    )
+
+    assert api.outcome(run_id) == ("Completed", None)
+    assert api.tables(run_id)["teacher-and-student"]["f1"] > 0.5
+    assert (tmp_path / "student" / "model.json").is_file()
