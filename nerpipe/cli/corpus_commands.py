@@ -31,7 +31,7 @@ def register(commands: Commands) -> None:
         type=whole_number,
         default=20,
         metavar="N",
-        help="print this many leading concepts afterwards (default 20)",
+        help="print this many leading concepts and names afterwards (default 20)",
     )
 
     ingest = commands.add("ingest", _ingest, "read new and changed files into a corpus")
@@ -107,11 +107,15 @@ def _add_cluster(parser: ArgumentParser) -> None:
 def _run(options: Namespace) -> None:
     counts = api.run(options.corpus, options.sources, **_options(options))
     if options.top and counts["documents_extracted"]:
-        from nerpipe.cli.output import print_rows
+        from nerpipe.cli.output import print_rows, print_table
 
         chosen = {"corpus": options.corpus, "count": options.top}
         with api.query(read_script("top_concepts"), chosen, workspace=options.workspace) as result:
             print_rows(result, "table")
+        with api.query(read_script("top_names"), chosen, workspace=options.workspace) as result:
+            if rows := result.fetchall():
+                print()
+                print_table([column[0] for column in result.description], rows)
 
 
 def _ingest(options: Namespace) -> None:

@@ -47,8 +47,9 @@ def types(project, where="true"):
 
 
 def test_the_defaults_give_typed_nested_names_and_old_queries_keep_their_meaning(project, news):
-    project.do("run", news, "--corpus", "news")
+    printed = project.do("run", news, "--corpus", "news").out
 
+    assert "Andrew Bailey (1)" in printed.partition("people (documents)")[2]
     assert {
         "Bank of England": "organisation",
         "England": "place",

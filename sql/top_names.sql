@@ -1,0 +1,17 @@
+-- A corpus's leading people, organisations and places side by side, each with its documents.
+
+WITH ranked AS (
+    SELECT
+        type, concat(term, ' (', doc_freq, ')') AS name,
+        row_number() OVER (PARTITION BY type ORDER BY doc_freq DESC, rank) AS position
+    FROM terms
+    WHERE corpus = $corpus AND rank IS NOT NULL AND type IN ('person', 'organisation', 'place')
+)
+SELECT
+    coalesce(any_value(name) FILTER (type = 'person'), '') AS "people (documents)",
+    coalesce(any_value(name) FILTER (type = 'organisation'), '') AS organisations,
+    coalesce(any_value(name) FILTER (type = 'place'), '') AS places
+FROM ranked
+WHERE position <= $count
+GROUP BY position
+ORDER BY position;
