@@ -34,7 +34,7 @@ _HELD_OUT_DOCUMENTS, _HELD_OUT_CHARS = 50, 4000
 _LEAST_DOCUMENTS = 10
 _TIMED_CHARS = 20_000
 # With little text a student needs more passes over it.
-_WORDS_TO_READ, _LEAST_EPOCHS, _MOST_EPOCHS = 6_000_000, 4, 30
+_WORDS_TO_READ, _LEAST_EPOCHS, _MOST_EPOCHS = 3_000_000, 1, 20
 
 
 @dataclass(frozen=True, kw_only=True)

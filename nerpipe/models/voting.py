@@ -14,7 +14,15 @@ from nerpipe.text.words import Indices
 
 LEAST_SCORE = 0.01
 """A span that scores less is not even put to the vote."""
-TUNE = {"own": 1.0, "surname": 1.0, "exist": 0.5, "soft": 1.0}
+# These weights were chosen on WorldWide's validation set.
+_OWN_VOICE = 0.3
+"""What a span says of its own type, against 1 for many witnesses that agree."""
+_FULL_NAME_VOICE = 2.0
+"""A full name's vote for its first and last words, against 1 for a use of the same words."""
+_SILENT_WITNESSES = 0.7
+"""Added to their number, so that one witness counts for less than several."""
+_LOG_ODDS_HEARD = 1.5
+"""What the witnesses add to the log odds that the span is a name at all."""
 
 
 def decide_names(spans: TokenSpans, sequence: TokenSequence, labels: list[str]) -> TokenSpans:
@@ -54,7 +62,7 @@ def _vote(
     if PERSON in labels:
         person = labels.index(PERSON)
         full = witnesses[((end - start)[witnesses] > 1) & (votes.argmax(1) == person)]
-        as_person = chances[full] * (np.arange(len(labels)) == person) * TUNE["surname"]
+        as_person = chances[full] * (np.arange(len(labels)) == person) * _FULL_NAME_VOICE
         parts = [words[edge[full]] + document[full] for edge in (start, end - 1)]
         keys, votes = np.concatenate([keys, *parts]), np.concatenate([votes, as_person, as_person])
     distinct, group = np.unique(np.concatenate([phrase + document, keys]), return_inverse=True)
@@ -66,9 +74,9 @@ def _vote(
     is_witness = np.isin(np.arange(len(start)), witnesses)
     others = (tally[group] - chances * is_witness[:, None]).clip(min=0)
     n_others = n_voters[group] - is_witness
-    heard = others / (n_others[:, None] + TUNE["soft"])
-    label = (TUNE["own"] * chances / (own[:, None] + 1e-9) + 2 * heard).argmax(1)
-    odds = own / (1.0001 - own.clip(max=1)) * np.exp(TUNE["exist"] * heard.sum(1) * is_witness)
+    heard = others / (n_others[:, None] + _SILENT_WITNESSES)
+    label = (_OWN_VOICE * chances / (own[:, None] + 1e-9) + heard).argmax(1)
+    odds = own / (1.0001 - own.clip(max=1)) * np.exp(_LOG_ODDS_HEARD * heard.sum(1) * is_witness)
     return (odds / (1 + odds)).round(4).astype(np.float32), label
 
 

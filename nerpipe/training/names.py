@@ -16,7 +16,7 @@ from nerpipe.training.inner_names import InnerNames
 from nerpipe.training.variation import Name, Variation, loosely_spaced
 
 log = logging.getLogger(__name__)
-_LOOSELY_SPACED = 0.1
+_LOOSELY_SPACED = 0.25
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,7 +25,7 @@ class NameTraining:
 
     nest: bool = True
     """Where the data has no nested names, add the inner ones that it marks alone elsewhere."""
-    copies: Annotated[int, Meta(ge=0)] = 1
+    copies: Annotated[int, Meta(ge=0)] = 2
     """Each sentence with a name is also read this many times with other names in it."""
     headlines: Proportion = 0.1
     """The share of those copies that is set in title case or capitals."""

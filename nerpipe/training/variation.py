@@ -20,7 +20,7 @@ _LISTED_SHARE = 0.3
 _AFTER_THE = re.compile(r"\b[Tt]he $")
 # Where text was rebuilt from tokens, or read from a scan, it has stray spaces at these places.
 _LOOSE_JOINT = re.compile(
-    r"(?<=\w)(?=-\w)|(?<=\w-)(?=\w)|(?<=\b[A-Z]\.)(?=[A-Z]\b)|(?<=\w’)(?=s\b)"
+    r"(?<=\w)(?=-\w)|(?<=\w-)(?=\w)|(?<=\b[A-Z]\.)(?=[A-Z]\b)|(?<=\w['’])(?=s\b)"
 )
 
 
