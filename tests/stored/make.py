@@ -11,7 +11,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.layers.town_news import SMALL_STUDENT
 from tests.pipeline import invented
+from tests.toy import toy_examples
 
 HERE = Path(__file__).parent
 SAMPLE = HERE.parent.parent / "examples" / "invented-news.jsonl"
@@ -27,6 +29,8 @@ QUERIES = [
     "SELECT corpus, concept, decision, note, variants FROM reviews ORDER BY ALL",
     "SELECT corpus, model, n_documents, is_extracted FROM corpora ORDER BY ALL",
     "SELECT corpus, model, concept, freq FROM other_models.concept_stats ORDER BY ALL",
+    "SELECT corpus, surface, type, in_concepts, in_names, in_phrases, count(*) FROM mentions "
+    "WHERE in_names OR in_phrases GROUP BY ALL ORDER BY ALL",
 ]
 REVIEW = "term,decision,note\nwind turbine,accepted,Keep the singular.\nemissions,rejected,\n"
 
@@ -50,6 +54,10 @@ def make(version):
         "manuals.jsonl": invented.json_lines(invented.articles(6, seed=1)),
         "sample.jsonl": "".join(SAMPLE.read_text("utf-8").splitlines(keepends=True)[:3]),
         "review.csv": REVIEW,
+        "named.jsonl": invented.json_lines(toy_examples(labels=("place", "organisation"))),
+        "names.toml": SMALL_STUDENT.replace('words = ""', 'words = "vectors.txt"'),
+        "vectors.txt": "Arden 1 0 0 1\nCorvo 1 0 1 0\nbank 0 1 0 0\nrain 0 0 1 1\nwe 0 1 1 0\n",
+        "town.txt": "This is invented. We met at Arden Bank. Rain fell on Corvo again.",
         "stop.txt": "year\n",
         "ranked.toml": (HERE / "tiny.toml").read_text() + "\n[ranker]\nevidence = ['counts']\n",
     }.items():
@@ -66,10 +74,15 @@ def make(version):
     # A corpus whose model has a ranker, and so stores candidates as well as mentions.
     nerpipe("train", "--preset", "concepts", "--config", "ranked.toml", *data, "--out", "ranked")
     nerpipe("run", "manuals.jsonl", "--corpus", "manuals", "--model", "ranked")
+    # A corpus with all three layers.
+    named = ["--train", "named.jsonl", "--dev", "named.jsonl", "--epochs", 12]
+    nerpipe("train", "--preset", "names", "--config", "names.toml", *named, "--out", "names")
+    nerpipe("run", "town.txt", "--corpus", "town", "--model", "tiny", "--names", "names")
+    nerpipe("phrases", "--corpus", "town", "--add", "rain fell", "--type", "weather")
     expected = {query: json.loads(nerpipe("sql", query, "--format", "json")) for query in QUERIES}
 
     stored = HERE / version
-    for model in ("tiny", "ranked"):
+    for model in ("tiny", "ranked", "names"):
         shutil.copytree(folder / model, stored / model, ignore=shutil.ignore_patterns("*.png"))
     derived = shutil.ignore_patterns("nerpipe.duckdb", "locks")
     shutil.copytree(folder / "workspace", stored / "workspace", ignore=derived)

@@ -68,6 +68,23 @@ def test_a_stored_model_finds_what_it_did_then(version):
     ) == [(doc_id, start, end, label) for doc_id, start, end, _, label, _ in mentions]
 
 
+@pytest.mark.parametrize("version", [v for v in VERSIONS if (HERE / v / "names").is_dir()])
+def test_a_stored_names_model_finds_nested_names(version):
+    (found,) = nerpipe.load(HERE / version / "names").extract(["We met at Arden Bank."])
+    assert [(m.surface, m.type) for m in found] == [
+        ("Arden", "place"),
+        ("Arden Bank", "organisation"),
+    ]
+
+
+def test_stored_phrases_are_found_in_new_documents(project):  # noqa: F811
+    shutil.copytree(HERE / "v2" / "workspace", project.workspace)
+    models = ["--model", HERE / "v2" / "tiny", "--names", HERE / "v2" / "names"]
+    project.run(project.write("more.txt", "Invented: the RAIN FELL."), *models, corpus="town")
+    assert project.last_run("town")["documents_extracted"] == 1
+    assert project.column("SELECT type FROM mentions WHERE in_phrases") == ["weather"] * 2
+
+
 @pytest.mark.parametrize(
     "command", [["status"], ["publish"], run_command(), ["remove", "--corpus", "news"]]
 )
