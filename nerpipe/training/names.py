@@ -27,7 +27,7 @@ class NameTraining:
     """Where the data has no nested names, add the inner ones that it marks alone elsewhere."""
     copies: Annotated[int, Meta(ge=0)] = 2
     """Each sentence with a name is also read this many times with other names in it."""
-    headlines: Proportion = 0.1
+    headlines: Proportion = 0.2
     """The share of those copies that is set in title case or capitals."""
     list: str = ""
     """A file of further names to swap in, with a type for each, as `nerpipe phrases` reads it."""
