@@ -2,7 +2,6 @@
 
 import errno
 import logging
-import os
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -24,6 +23,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 _WORKER_WAIT_SECONDS = 120
+_BYTES_A_WORKER = 800_000_000
 WORKER_DIED = "its worker died every time, perhaps for lack of memory."
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _LOCAL_SETTINGS = {
@@ -60,7 +60,7 @@ class Workers:
         self, count: int = 0, scheduler: str = LOCAL, *, isolate: bool = False, threads: int = 1
     ) -> None:
         """With `isolate` even a small job goes to a worker, as it may kill its process."""
-        self.count, self.scheduler, self.isolate = count or _cores(), scheduler, isolate
+        self._count, self.scheduler, self.isolate = count, scheduler, isolate
         self.threads = threads
         self._client: Client | None = None
         self._open = ExitStack()
@@ -74,6 +74,10 @@ class Workers:
     def close(self) -> None:
         self._client = None
         self._open.close()
+
+    @property
+    def count(self) -> int:
+        return self._count or usable_cores()
 
     @property
     def are_remote(self) -> bool:
@@ -149,6 +153,7 @@ class Workers:
     def _connect(self) -> "Client":
         import dask
         from distributed import Client, LocalCluster
+        from distributed.system import MEMORY_LIMIT
 
         logging.getLogger("distributed").setLevel(logging.CRITICAL)  # Failures are reported by job.
         self._open.enter_context(
@@ -160,11 +165,12 @@ class Workers:
             except (OSError, ValueError) as error:
                 raise self._lost(f"it can't be reached ({error})") from error
             return self._open.enter_context(client)
-        log.info("Starting %d worker(s).", self.count)
+        count = self._count or max(1, min(self.count, MEMORY_LIMIT // _BYTES_A_WORKER))
+        log.info("Starting %d worker(s).", count)
         folder = self._open.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
         self._open.enter_context(dask.config.set(_LOCAL_SETTINGS | {"temporary-directory": folder}))
         cluster = LocalCluster(
-            n_workers=self.count,
+            n_workers=count,
             threads_per_worker=self.threads,
             host="127.0.0.1",
             dashboard_address="127.0.0.1:0",
@@ -203,15 +209,6 @@ class Workers:
         )
 
 
-def worker_number() -> int:
-    """A local cluster's workers count from 0. Any other process is 0."""
-    from distributed import get_worker
-
-    with suppress(ValueError):
-        return int(get_worker().name)
-    return 0
-
-
 def _attempt(call: Callable[[], Any]) -> Any:
     try:
         return call()
@@ -222,5 +219,8 @@ def _attempt(call: Callable[[], Any]) -> Any:
         return ShardError(str(error) if known else f"{type(error).__name__}: {error}")
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def usable_cores() -> int:
+    """In a container, its quota."""
+    from dask.system import cpu_count
+
+    return cpu_count()

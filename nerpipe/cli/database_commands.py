@@ -8,6 +8,8 @@ from nerpipe import api
 from nerpipe.api.arguments import open_workspace
 from nerpipe.cli.commands import Commands
 
+_MOST_LINES = 10
+
 
 def register(commands: Commands) -> None:
     sql = commands.add("sql", _sql, "query the database, read-only")
@@ -50,6 +52,7 @@ def _describe(status: dict[str, Any]) -> dict[str, list[str]]:
     pending += [] if status["published"] else ["publishing"]
     return {
         "sources": status["sources"],
+        "excluded": _some(status["excluded"]),
         "model": [
             f"{status['model']}, language {status['language']}",
             *(f"{model} (earlier, in schema other_models)" for model in status["earlier_models"]),
@@ -72,3 +75,8 @@ def _describe(status: dict[str, Any]) -> dict[str, list[str]]:
         "last run": [f"{run['status']}, started {run['started_at']} UTC"] if run else [],
         "problems": status["problems"],
     }
+
+
+def _some(lines: list[str]) -> list[str]:
+    more = len(lines) - _MOST_LINES
+    return lines[:_MOST_LINES] + ([f"and {more:,} more: see --format json"] if more > 0 else [])

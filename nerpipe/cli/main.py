@@ -43,6 +43,10 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     ):
         module.register(commands)
     options = parser.parse_args(arguments)
+    if os.name == "nt":
+        sys.exit(
+            "error: nerpipe needs the file locks of Linux or macOS. On Windows, run it in WSL."
+        )
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # Spinning threads crawl on a shared core.
     # Importing torch makes a million lasting objects. Don't scan them over and over, or at exit.
     gc.set_threshold(200_000)

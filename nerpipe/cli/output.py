@@ -78,7 +78,7 @@ def _shown(value: Any) -> str:
 
 def _csv_cell(value: Any) -> Any:
     if isinstance(value, list | dict):
-        return json.dumps(value, ensure_ascii=False, default=str)
+        return json.dumps(_json_value(value), ensure_ascii=False, default=str)
     return without_formula(value) if isinstance(value, str) else value
 
 
@@ -94,9 +94,14 @@ def _print_json(names: list[str], is_json: list[bool], rows: Iterator[Sequence[A
     print("\n]")
 
 
-def _json_value(value: Any, is_json: bool) -> Any:
+def _json_value(value: Any, is_json: bool = False) -> Any:
     if is_json and value is not None:
         return json.loads(value)
     if isinstance(value, float | Decimal):
         return float(value) if math.isfinite(value) else None
+    if isinstance(value, list | tuple):
+        return [_json_value(item) for item in value]
+    if isinstance(value, dict):
+        keys = (key if isinstance(key, str | int | None) else str(key) for key in value)
+        return dict(zip(keys, map(_json_value, value.values()), strict=True))
     return value

@@ -1,7 +1,6 @@
 """A private DuckDB for the pipeline's own work, running the files in sql/."""
 
 import glob
-import os
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -10,6 +9,7 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 
+from nerpipe.cluster import usable_cores
 from nerpipe.database.scripts import read_script
 from nerpipe.errors import NerpipeError
 from nerpipe.storage import schemas
@@ -112,7 +112,7 @@ class Engine:
 def open_engine(scratch: Path) -> Iterator[Engine]:
     """Its memory is bounded; what doesn't fit goes to a folder under `scratch`."""
     scratch.mkdir(parents=True, exist_ok=True)
-    threads = min(os.cpu_count() or 1, 8)
+    threads = min(usable_cores(), 8)
     with tempfile.TemporaryDirectory(dir=scratch) as spill:
         config: Mapping = OFFLINE | {
             "autoload_known_extensions": False,

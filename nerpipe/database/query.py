@@ -35,6 +35,12 @@ def reading(workspace: Workspace) -> Iterator[duckdb.DuckDBPyConnection]:
     with connection:
         try:
             yield connection
+        except RuntimeError as error:  # DuckDB turns Ctrl-C into this.
+            if "interrupted" in str(error):
+                raise KeyboardInterrupt from error
+            raise
+        except duckdb.InterruptException as error:
+            raise KeyboardInterrupt from error
         except duckdb.Error as error:
             raise NerpipeError(str(error).removeprefix("Invalid Input Error: ")) from error
 

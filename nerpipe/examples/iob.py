@@ -11,6 +11,7 @@ from nerpipe.examples.example import TERM, Example, from_tokens
 log = logging.getLogger(__name__)
 _ONE_TAG = r"[BIESLUM](?:-[^|]+)?"
 _TAG = re.compile(rf"O|{_ONE_TAG}(?:\|{_ONE_TAG})*")
+_JOINT = re.compile(r"\||[,;+](?=[BIESLU]-|O$)")
 _CHUNK_TAG = re.compile(r"O|[BI]-(?:NP|VP|PP|ADJP|ADVP|SBAR|PRT|CONJP|INTJ|LST|UCP|NAC|X)")
 
 
@@ -42,8 +43,8 @@ def read_iob(lines: Iterable[str], name: str) -> Iterator[Example]:
 
 
 def tags_to_spans(tags: list[str]) -> Iterator[tuple[int, int, str]]:
-    """Reads IO, IOB1, IOB2, IOBES and BILOU, and nested tags joined by "|", outermost first."""
-    stacks = [tag.split("|") for tag in tags]
+    """Reads IO, IOB1, IOB2, IOBES and BILOU, and nested tags joined by "|" or ",", outermost first."""
+    stacks = list(map(_JOINT.split, tags))
     for depth in range(max(map(len, stacks), default=0)):
         start, label = None, ""
         for index, stack in enumerate([*stacks, []]):
@@ -82,10 +83,22 @@ def _is_numbered(sentence: list[_Row]) -> bool:
     return all(len(row.cells) > 2 and row.cells[0] == str(n) for n, row in enumerate(sentence, 1))
 
 
+def _refuse_spaced_label(row: _Row, name: str) -> None:
+    if len(row.cells) > 2 and row.cells[-1].isalpha() and row.cells[-1] != "O":
+        tag = next((c for c in row.cells[1:-1] if re.fullmatch(r"[BI]-\w+", c)), None)
+        if tag and not _TAG.fullmatch(row.cells[-1]):
+            label = " ".join(row.cells[row.cells.index(tag) :])
+            raise NerpipeError(
+                f"{name}, line {row.line}: the label in {label!r} has a space, and spaces part this "
+                "file's columns. Write it with _ for the space, or part the columns with tabs."
+            )
+
+
 def _tag_columns(rows: list[_Row], word_column: int, name: str) -> list[int]:
     width = len(rows[0].cells)
     for row in rows:
         if len(row.cells) != width or width < 2:
+            _refuse_spaced_label(max(row, rows[0], key=lambda row: len(row.cells)), name)
             raise NerpipeError(
                 f"{name}, line {row.line}: there are {len(row.cells)} column(s), and the first "
                 f"token has {width}. Give each line a token and its tags, with blank lines between "

@@ -38,6 +38,8 @@ _LINE_READERS = {
 }
 _XML_READERS = {"set": read_genia, "paper": read_rd_tec}  # By the root element.
 _ENDINGS = [*_LINE_READERS, ".ann", ".xml"]
+# So many files are a document each. A few, such as train, dev and test, hold many.
+_FILES_AS_DOCUMENTS = 6
 WITH_ENTITIES = "#with-entities"
 _NOTES = re.compile(r"^read_?me|^licen[cs]e|licen[cs]e$", re.IGNORECASE)
 
@@ -111,7 +113,7 @@ def _open_bytes(content: bytes) -> nullcontext[io.BytesIO]:
 def _read_files(by_name: dict[str, SourceFile]) -> Iterator[Example]:
     xml: defaultdict[str, list[SourceFile]] = defaultdict(list)
     is_brat = any(ending_of(name) == ".ann" for name in by_name)
-    left_out = []
+    left_out, shared = [], min((name.rfind("/") + 1 for name in by_name), default=0)
     for name, file in sorted(by_name.items()):
         ending, is_note = ending_of(name), _NOTES.search(stem_of(name))
         if ending == ".ann":
@@ -124,7 +126,9 @@ def _read_files(by_name: dict[str, SourceFile]) -> Iterator[Example]:
             xml[_xml_format(file)].append(file)
         else:
             with open_text(file, None) as lines:
-                yield from _LINE_READERS[ending](lines, name)
+                for example in _LINE_READERS[ending](lines, name):
+                    is_nameless = example.doc is None and len(by_name) >= _FILES_AS_DOCUMENTS
+                    yield replace(example, doc=name[shared:]) if is_nameless else example
     for root, files in xml.items():
         yield from _XML_READERS[root](files)
     if left_out and len(left_out) < len(by_name):

@@ -6,7 +6,6 @@ from functools import lru_cache
 from pathlib import Path
 from threading import Lock
 
-from nerpipe.cluster import worker_number
 from nerpipe.finders.kinds import load_finder
 from nerpipe.models.folder import ModelFolder
 from nerpipe.storage.manifest import Layers
@@ -74,11 +73,11 @@ def _load(source: ModelSource) -> Finder:
     if source.folder.kind != "phrases":
         import torch
 
-        from nerpipe.models.devices import gpu_count
+        from nerpipe.models.devices import claim_gpu, gpu_count
 
         torch.set_num_threads(1)  # Scores then don't depend on where a shard runs.
         if (n_gpus := gpu_count(device)) > 1:
-            device = f"cuda:{worker_number() % n_gpus}"
+            device = f"cuda:{claim_gpu(n_gpus)}"
     if source.store is None:
         return load_finder(source.folder, device, in_haste=source.in_haste)
     with tempfile.TemporaryDirectory() as copy:

@@ -42,7 +42,8 @@ def mark_terms(
     titles: TitleReader,
     workers: Workers,
 ) -> list[Shard]:
-    store, model = corpus.store(manifest), load_model(folder, config.device, titles=titles)
+    device = "cpu" if workers.are_remote else config.device  # Only the workers need have a GPU.
+    store, model = corpus.store(manifest), load_model(folder, device, titles=titles)
     extraction = manifest.extractions[folder.id]
     with open_engine(corpus.scratch) as engine:
         engine.view_documents(corpus, manifest)

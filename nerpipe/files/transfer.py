@@ -1,6 +1,7 @@
 """Outputs that may go to a local path or an fsspec URL."""
 
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import fsspec
 
-from nerpipe.files.atomic import replacing
+from nerpipe.files.atomic import delete, replacing
 from nerpipe.files.urls import is_url, remote_errors
 
 
@@ -48,6 +49,29 @@ def list_names(location: str) -> list[str] | None:
         if not filesystem.isdir(root):
             return None if filesystem.isfile(root) else []
         return [path.rstrip("/").rpartition("/")[2] for path in filesystem.ls(root, detail=False)]
+
+
+def copy_folder(location: str, copy: str) -> None:
+    """Both are local, or both in one store."""
+    if not is_url(location):
+        with replacing(Path(copy)) as partial:
+            shutil.copytree(location, partial)
+        return
+    with remote_errors(location):
+        filesystem, root = fsspec.url_to_fs(location, **_options(location))
+        for file in filesystem.find(root):
+            filesystem.cp_file(file, fsspec.url_to_fs(copy)[1] + file[len(root) :])
+
+
+def delete_folder(location: str) -> None:
+    if not is_url(location):
+        delete(Path(location))
+        return
+    with remote_errors(location):
+        filesystem, root = fsspec.url_to_fs(location)
+        filesystem.invalidate_cache()
+        for file in filesystem.find(root):
+            filesystem.rm_file(file)
 
 
 def download(url: str, file: Path) -> None:

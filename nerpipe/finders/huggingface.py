@@ -16,7 +16,7 @@ from nerpipe.errors import NerpipeError
 from nerpipe.examples.iob import tags_to_spans
 from nerpipe.finders.tags import plain_tag
 from nerpipe.models.batches import Windows, cut_windows
-from nerpipe.models.devices import choose_device, fast_floats, prefers_integers
+from nerpipe.models.devices import check_finite, choose_device, fast_floats, prefers_integers
 from nerpipe.models.eight_bit import replace_linear_layers
 from nerpipe.models.encoders.transformer import Framing
 from nerpipe.models.folder import ModelFolder
@@ -114,7 +114,7 @@ class HuggingFaceFinder:
         mask = torch.arange(ids.shape[1]) < torch.tensor([*map(len, rows)])[:, None]
         with fast_floats(self.device):
             logits = self.model(input_ids=ids, attention_mask=mask.long().to(self.device)).logits
-        return logits[:, len(framing.before) :].float().softmax(-1).cpu().numpy()
+        return check_finite(logits)[:, len(framing.before) :].float().softmax(-1).cpu().numpy()
 
 
 def _words(texts: Texts, starts: Indices, ends: Indices) -> tuple[Indices, Indices, Indices]:

@@ -4,6 +4,7 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from nerpipe.database.query import fetch, reading
@@ -24,6 +25,8 @@ _DECISIONS: dict[str, Decision | None] = {
     "undecided": None,
 }
 _KEY = re.compile(r"[\w-]+:(.+)")
+# What a spreadsheet makes of a term that it takes for a number, a date, a formula or a truth.
+_MANGLED = re.compile(r"(?i)[-+\d\s.,:/%e]+|\d+-[a-z]{3}(-\d+)?|[a-z]{3}-\d+|#.*[?!]|true|false")
 _MOST_FAULTS_SHOWN = 10
 
 
@@ -36,7 +39,8 @@ def review(
 ) -> None:
     """Nothing is stored unless every file is sound."""
     workspace.known_corpus(corpus)
-    rows = _checked([row for file in files for row in read_rows(file, encoding)])
+    rows = [row for file in files for row in read_rows(file, encoding)]
+    rows = _checked(_with_edits(workspace, corpus, rows))
     stopped = _read_stop_list(stop_list, encoding) if stop_list else []
     with workspace.editing_reviews(corpus) as reviews:
         reviews.terms = _merged(reviews.terms, rows)
@@ -57,6 +61,28 @@ def review(
         log.info("The stop list of %r now has %d term(s).", corpus, len(stopped))
     publish(workspace)
     _warn_of_unknown(workspace, corpus, [*map(_concept, rows), *stopped])
+
+
+def _with_edits(workspace: Workspace, corpus: str, rows: list[Row]) -> list[Row]:
+    """A row whose term was changed to another is about that one, and no longer about its key."""
+    differing = [
+        row
+        for row in rows
+        if normal_form(row.term) not in ("", _concept(row)) and not _MANGLED.fullmatch(row.term)
+    ]
+    if not differing or not workspace.database.exists():
+        return rows
+    with reading(workspace) as connection:
+        groups = fetch(
+            connection, "glossary/groups", corpus=corpus, concepts=[*map(_concept, differing)]
+        )
+    spellings = {group["concept"]: _forms(group["spellings"]) for group in groups}
+    edited = {
+        row.place
+        for row in differing
+        if _concept(row) in spellings and normal_form(row.term) not in spellings[_concept(row)]
+    }
+    return [replace(row, key="", variants="") if row.place in edited else row for row in rows]
 
 
 def _concept(row: Row) -> str:

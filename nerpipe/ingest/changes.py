@@ -11,7 +11,7 @@ import xxhash
 from nerpipe.errors import SourceError
 from nerpipe.files.urls import is_url, remote_errors
 from nerpipe.sources.checks import printable
-from nerpipe.sources.discovery import find_files
+from nerpipe.sources.discovery import NoFilesError, find_files
 from nerpipe.storage.config import CorpusConfig
 from nerpipe.storage.manifest import FileEntry, Manifest, fingerprint
 
@@ -44,8 +44,10 @@ class Changes:
     """Files that may need reading, with their options. Only their size and times were checked."""
     unchanged: list[str] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)
+    rotated: list[str] = field(default_factory=list)
+    """A message for each source whose files have been moved away or deleted."""
     unreachable: list[str] = field(default_factory=list)
-    """A message for each source that has no files now."""
+    """A message for each source, or folder in one, that can't be listed."""
 
 
 def find_changes(config: CorpusConfig, manifest: Manifest) -> Changes:
@@ -56,8 +58,12 @@ def find_changes(config: CorpusConfig, manifest: Manifest) -> Changes:
         try:
             found = find_files(source)
         except SourceError as error:
-            changes.unreachable.append(str(error))
+            is_rotated = isinstance(error, NoFilesError) and manifest.files
+            (changes.rotated if is_rotated else changes.unreachable).append(str(error))
             continue
+        changes.unreachable += [
+            message for path, message in found.faults.items() if path not in config.excluded
+        ]
         files |= {file: config.sources.get(file, options) for file in found.files}
         changes.ignored += found.ignored
     for file in sorted(set(files) - set(config.excluded)):

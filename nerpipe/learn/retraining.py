@@ -8,10 +8,11 @@ from pathlib import Path
 from nerpipe.errors import NerpipeError
 from nerpipe.examples.example import CONCEPT
 from nerpipe.files.atomic import replacing
+from nerpipe.files.transfer import delete_folder, list_names
 from nerpipe.files.urls import absolute, is_url
 from nerpipe.finders.kinds import locate_model
 from nerpipe.finders.loading import chosen_names
-from nerpipe.models.folder import find_model
+from nerpipe.models.folder import DESCRIPTION, find_model
 from nerpipe.storage.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -48,6 +49,8 @@ def plan_retraining(workspace: Workspace, corpus: str, store: str | Path | None)
             f"The model of {corpus!r}, {current.id}, finds {', '.join(labels)}, and titles teach "
             "only concepts. Use the deployment train/default with your own annotations."
         )
+    if DESCRIPTION in (list_names(candidate) or []):
+        delete_folder(candidate)  # The last one was judged, and copied elsewhere if it won.
     return Plan(
         language=config.language,
         current=config.model,

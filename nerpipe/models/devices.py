@@ -1,8 +1,19 @@
 """Turn `--device` into a torch device, and use what it is quick at."""
 
+import logging
+import socket
+from contextlib import suppress
+from functools import cache
+from itertools import count
+
 import torch
+from filelock import FileLock, Timeout
 
 from nerpipe.errors import NerpipeError
+from nerpipe.files.transfer import cache_folder
+
+log = logging.getLogger(__name__)
+_claims: list[FileLock] = []
 
 
 def gpu_count(name: str) -> int:
@@ -15,15 +26,61 @@ def gpu_count(name: str) -> int:
 
 def choose_device(name: str) -> torch.device:
     if name == "auto":
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        if torch.cuda.is_available() and (fault := _fault_of("cuda")):
+            log.warning("The GPU can't be used (%s), so the CPU is.", fault)
+        return torch.device(
+            "cuda" if torch.cuda.is_available() and not _fault_of("cuda") else "cpu"
+        )
     if name == "cpu":
         return torch.device("cpu")
     gpus = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
-    if name in gpus or (name == "cuda" and gpus):
-        return torch.device(name)
-    raise NerpipeError(
-        f"There is no device {name!r} here. Give --device one of: {', '.join(['auto', 'cpu', *gpus])}."
-    )
+    if name not in gpus and not (name == "cuda" and gpus):
+        choices = ", ".join(["auto", "cpu", *gpus])
+        raise NerpipeError(f"There is no device {name!r} here. Give --device one of: {choices}.")
+    if fault := _fault_of(name):
+        raise NerpipeError(
+            f"The device {name} can't be used ({fault}). Install a driver and a build of torch that "
+            "suit the card, or give --device cpu."
+        )
+    return torch.device(name)
+
+
+@cache
+def _fault_of(gpu: str) -> str | None:
+    """An old card or driver is listed like any other, and fails at its first sum."""
+    try:
+        (torch.ones(2, 2, device=gpu) @ torch.ones(2, 2, device=gpu)).sum().item()
+    except (RuntimeError, AssertionError) as error:
+        return str(error).strip().splitlines()[0]
+    return None
+
+
+@cache
+def claim_gpu(n_gpus: int) -> int:
+    """The GPU that the fewest of this user's processes have claimed. The claim ends with the process."""
+    folder = cache_folder() / "gpus" / socket.gethostname()
+    for claim in count():
+        lock = FileLock(folder / str(claim), thread_local=False)
+        with suppress(Timeout):
+            lock.acquire(timeout=0)
+            _claims.append(lock)
+            break
+    return claim % n_gpus
+
+
+def cpu_has(instructions: str) -> bool:
+    """`avx2`, `avx512_vnni` or `avx512_bf16`."""
+    return bool(torch.cpu.get_capabilities().get(instructions))
+
+
+def check_finite(scores: torch.Tensor) -> torch.Tensor:
+    """NaN is above no threshold, so it would pass for a text with no mentions."""
+    if scores.sum().isnan():
+        raise NerpipeError(
+            "The model's scores are not numbers: its sums overflow on this device, or its weights "
+            "are damaged. Try --device cpu, or train it again."
+        )
+    return scores
 
 
 def fast_floats(device: torch.device) -> torch.autocast:
@@ -39,4 +96,4 @@ def prefers_integers(device: torch.device) -> bool:
 def _has_fast_floats(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported()
+    return cpu_has("avx512_bf16")

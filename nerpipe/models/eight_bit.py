@@ -5,9 +5,12 @@ changes another's result, as it would with a scale for the whole batch.
 """
 
 from collections.abc import Callable
+from functools import cache
 
 import torch
 from torch import nn
+
+from nerpipe.models.devices import cpu_has
 
 Product = Callable[[torch.Tensor], torch.Tensor]
 """From rows of int8 to their products with a fixed matrix, as floats."""
@@ -64,13 +67,17 @@ def replace_linear_layers(model: nn.Module) -> None:
 
 
 def _fastest_product(weights: torch.Tensor) -> Product:
-    if not _has_fast_integers():
-        as_floats = weights.T.float().contiguous()
-        return lambda rows: rows.float() @ as_floats
-    if torch.cpu._is_vnni_supported():
-        columns = weights.T.contiguous()
-        return lambda rows: torch._int_mm(rows, columns).float()
-    return _avx2_product(weights)
+    if _has_fast_integers():
+        return _integer_product(weights)
+    as_floats = weights.T.float().contiguous()
+    return lambda rows: rows.float() @ as_floats
+
+
+def _integer_product(weights: torch.Tensor) -> Product:
+    if not cpu_has("avx512_vnni"):
+        return _avx2_product(weights)
+    columns = weights.T.contiguous()
+    return lambda rows: torch._int_mm(rows, columns).float()
 
 
 def _avx2_product(weights: torch.Tensor) -> Product:
@@ -83,6 +90,17 @@ def _avx2_product(weights: torch.Tensor) -> Product:
     )
 
 
+@cache
 def _has_fast_integers() -> bool:
-    """Elsewhere the same whole numbers are multiplied as floats."""
-    return torch.backends.mkldnn.is_available() and torch.cpu._is_avx2_supported()
+    """Elsewhere the same whole numbers are multiplied as floats.
+
+    torch doesn't promise to keep these calls, so they are tried first, on the largest sums.
+    """
+    if not torch.backends.mkldnn.is_available() or not cpu_has("avx2"):
+        return False
+    weights = torch.full((32, 64), _TOP_WEIGHT, dtype=torch.int8)
+    rows = torch.full((32, 64), _TOP, dtype=torch.int8)
+    try:
+        return bool((_integer_product(weights)(rows) == 64 * _TOP * _TOP_WEIGHT).all())
+    except (AttributeError, RuntimeError, TypeError):
+        return False

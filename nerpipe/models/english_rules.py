@@ -26,7 +26,8 @@ def mend_concepts(doubtful: TokenSpans, is_sure: Flags, sequence: TokenSequence)
     opens_well = ~shapes.have(Shape.ONE_LETTER)[starts]
     starts, ends = starts[opens_well], ends[opens_well]
     is_whole_run = np.isin(_keys(doubtful.start, doubtful.end), _likely_names(shapes, starts, ends))
-    kept = doubtful[is_sure | is_whole_run]
+    has_words = shapes.have(Shape.WORD)[doubtful.start] & shapes.have(Shape.WORD)[doubtful.end - 1]
+    kept = doubtful[(is_sure | is_whole_run) & has_words]  # An emoji looks like any rare word.
     by_shape = [shapes.codes(), shapes.hashtags(), _unexplained(shapes, starts, ends, kept)]
     new = np.unique(np.concatenate([_keys(*places) for places in by_shape]))
     new = new[~np.isin(new, _keys(kept.start, kept.end))]

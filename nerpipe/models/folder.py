@@ -20,6 +20,7 @@ BUNDLED = Path(__file__).parent.parent / "bundled"
 DEFAULT_MODEL = "concepts-en"
 NAMES_MODEL = "names-en"
 TAGGER = "tagger-en"
+_NEEDED = ("name", "encoder", "head", "language", "labels", "thresholds", "files")
 AUTO, NONE = "auto", "none"
 """What `--names` takes beside a model."""
 
@@ -81,7 +82,7 @@ def find_model(model: str | Path | None) -> ModelFolder:
         )
     try:
         description = json.loads(file.read_bytes())
-        version = description["format_version"]
+        version = int(description["format_version"])
     except (ValueError, KeyError, TypeError) as error:
         raise NerpipeError(
             f"{file}: this is not a nerpipe model's description. Copy the model folder again."
@@ -90,6 +91,10 @@ def find_model(model: str | Path | None) -> ModelFolder:
         raise NerpipeError(
             f"{file.parent}: the model has format version {version}, and this nerpipe reads up to "
             f"{FORMAT_VERSION}. Upgrade nerpipe."
+        )
+    if missing := [key for key in _NEEDED if key not in description]:
+        raise NerpipeError(
+            f"{file}: the description lacks {missing[0]!r}. Copy the model folder again."
         )
     if any(name.startswith("/") or ".." in name.split("/") for name in description["files"]):
         raise NerpipeError(f"{file}: it names a file outside the model's folder. Don't use it.")

@@ -1,6 +1,7 @@
 """An encoder and a head, and the order in which a sequence passes through them."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from pkgutil import resolve_name
@@ -12,6 +13,7 @@ from torch import nn
 
 from nerpipe.errors import NerpipeError
 from nerpipe.models.batches import Batch, Windows, cut_windows, pack_batches
+from nerpipe.models.devices import check_finite, fast_floats
 from nerpipe.models.encoders import ENCODERS, Encoder
 from nerpipe.models.heads import HEADS, Head
 from nerpipe.models.memory import PhraseMemory, States
@@ -132,8 +134,9 @@ class Network(nn.Module):
         return spans if self.allows_crossing else without_crossing(spans)
 
     def _spans_in(self, inputs: Inputs, batch: Batch, floor: float) -> TokenSpans:
-        with torch.autocast("cuda", enabled=self.device.type == "cuda"):
-            logits = self(inputs, batch)
+        # Not float16, in which some encoders overflow. A CPU has its eight bits.
+        with fast_floats(self.device) if self.device.type == "cuda" else nullcontext():
+            logits = check_finite(self(inputs, batch))
         tokens_left = torch.from_numpy(batch.tokens_left).to(self.device)
         rows = self.head.spans(logits, tokens_left, floor)
         start, length = batch.token[rows.start], rows.end - rows.start

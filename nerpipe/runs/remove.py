@@ -1,7 +1,10 @@
 """Drop a source, a model's results or a whole corpus."""
 
 import logging
+import os
 import re
+from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import replace
 
 from fsspec.utils import glob_translate
@@ -13,7 +16,7 @@ from nerpipe.files.urls import absolute
 from nerpipe.ingest.catalogue import update_catalogue
 from nerpipe.publish.stage import publish
 from nerpipe.runs.run import recorded_run
-from nerpipe.sources.discovery import find_files
+from nerpipe.sources.discovery import WILDCARD, find_files
 from nerpipe.storage.config import CorpusConfig
 from nerpipe.storage.workspace import Workspace
 
@@ -29,10 +32,12 @@ def remove_corpus(workspace: Workspace, name: str) -> None:
             workspace.scratch.mkdir()
             if corpus.path.exists():  # At once, so that a kill leaves no half of a corpus.
                 corpus.path.rename(workspace.scratch / "removed")
-            with workspace.editing_corpora() as corpora:
-                del corpora[name]
         publish(workspace)
         store.keep_only(set(), models=set())
+        with (
+            workspace.editing_corpora() as corpora
+        ):  # Last, so that a killed removal can be repeated.
+            del corpora[name]
     log.info("Removed the corpus %r.", name)
 
 
@@ -56,7 +61,14 @@ def remove_sources(workspace: Workspace, name: str, sources: list[str]) -> None:
     corpus = workspace.known_corpus(name)
     with corpus.writing():
         stored = set(corpus.manifest().files)
-        config, files = _without(name, workspace.corpora()[name], stored, sources)
+        try:
+            config, files = _without(name, workspace.corpora()[name], stored, sources)
+        except NerpipeError:
+            if any(run.command == "remove" and not run.finished_at for run in corpus.runs()[-1:]):
+                publish(
+                    workspace, {corpus: corpus.past_runs()}
+                )  # The killed one may have had them.
+            raise
         with recorded_run(workspace, corpus, config, "remove") as run:
             manifest, before = run.manifest, run.manifest.documents
             if files:
@@ -70,8 +82,11 @@ def remove_sources(workspace: Workspace, name: str, sources: list[str]) -> None:
                 corpora[name] = config
             gone = before - manifest.documents
             log.info("Removed %d file(s) and %d document(s).", len(files), gone)
-            if manifest.model:
-                run.extract()  # An older version of a document may have come back.
+            try:
+                if manifest.model:
+                    run.extract()  # An older version of a document may have come back.
+            except NerpipeError as error:
+                log.warning("%s The documents are removed all the same.", error)
             run.publish()
 
 
@@ -82,18 +97,22 @@ def _without(
     locations = {absolute(source) for source in sources}
     found = {source: set(_files_of(source)) for source in config.sources}
     known, files = stored.union(*found.values()), set()  # A file that won't read is not stored.
+    paths, remembered = _Paths(known), _Paths(config.sources)
     for location in locations:
-        matched = {file for file in known if _is_within(file, location)}
+        matched = paths.within(location)
         if not matched and location not in config.sources:
             raise NerpipeError(
                 f"{location}: the corpus {name!r} has no such source or file. Its sources are: "
                 f"{', '.join(config.sources) or 'none'}."
             )
         files |= matched
+    gone = {
+        source
+        for location in locations
+        for source in remembered.within(location, literally=paths.has(location))
+    }
     remaining = {
-        source: options
-        for source, options in config.sources.items()
-        if not any(_is_within(source, location) for location in locations)
+        source: options for source, options in config.sources.items() if source not in gone
     }
     still_named = {file for source in remaining for file in found[source]}
     # Dropping a remembered folder or glob spares the files that another source names too.
@@ -103,16 +122,33 @@ def _without(
     return replace(config, sources=remaining, excluded=excluded), files & stored
 
 
-def _is_within(file: str, location: str) -> bool:
-    """By name alone, as the file may be long gone. `location` is a file, a folder or a glob."""
-    folder = location.rstrip("/")
-    if file == location or file.startswith(f"{folder}/"):
-        return True
-    return any(re.match(glob_translate(pattern), file) for pattern in (folder, f"{folder}/**"))
+class _Paths:
+    """Finds files by name alone, as they may be long gone."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self.sorted = sorted(paths)
+
+    def has(self, location: str) -> bool:
+        return bool(self.within(location, literally=True))
+
+    def within(self, location: str, *, literally: bool = False) -> set[str]:
+        """`location` is a file or a folder. Only if there is no such one may it be a glob."""
+        folder = location.rstrip("/")
+        # "0" is the character after "/", and NUL comes before every other.
+        found = self._between(location, f"{location}\0") | self._between(f"{folder}/", f"{folder}0")
+        if found or literally or not WILDCARD.search(location) or os.path.lexists(location):
+            return found
+        folder = re.sub(r"(?<=[^/*])\*{2,}|\*{2,}(?=[^/*])", "*", folder)  # As `glob` reads it.
+        pattern = re.compile("|".join(map(glob_translate, (folder, f"{folder}/**"))))
+        return set(filter(pattern.match, self.sorted))
+
+    def _between(self, low: str, high: str) -> set[str]:
+        return set(self.sorted[bisect_left(self.sorted, low) : bisect_left(self.sorted, high)])
 
 
 def _files_of(source: str) -> list[str]:
     try:
-        return find_files(source).files
+        found = find_files(source)
     except SourceError:
         return []
+    return [*found.files, *found.faults]

@@ -34,12 +34,13 @@ class Request:
 
 
 def apply_request(name: str, config: CorpusConfig, request: Request) -> CorpusConfig:
-    table = asdict(config) | _checked_settings(request.settings)
+    table = asdict(config) | _checked_settings(request.settings, config)
     named = set()
     for source in request.sources:
         check_storable_name(absolute(source))
         found = find_files(source)  # A mistyped path is refused, not remembered.
-        named |= set(found.files) & {absolute(source)}
+        if absolute(source) in found.files or _is_new(absolute(source), config):
+            named.update(found.files)
         if found.files:
             table["sources"].setdefault(absolute(source), {})
     if not table["sources"]:
@@ -55,6 +56,11 @@ def apply_request(name: str, config: CorpusConfig, request: Request) -> CorpusCo
     return parse_settings(CorpusConfig, table, "Options")
 
 
+def _is_new(source: str, config: CorpusConfig) -> bool:
+    """Naming a remembered folder again, or one that holds it, brings no removed file back."""
+    return not any(f"{known}/".startswith(f"{source}/") for known in config.sources)
+
+
 def _check_options(options: Mapping[str, Any]) -> None:
     given = parse_settings(ReadOptions, {k: v for k, v in options.items() if v != ""}, "Options")
     try:
@@ -66,7 +72,7 @@ def _check_options(options: Mapping[str, Any]) -> None:
         ) from None
 
 
-def _checked_settings(given: Mapping[str, Any]) -> dict[str, Any]:
+def _checked_settings(given: Mapping[str, Any], config: CorpusConfig) -> dict[str, Any]:
     settings = dict(given)
     if (model := settings.get("model")) is not None:
         _check_loads(locate_model(model))
@@ -74,16 +80,18 @@ def _checked_settings(given: Mapping[str, Any]) -> dict[str, Any]:
     if (names := settings.get("names", AUTO)) not in (AUTO, NONE):
         _check_loads(locate_names(names))
         settings["names"] = lasting_name(names)
+    for name in ("shards", "scheduler"):
+        if settings.get(name) == "":  # As an unset shell variable gives.
+            raise NerpipeError(f"--{name} is an empty string. Name one, or give --{name} {LOCAL}.")
     if settings.get("shards", LOCAL) != LOCAL:
         settings["shards"] = absolute(settings["shards"])
-        ShardStore(settings["shards"]).exists(
-            ""
-        )  # A place out of reach is refused, not remembered.
+        ShardStore(settings["shards"]).check_usable()
     if (language := settings.get("language")) is not None:
         if not langcodes.tag_is_valid(language):
             raise NerpipeError(f"{language!r} is no language code. Give one such as en, fr or bg.")
         settings["language"] = langcodes.Language.get(language).language
-    if settings.get("device", "cpu") != "cpu" and settings.get("scheduler", LOCAL) == LOCAL:
+    is_local = settings.get("scheduler", config.scheduler) == LOCAL
+    if settings.get("device", "cpu") != "cpu" and is_local:
         from nerpipe.models.devices import choose_device
 
         choose_device(settings["device"])

@@ -54,11 +54,9 @@ class Run:
     def ingest(self) -> None:
         manifest, record = self.manifest, self.record
         changes = find_changes(self.config, manifest)
-        for message in changes.unreachable:
-            if manifest.files:
-                log.warning("%s Documents read earlier are kept.", message)
-            else:
-                record.errors.append(message)
+        for message in changes.rotated:
+            log.warning("%s Documents read earlier are kept.", message)
+        record.errors += dict.fromkeys(changes.unreachable)
         if changes.ignored and changes.candidates:
             log.warning(
                 "Left out %d file(s) of a type that nerpipe doesn't read, such as %s.",

@@ -18,7 +18,7 @@ def corpus_status(workspace: Workspace, name: str) -> dict[str, Any]:
     corpus, config = workspace.known_corpus(name), workspace.corpora()[name]
     manifest, runs, running = corpus.manifest(), corpus.runs(), is_held(corpus.lock_file)
     changes = find_changes(config, manifest)
-    problems = changes.unreachable
+    problems = changes.unreachable + changes.rotated
     extraction = manifest.extractions.get(manifest.model or "")
     try:
         models = wanted_models(workspace, name, config)
@@ -39,6 +39,7 @@ def corpus_status(workspace: Workspace, name: str) -> dict[str, Any]:
     return {
         "corpus": name,
         "sources": list(config.sources),
+        "excluded": config.excluded,
         "language": config.language,
         "model": model,
         "names_model": layers.names,

@@ -4,14 +4,24 @@ import glob
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from nerpipe.errors import SourceError
 from nerpipe.files.urls import is_url, remote_errors
 from nerpipe.sources import file_types
 
-_WILDCARD = re.compile(r"[*?\[]")
+WILDCARD = re.compile(r"[*?\[]")
+_WORKSPACE_MARK = "nerpipe.toml"
+# A folder with that file is a workspace. Users may keep sources in one, beside these.
+_WORKSPACE_OWN = re.compile(
+    r"nerpipe\..*|building|corpora|databases|diagnoses|downloads|locks|models|phrases|published"
+    r"|reviews|serve|taught|titles|training"
+)
+
+
+class NoFilesError(SourceError):
+    """The place is there, and has no such file now. That is how a rotated source looks."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +30,8 @@ class Found:
     """Sorted absolute paths or full URLs."""
     ignored: list[str]
     """Files that came along with them and hold nothing that nerpipe reads."""
+    faults: dict[str, str] = field(default_factory=dict)
+    """A message for each folder or link among them that can't be entered."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +39,7 @@ class _Listing:
     paths: list[str]
     root: str | None
     """The folder that was searched, or None if the source is one file."""
+    faults: dict[str, str] = field(default_factory=dict)
 
 
 def find_files(source: str) -> Found:
@@ -39,20 +52,29 @@ def find_files(source: str) -> Found:
     found = Found(
         files=[path for path in paths if file_types.is_readable(path)],
         ignored=[path for path in paths if not file_types.is_readable(path)],
+        faults=listing.faults,
     )
     if found.files:
         return found
+    _refuse_faults(listing)
     if found.ignored:
-        raise SourceError(
+        raise NoFilesError(
             f"{source}: it has no file that nerpipe reads, only others such as "
             f"{found.ignored[0]}. Convert or rename them. {file_types.known_endings()}"
         )
-    raise SourceError(f"{source}: no files were found there. Check the path, or add the files.")
+    raise NoFilesError(f"{source}: no files were found there. Check the path, or add the files.")
 
 
 def list_files(source: str) -> list[str]:
     """The same, whatever their types."""
-    return _list(source).paths
+    listing = _list(source)
+    _refuse_faults(listing)
+    return listing.paths
+
+
+def _refuse_faults(listing: _Listing) -> None:
+    if listing.faults:
+        raise SourceError(min(listing.faults.values()))
 
 
 def _list(source: str) -> _Listing:
@@ -63,7 +85,7 @@ def _list(source: str) -> _Listing:
     if (root := listing.root) is None:
         return listing
     paths = {path for path in listing.paths if not file_types.is_clutter(path[len(root) :])}
-    return _Listing(sorted(paths), root)
+    return _Listing(sorted(paths), root, listing.faults)
 
 
 def _named_file(path: str) -> Found:
@@ -78,40 +100,65 @@ def _list_local(source: str) -> _Listing:
     path = os.path.abspath(os.path.expanduser(source))
     if os.path.isfile(path):
         return _Listing([path], root=None)
+    faults: dict[str, str] = {}
     if os.path.isdir(path):
-        return _Listing(list(_walk(path)), root=path)
+        return _Listing(list(_walk(path, faults)), path, faults)
     if os.path.exists(path):
         raise SourceError(f"{source}: it is a pipe or a device. Save its data to a file first.")
 
     # Brackets in the part of the path that exists are part of a name, not a pattern.
     root = str(next(parent for parent in Path(path).parents if os.path.isdir(parent)))
     pattern = os.path.relpath(path, root)
-    if not _WILDCARD.search(pattern):
-        raise _not_found(source)
+    is_root_parent = "/" not in pattern or WILDCARD.search(pattern.partition("/")[0])
+    if not WILDCARD.search(pattern) or not is_root_parent:
+        where = "" if os.path.isabs(source) else f" in {os.getcwd()}"
+        error = NoFilesError if is_root_parent and file_types.is_readable(path) else SourceError
+        raise error(f"{source}: there is no such file or folder{where}. Check the path.")
     paths: list[str] = []
     for match in glob.glob(os.path.join(glob.escape(root), pattern), recursive=True):
-        paths += _walk(os.path.normpath(match)) if os.path.isdir(match) else [match]
-    return _Listing(paths, root=root)
+        if not _is_of_workspace(match, root):
+            paths += _walk(os.path.normpath(match), faults) if os.path.isdir(match) else [match]
+    return _Listing(paths, root, faults)
 
 
-def _walk(folder: str, above: frozenset[str] = frozenset()) -> Iterator[str]:
+def _walk(
+    folder: str, faults: dict[str, str], above: frozenset[str] = frozenset()
+) -> Iterator[str]:
+    """What can't be entered goes into `faults`, and the rest is still listed."""
     real_path = os.path.realpath(folder)
     if real_path in above:  # A link back to a folder that holds it.
         return
     try:
         entries = list(os.scandir(folder))
     except OSError as error:
-        raise SourceError(
+        faults[folder] = (
             f"{folder}: the folder can't be listed ({error.strerror}). Check its permissions."
-        ) from error
+        )
+        return
+    if any(entry.name == _WORKSPACE_MARK for entry in entries):
+        entries = [entry for entry in entries if not _WORKSPACE_OWN.fullmatch(entry.name)]
     for entry in entries:
-        if entry.is_file():
+        if file_types.is_clutter(entry.name):
+            continue
+        try:
+            is_file, is_folder = entry.is_file(), entry.is_dir()
+        except OSError as error:
+            faults[entry.path] = (
+                f"{entry.path}: the link can't be followed ({error.strerror}). Mend or delete it."
+            )
+            continue
+        if is_folder:
+            yield from _walk(entry.path, faults, above | {real_path})
+        elif is_file or not os.path.exists(entry.path):  # Reading a dead link reports the loss.
             yield entry.path
-        elif entry.is_dir():
-            if not file_types.is_clutter(entry.name):
-                yield from _walk(entry.path, above | {real_path})
-        elif not os.path.exists(entry.path):  # A dead link: reading it reports the loss.
-            yield entry.path
+
+
+def _is_of_workspace(path: str, root: str) -> bool:
+    below_root = [Path(path), *Path(path).parents][: len(Path(path).relative_to(root).parts)]
+    return any(
+        _WORKSPACE_OWN.fullmatch(part.name) and part.with_name(_WORKSPACE_MARK).exists()
+        for part in below_root
+    )
 
 
 def _list_remote(url: str) -> _Listing:
@@ -123,15 +170,10 @@ def _list_remote(url: str) -> _Listing:
         if filesystem.isfile(path):
             return _Listing([filesystem.unstrip_protocol(path)], root=None)
         root, paths = path, filesystem.find(path)
-        if not paths and _WILDCARD.search(path):
-            root = _WILDCARD.split(path)[0].rpartition("/")[0]
+        if not paths and WILDCARD.search(path):
+            root = WILDCARD.split(path)[0].rpartition("/")[0]
             for match, details in filesystem.glob(path, detail=True).items():
                 paths += filesystem.find(match) if details["type"] == "directory" else [match]
         # Object stores list the markers of empty folders as files.
         urls = [filesystem.unstrip_protocol(path) for path in paths if not path.endswith("/")]
         return _Listing(urls, root=filesystem.unstrip_protocol(root))
-
-
-def _not_found(source: str) -> SourceError:
-    where = "" if os.path.isabs(source) else f" in {os.getcwd()}"
-    return SourceError(f"{source}: there is no such file or folder{where}. Check the path.")

@@ -1,5 +1,7 @@
 """The limits on input, each well above what real collections need. docs/sources.md lists them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from nerpipe.errors import SourceError
@@ -37,6 +39,18 @@ class Expansion:
     name: str
     stored: int = 0
     unpacked: int = 0
+    _readers: int = 0
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Each pass counts afresh, or peeks at a small file would add up to many times its size."""
+        if not self._readers:
+            self.stored = self.unpacked = 0
+        self._readers += 1
+        try:
+            yield
+        finally:
+            self._readers -= 1
 
     def add_stored(self, size: int) -> None:
         self.stored += size

@@ -76,7 +76,7 @@ def _open_stored(location: str, expansion: Expansion) -> Iterator[BinaryIO]:
         expansion.add_stored(len(data))
         return data
 
-    with stored:
+    with stored, expansion.reading():
         try:
             size = stored.seek(0, io.SEEK_END)
         except (ValueError, OSError):  # A download, which only goes forward.

@@ -50,6 +50,8 @@ def parse_config(table: dict[str, Any], where: str) -> dict[str, CorpusConfig]:
             f"{where}: the workspace has format version {version}, and this nerpipe reads up to "
             f"{FORMAT_VERSION}. Upgrade nerpipe."
         )
+    if not isinstance(table.get("corpora", {}), dict):
+        raise NerpipeError(f"{where}: write each corpus as a table, under a line [corpora.NAME].")
     corpora = {
         check_corpus_name(name): parse_settings(CorpusConfig, corpus, f"{where}, corpus {name}")
         for name, corpus in table.get("corpora", {}).items()

@@ -1,5 +1,6 @@
 """OS file locks. The kernel frees them when their holder dies, so none is ever stale."""
 
+import fcntl
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -43,8 +44,12 @@ def in_turn(file: Path, *, waiting: str) -> Iterator[None]:
 
 
 def is_held(file: Path) -> bool:
+    """It writes nothing, so it works in a read-only workspace too."""
     try:
-        with FileLock(file).acquire(timeout=0):
-            return False
-    except Timeout:
+        with file.open("rb") as stream:
+            fcntl.flock(stream, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except FileNotFoundError:
+        return False
+    except BlockingIOError:
         return True
+    return False

@@ -1,5 +1,6 @@
 """Where a corpus's shards lie: a local folder, or an fsspec URL that remote workers can reach."""
 
+import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
@@ -37,6 +38,17 @@ class ShardStore:
         with self._errors():
             self.filesystem.invalidate_cache()
             return self.filesystem.exists(self.url(name))
+
+    def check_usable(self) -> None:
+        """A place that can't take shards is refused before it is remembered."""
+        if self.is_remote:
+            self.exists("")
+            return
+        nearest = next(p for p in [Path(self.root), *Path(self.root).parents] if os.path.lexists(p))
+        if not nearest.is_dir() or not os.access(nearest, os.W_OK | os.X_OK):
+            raise NerpipeError(
+                f"{nearest}: this is no folder that can be written to. Give --shards another."
+            )
 
     def put(self, name: str, content: bytes) -> None:
         """The file shows up whole or not at all."""

@@ -40,6 +40,8 @@ class Workspace:
         """For the holder of the publishing lock. Every publish empties it."""
         if self.path.exists() and not self.path.is_dir():
             raise NerpipeError(f"{self.path}: this is a file. Give --workspace a folder.")
+        if "?" in str(self.path):  # DuckDB takes what follows for a URL's parameters.
+            raise NerpipeError(f"{self.path}: a workspace's path can't hold '?'. Give another.")
         self.corpora()  # Refuses a newer format before anything is touched.
 
     def corpora(self) -> dict[str, CorpusConfig]:
@@ -48,11 +50,23 @@ class Workspace:
 
     def _stored_table(self) -> dict[str, Any] | None:
         if not self.config_file.exists():
+            self._refuse_orphans()
             return None
         try:
             return tomllib.loads(self.config_file.read_text("utf-8-sig"))
         except ValueError as error:
             raise NerpipeError(f"{self.config_file}: {error}. Mend the file.") from error
+
+    def _refuse_orphans(self) -> None:
+        """Starting afresh would drop the stored corpora from the database."""
+        names = sorted(file.parent.name for file in self.path.glob("corpora/*/manifest.json"))
+        if names and not self.config_file.exists():  # A first run may just have written it.
+            tables = " and ".join(f'`[corpora."{name}"]`' for name in names)
+            raise NerpipeError(
+                f"{self.config_file}: the file is missing, though the workspace has corpora. Restore "
+                f"it, or write one with the lines `format_version = {FORMAT_VERSION}` and {tables}, "
+                "and then name each corpus's sources and options again."
+            )
 
     @contextmanager
     def editing_corpora(self) -> Iterator[dict[str, CorpusConfig]]:

@@ -33,6 +33,7 @@ _HEADLINE_SHARE = 0.3
 
 
 class Shape(IntFlag):
+    WORD = auto()
     CAPITALISED = auto()
     LOWER_CASE = auto()
     HONORIFIC = auto()
@@ -58,6 +59,7 @@ def _shape(form: str) -> int:
     first, lower = form[0], form.lower()
     is_honorific = bool(_HONORIFIC.fullmatch(form))
     facts = {
+        Shape.WORD: any(map(str.isalnum, form)),
         Shape.CAPITALISED: first.isupper() and not is_honorific,
         Shape.HONORIFIC: is_honorific,
         Shape.LOWER_CASE: first.islower(),

@@ -1,6 +1,8 @@
 """From example files to a model folder."""
 
+import logging
 import os
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +11,7 @@ import xxhash
 from nerpipe.errors import NerpipeError
 from nerpipe.examples.reading import read_examples
 from nerpipe.files.atomic import delete
-from nerpipe.files.transfer import cache_folder, list_names, producing
+from nerpipe.files.transfer import cache_folder, copy_folder, list_names, producing
 from nerpipe.files.urls import is_url
 from nerpipe.models.devices import choose_device
 from nerpipe.models.folder import DESCRIPTION
@@ -20,6 +22,8 @@ from nerpipe.training.fitting import fit_network, settings_of
 from nerpipe.training.ranking import TermsTrainer
 from nerpipe.training.recipe import Recipe
 from nerpipe.training.splits import Examples, read_split
+
+log = logging.getLogger(__name__)
 
 
 def check_out(out: str | Path) -> str:
@@ -59,9 +63,19 @@ def train(
         model, recipe, facts = fit_network(
             recipe, *parts, device=torch_device, checkpoints=checkpoints
         )
+    _keep_aside(out)
     with producing(out, last=DESCRIPTION) as folder:
         folder.mkdir()
         save_model(model, folder, {"name": name} | settings_of(recipe))
         write_card(folder, name, recipe, model, facts)
     delete(checkpoints)
     return facts
+
+
+def _keep_aside(out: str) -> None:
+    """A finished model may be days of work, so a copy of it stays beside the new one."""
+    if DESCRIPTION not in (list_names(out) or []):
+        return
+    aside = next(name for n in count(1) if list_names(name := f"{out}.old-{n}") == [])
+    copy_folder(out, aside)
+    log.warning("%s held a model. That one is kept as %s.", out, aside)

@@ -95,3 +95,14 @@ def test_mistakes_are_explained(town, tmp_path):
     assert "news" in town.fail("terms", "--corpus", "nwes")
     assert ".tbx" in town.fail("terms", "--corpus", "news", "--out", tmp_path / "g.pdf")
     assert "harbour ferry" in town.do("terms", "--corpus", "news", "--top", 10).out
+
+
+def test_an_edited_term_is_the_one_that_is_accepted(own_town, tmp_path):
+    rows = ["harbour,accepted,en:harbour ferry", "ferries,accepted,en:ferry", "2-Sep,no,en:budget"]
+    (tmp_path / "r.csv").write_text("\n".join(["term,decision,key", *rows]))
+    own_town.do("review", tmp_path / "r.csv", "--corpus", "news")
+    assert own_town.column("SELECT concept FROM reviews ORDER BY 1") == [
+        "budget",
+        "ferry",
+        "harbour",
+    ]

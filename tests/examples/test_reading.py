@@ -154,3 +154,58 @@ def test_brat_offsets_that_no_longer_fit(tmp_path):
     write_brat(tmp_path, "The Arden Bank", "T1\tplace 0 5\tArden\n")
     with pytest.raises(NerpipeError, match=r"story\.ann, line 1: the text file has other words"):
         marked(tmp_path)
+
+
+def spans_in(file, content):
+    file.write_text(content)
+    return [
+        sorted((e.text[start:end], label) for start, end, label in e.spans)
+        for e in read_examples([str(file)])
+    ]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        '{"text": "To Arden.", "labels": [[3, 8, "7"]]}',
+        '{"data": "To Arden.", "label": [[3, 8, "7"]]}',
+        '{"text": "To Arden.", "entities": [{"id": 1, "label": "7", "start_offset": 3, "end_offset": 8}]}',
+        '{"text": "To Arden.", "annotations": [{"label": 7, "start_offset": 3, "end_offset": 8}]}',
+    ],
+)
+def test_doccano_exports(tmp_path, line):
+    assert spans_in(tmp_path / "all.jsonl", line) == [[("Arden", "7")]]
+
+
+def test_only_accepted_answers_are_examples(tmp_path):
+    span = '"spans": [{"start": 3, "end": 8, "label": "LOC"}]'
+    lines = [
+        '{"text": "No name.", "answer": "accept"}',
+        *(
+            f'{{"text": "To Arden.", {span}, "answer": "{a}"}}'
+            for a in ("reject", "accept", "ignore")
+        ),
+    ]
+    assert spans_in(tmp_path / "a.jsonl", "\n".join(lines)) == [[], [("Arden", "LOC")]]
+
+
+def test_tags_joined_by_commas_are_layers(tmp_path):
+    found = spans_in(tmp_path / "a.conll", "To\tO\nPort\tB-LOC,B-ORG\nElva\tI-LOC,I-ORG\n")
+    assert found == [[("Port Elva", "LOC"), ("Port Elva", "ORG")]]
+
+
+@pytest.mark.parametrize("content", ["To O\nArden B-Place name\n", "Arden B-Place name\nis O\n"])
+def test_a_space_in_a_label_is_named(tmp_path, content):
+    with pytest.raises(NerpipeError, match="'B-Place name' has a space"):
+        spans_in(tmp_path / "a.conll", content)
+
+
+def test_a_folder_of_conll_files_is_split_by_file(tmp_path):
+    for number in range(30):
+        sentences = (f"File\tO\n{number}\tB-N\nline{line}\tO\n" for line in range(8))
+        (tmp_path / f"{number}.conll").write_text("\n".join(sentences))
+    train, test = (
+        {example.text.split()[1] for example in read_examples([f"{tmp_path}#{part}"])}
+        for part in ("train", "test")
+    )
+    assert train and test and not train & test

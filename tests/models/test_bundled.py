@@ -178,3 +178,8 @@ def test_the_tagger_on_the_treebank_s_test_set(public_data):
     result = evaluate("tagger-en", [str(public_data / "ud-english-ewt/en_ewt-ud-test.conllu.gz")])
     assert result.overall.found == result.overall.gold
     assert result.overall.recall >= 0.93
+
+
+def test_an_emoji_is_no_concept():
+    found = surfaces(nerpipe.load(names="none"), "The ferry is back 🚢 and the 🎫 is cheap.")
+    assert "ferry" in found and all(map(str.isascii, found))
