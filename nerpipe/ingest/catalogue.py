@@ -1,7 +1,7 @@
 """The catalogue: every record that a corpus has read, and which of them are its documents."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 import pyarrow as pa
@@ -9,6 +9,7 @@ import pyarrow as pa
 from nerpipe.database.engine import Engine, open_engine
 from nerpipe.files.atomic import replacing
 from nerpipe.ingest.changes import Reading
+from nerpipe.ingest.keying import give_keys
 from nerpipe.storage import schemas
 from nerpipe.storage.compaction import compact
 from nerpipe.storage.corpus import Corpus
@@ -16,8 +17,13 @@ from nerpipe.storage.manifest import Manifest, Shard, new_name
 from nerpipe.storage.store import ShardStore
 
 _READINGS = pa.schema(
-    [("reading", "string"), ("source", "string"), ("content", "string"), ("trust_ids", "bool")]
+    [
+        *((name, "string") for name in ("reading", "source", "content", "last_content")),
+        *((name, "bool") for name in ("trust_ids", "keeps_keys", "is_read_anew")),
+    ]
 )
+_MISREAD = pa.schema([("source", "string"), ("text_hash", "int64")])
+_KEY_OPTIONS = ("id_column", "url_column")
 
 
 @dataclass
@@ -32,16 +38,24 @@ def update_catalogue(
     *,
     readings: Collection[Reading] = (),
     removed: Collection[str] = (),
+    misread: Iterable[tuple[str, int]] = (),
     shard_chars: int,
 ) -> Merged:
-    """Take in the staged shards of `readings` and drop `removed` files, in one atomic step."""
+    """Take in the staged shards of `readings` and drop `removed` files, in one atomic step.
+
+    `misread` are sources, each with the hash of a text that it gave only under its earlier options.
+    """
+    all_texts = manifest.texts + [staged.texts for staged in manifest.staged]
     store, catalogue = corpus.store(manifest), new_name()
     with open_engine(corpus.scratch) as engine:
         engine.view_catalogue(corpus, manifest)
         engine.view_shards("entries", store, (s.entries for s in manifest.staged), schemas.ENTRIES)
-        engine.view_table("readings", _readings_table(readings))
+        engine.view_table("readings", _readings_table(readings, manifest))
+        engine.view_shards("all_texts", store, (shard.name for shard in all_texts), schemas.TEXTS)
+        rows = [{"source": source, "text_hash": text_hash} for source, text_hash in misread]
+        engine.view_table("misread", pa.Table.from_pylist(rows, _MISREAD))
         engine.view_table("removed", pa.table({"source": pa.array(removed, pa.string())}))
-        engine.run("ingest/keys")
+        give_keys(engine)
         engine.run("ingest/merge")
         with replacing(corpus.derived(catalogue)) as folder:
             folder.mkdir()
@@ -49,7 +63,6 @@ def update_catalogue(
                 engine.save(table, folder / f"{table}.parquet")
         merged = _account(engine, readings)
         totals = engine.run("ingest/totals").fetchall()[0]
-        all_texts = manifest.texts + [staged.texts for staged in manifest.staged]
         texts = _tidy_texts(engine, store, all_texts, shard_chars)
 
     manifest.files |= {reading.source: reading.entry for reading in readings}
@@ -61,16 +74,22 @@ def update_catalogue(
     return merged
 
 
-def _readings_table(readings: Collection[Reading]) -> pa.Table:
-    rows = [
-        {
-            "reading": reading.id,
-            "source": reading.source,
-            "content": reading.entry.content,
-            "trust_ids": "id_column" in reading.entry.options,
-        }
-        for reading in readings
-    ]
+def _readings_table(readings: Collection[Reading], manifest: Manifest) -> pa.Table:
+    rows = []
+    for reading in readings:
+        now, last = reading.entry, manifest.files.get(reading.source, reading.entry)
+        rows.append(
+            {
+                "reading": reading.id,
+                "source": reading.source,
+                "content": now.content,
+                "last_content": last.content,
+                "trust_ids": "id_column" in now.options,
+                "keeps_keys": all(now.options.get(o) == last.options.get(o) for o in _KEY_OPTIONS),
+                "is_read_anew": now.reader_version != last.reader_version
+                and now.options == last.options,
+            }
+        )
     return pa.Table.from_pylist(rows, _READINGS)
 
 
@@ -88,6 +107,7 @@ def _account(engine: Engine, readings: Collection[Reading]) -> Merged:
         merged.outcomes[kind] += count
         if kind == "skipped":
             entries[reading].skipped[reason] = count
+            merged.outcomes["empty"] += count * (reason == "empty")
         else:
             entries[reading].rejected = count
     return merged

@@ -45,7 +45,7 @@ def ingest_shard(batch: ItemBatch, store: ShardStore) -> tuple[StagedShard, dict
     errors: dict[str, SourceError] = {}
     for reading, number, item in batch.items:
         try:
-            for offset, parsed in enumerate(_expand(item)):
+            for offset, parsed in enumerate(expand(item)):
                 entry = _entry(parsed) | {"reading": reading, "ordinal": number << 24 | offset}
                 entries.append(entry)
                 if isinstance(parsed, Record):
@@ -63,7 +63,7 @@ def ingest_shard(batch: ItemBatch, store: ShardStore) -> tuple[StagedShard, dict
     return staged, errors
 
 
-def _expand(item: Item) -> Iterator[Parsed]:
+def expand(item: Item) -> Iterator[Parsed]:
     if isinstance(item, Deferred):
         yield from item.parse()
     else:

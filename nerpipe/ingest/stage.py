@@ -3,19 +3,21 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 
 from nerpipe.cluster import Job, Workers
 from nerpipe.errors import DamagedSourceError, SourceError
 from nerpipe.ingest.catalogue import update_catalogue
 from nerpipe.ingest.changes import Reading
-from nerpipe.ingest.shard import ItemBatch, ingest_shard
+from nerpipe.ingest.shard import ItemBatch, expand, ingest_shard
 from nerpipe.progress import progress_bar
 from nerpipe.sources.reading import read_file
-from nerpipe.sources.records import Item, ReadOptions
+from nerpipe.sources.records import Item, ReadOptions, Record
 from nerpipe.storage.corpus import Checkpoints, Corpus
 from nerpipe.storage.history import RunRecord
 from nerpipe.storage.manifest import Manifest, StagedShard
+from nerpipe.text.forms import stable_hash
 
 log = logging.getLogger(__name__)
 # Parsing this many shards takes about as long as starting a cluster.
@@ -58,15 +60,32 @@ class Ingest:
             self.corpus.save_manifest(self.manifest)
             return
         merged = update_catalogue(
-            self.corpus, self.manifest, readings=sound, shard_chars=self.shard_chars
+            self.corpus,
+            self.manifest,
+            readings=sound,
+            misread=self._misread(sound),
+            shard_chars=self.shard_chars,
         )
-        record.files_read, record.records_read = len(sound), merged.outcomes.total()
-        for outcome_name, count in merged.outcomes.items():
-            setattr(record, outcome_name, count)
+        record.files_read = len(sound)
+        record.take_outcomes(merged.outcomes)
         for notice in merged.notices[:_MOST_NOTICES]:
             log.warning(notice)
         if len(merged.notices) > _MOST_NOTICES:
             log.warning("And %d more warnings.", len(merged.notices) - _MOST_NOTICES)
+
+    def _misread(self, readings: list[Reading]) -> Iterator[tuple[str, int]]:
+        """Where a file and its options have both changed, the texts that the old options give now.
+
+        Those stored texts are of records that the file still holds. Any others have left it, and stay.
+        """
+        for reading in readings:
+            now, last = reading.entry, self.manifest.files.get(reading.source, reading.entry)
+            if now.options != last.options and now.content != last.content:
+                with suppress(SourceError):
+                    for item in read_file(reading.source, ReadOptions(**last.options)):
+                        for parsed in expand(item):
+                            if isinstance(parsed, Record):
+                                yield reading.source, stable_hash(parsed.text)
 
     def _is_sound(self, reading: Reading, record: RunRecord) -> bool:
         if reading.file_changed():

@@ -81,11 +81,7 @@ class Run:
 
         Ingest(self.corpus, manifest, readings, self.config.shard_chars).run(self.workers, record)
         if record.files_read:
-            log.info(
-                "Read {records_read:,} records from {files_read:,} file(s): {kept:,} kept, "
-                "{duplicate:,} duplicate, {superseded:,} superseded, {skipped:,} skipped, "
-                "{rejected:,} rejected.".format(**record.counts())
-            )
+            log.info(record.describe_reading())
         if record.rejected:
             log.warning('To see why records were rejected: nerpipe sql "FROM rejects"')
 

@@ -1,5 +1,6 @@
 """What each run did. The fields are the columns of the `runs` table."""
 
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Literal, Self
 
@@ -29,10 +30,42 @@ class RunRecord(Struct, kw_only=True):
     documents_extracted: int = 0
     words_extracted: int = 0
     mentions_found: int = 0
+    unchanged: int = 0
+    """Of `duplicate`."""
+    empty: int = 0
+    """Of `skipped`."""
+    replaced: int = 0
+    """Stored documents, and so none of `records_read`."""
     errors: list[str] = field(default_factory=list)
 
     def finished(self) -> Self:
         return replace(self, status="failed" if self.errors else "complete", finished_at=now())
+
+    def take_outcomes(self, outcomes: Mapping[str, int]) -> None:
+        for name, count in outcomes.items():
+            setattr(self, name, count)
+        self.duplicate += self.unchanged
+        self.records_read = (
+            self.kept + self.duplicate + self.superseded + self.skipped + self.rejected
+        )
+
+    def describe_reading(self) -> str:
+        outcomes = {
+            "new": self.kept,
+            "unchanged": self.unchanged,
+            "superseded": self.superseded,
+            "duplicate": self.duplicate - self.unchanged,
+            "empty": self.empty,
+            "rejected": self.rejected,
+        }
+        if others := self.skipped - self.empty:
+            outcomes["skipped as no articles"] = others
+        listed = ", ".join(f"{count:,} {name}" for name, count in outcomes.items())
+        edits = f" {self.replaced:,} superseded document(s) gave way to newer versions."
+        return (
+            f"Read {self.records_read:,} records from {self.files_read:,} file(s): {listed}."
+            + edits * bool(self.replaced)
+        )
 
     def counts(self) -> dict[str, int]:
         names = self.__struct_fields__

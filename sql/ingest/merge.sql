@@ -1,26 +1,38 @@
 -- Merge `new_records` into the stored catalogue, less the `removed` sources, and decide which
 -- records are documents. Nothing here depends on the order in which files were read.
 --
--- Reads: new_records, entries, readings, removed, stored_records, stored_rejects, stored_titles.
+-- Reads: new_records, edited, misread, entries, readings, removed, stored_records, stored_rejects,
+--   stored_titles.
 -- Leaves: records, outcomes, rejects, titles.
+
+-- So that "day9" comes before "day10".
+CREATE TEMP MACRO in_number_order(path) AS
+regexp_replace(regexp_replace(path, '\d+', '000000000000\0', 'g'), '0*(\d{12})', '\1', 'g');
 
 CREATE TEMP TABLE records AS
 WITH candidates AS (
     -- A file that was overwritten keeps its earlier records, except those that it holds again.
-    SELECT old.* EXCLUDE (doc_id, status, filename), false AS is_new
+    SELECT
+        old.* EXCLUDE (doc_id, status, filename, key),
+        if(edited.source IS NULL, old.key, 'edited:' || successor.key) AS key,
+        false AS is_new
     FROM stored_records AS old
     ANTI JOIN removed USING (source)
     ANTI JOIN readings USING (source, content)  -- The same bytes, read with other options.
     ANTI JOIN new_records AS same_key USING (source, key)
     ANTI JOIN new_records AS same_text USING (source, text_hash)
-    -- A file that is one nameless document was edited.
-    ANTI JOIN (FROM new_records WHERE position = '') AS edited
-        ON edited.source = old.source AND edited.member = old.member
-        AND old.position = '' AND old.key LIKE 'text:%'
+    -- Of an edited file only the last earlier text is kept.
+    ANTI JOIN new_records AS again
+        ON old.key LIKE 'edited:%' AND again.source = old.source AND again.member = old.member
+        AND old.key <> 'edited:' || again.key
+    ANTI JOIN misread USING (source, text_hash)
+    LEFT JOIN edited ON edited.source = old.source AND edited.member = old.member AND edited.text_hash = old.text_hash
+    LEFT JOIN (FROM new_records WHERE position = '') AS successor
+        ON successor.source = edited.source AND successor.member = edited.member
     UNION ALL BY NAME
     SELECT *, true AS is_new FROM new_records
 ),
--- Of the versions of one document the newest wins; then the later file name, as feeds are dated.
+-- Of the versions of one document the newest wins; then the later path, as feeds are dated.
 versions AS (
     SELECT
         *,
@@ -28,10 +40,11 @@ versions AS (
         first_value(text_hash) OVER newest_first AS newest_text
     FROM candidates
     WINDOW newest_first AS (
-        PARTITION BY key
+        PARTITION BY replace(key, 'edited:text:', 'text:')
         ORDER BY
+            key LIKE 'edited:%',
             coalesce(revised, published::TIMESTAMP) DESC NULLS LAST,
-            parse_filename(source) DESC, member DESC, text_hash,
+            in_number_order(source) DESC, in_number_order(member) DESC, text_hash,
             title, url, meta, id, source, ordinal
     )
 ),
@@ -56,13 +69,27 @@ SELECT
     is_new
 FROM copies;
 
--- For the run's counts, a document that the corpus already had is a duplicate.
+-- For the run's counts. A text that the corpus had is unchanged if it came from the same file.
 CREATE TEMP TABLE outcomes AS
-SELECT if(new.status = 'kept' AND old.text_hash IS NOT NULL, 'duplicate', new.status) AS outcome, count(*) AS n
+SELECT
+    CASE
+        WHEN new.status = 'superseded' THEN 'superseded'
+        WHEN new.status = 'kept' AND document.text_hash IS NULL THEN 'kept'
+        WHEN own.text_hash IS NOT NULL THEN 'unchanged'
+        ELSE 'duplicate'
+    END AS outcome,
+    count(*) AS n
 FROM records AS new
-LEFT JOIN (FROM stored_records WHERE status = 'kept') AS old ON old.text_hash = new.text_hash
+LEFT JOIN (FROM stored_records WHERE status = 'kept') AS document ON document.text_hash = new.text_hash
+LEFT JOIN (FROM stored_records WHERE status = 'kept') AS own
+    ON own.source = new.source AND own.text_hash = new.text_hash AND own.key = new.key
 WHERE is_new
-GROUP BY ALL;
+GROUP BY ALL
+UNION ALL
+SELECT 'replaced', count(*)
+FROM (FROM stored_records WHERE status = 'kept')
+ANTI JOIN removed USING (source)
+ANTI JOIN (FROM records WHERE status = 'kept') USING (text_hash);
 
 ALTER TABLE records DROP COLUMN is_new;
 

@@ -17,7 +17,10 @@ CREATE TABLE runs (
     documents_extracted BIGINT NOT NULL,
     words_extracted BIGINT NOT NULL,
     mentions_found BIGINT NOT NULL,
-    errors VARCHAR[] NOT NULL
+    errors VARCHAR[] NOT NULL,
+    unchanged BIGINT NOT NULL,
+    empty BIGINT NOT NULL,
+    replaced BIGINT NOT NULL
 );
 COMMENT ON TABLE runs IS 'What ran, up to the last time that the database changed.';
 COMMENT ON COLUMN runs.corpus IS 'The corpus''s name.';
@@ -39,6 +42,9 @@ COMMENT ON COLUMN runs.documents_extracted IS 'Documents that it ran the model o
 COMMENT ON COLUMN runs.words_extracted IS 'Words in those documents.';
 COMMENT ON COLUMN runs.mentions_found IS 'Mentions in those documents.';
 COMMENT ON COLUMN runs.errors IS 'A message for each file or shard that failed.';
+COMMENT ON COLUMN runs.unchanged IS 'Those of duplicate that are a document as their own file already gave it.';
+COMMENT ON COLUMN runs.empty IS 'Those of skipped that have no text.';
+COMMENT ON COLUMN runs.replaced IS 'Stored documents whose text gave way to a newer version.';
 
 CREATE TABLE rejects (
     corpus VARCHAR NOT NULL,

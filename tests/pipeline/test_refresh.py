@@ -164,13 +164,13 @@ def test_nightly_runs_leave_few_shards_and_no_dead_ones(project):
 
 
 def test_an_edit_that_keeps_size_and_time_is_noticed(project):
-    source = project.write("note.txt", "Invented wind.")
+    source = project.write("note.txt", "This invented note is all about the wind.")
     project.run(source)
     written = source.stat()
-    source.write_text("Invented grid.")
+    source.write_text("This invented note is all about the grid.")
     os.utime(source, ns=(written.st_atime_ns, written.st_mtime_ns))
     project.refresh()
-    assert project.texts() == ["Invented grid."]
+    assert project.texts() == ["This invented note is all about the grid."]
 
 
 def test_a_file_that_changes_while_it_is_read_stays_pending(project, monkeypatch):

@@ -1,7 +1,7 @@
 """Which column holds the text, the title, the date, the id and the URL."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Literal
 
@@ -35,6 +35,7 @@ _USUAL_NAMES: dict[Role, str] = {
         lastmodified
     """,
 }
+_OUTLET = "outlet sourcename publication publisher newspaper sitename site source"
 _MAX_LISTED = 40
 
 
@@ -74,6 +75,11 @@ def named_columns(options: ReadOptions) -> dict[Role, str]:
 def full_text_columns(names: Iterable[str]) -> list[str]:
     """The columns whose names promise a whole article, and not just a summary."""
     return [name for name in names if _key(name) in _FULL_TEXT.split()]
+
+
+def outlet_in(meta: Mapping[str, str]) -> str | None:
+    by_key = {_key(name): value for name, value in meta.items()}
+    return next((by_key[key] for key in _OUTLET.split() if key in by_key), None)
 
 
 def missing_column(
