@@ -6,6 +6,7 @@ Run `benchmarks/install-peers` first, and nothing else meanwhile.
 import argparse
 import json
 import os
+import random
 import subprocess
 import tempfile
 from functools import cached_property
@@ -25,7 +26,7 @@ from benchmarks.costs import (
     stored_words,
 )
 
-PARTS = ("corpus", "workers", "wikipedia", "start", "scale", "shapes", "transformer")
+PARTS = ("corpus", "layers", "workers", "wikipedia", "start", "scale", "shapes", "transformer")
 # The peers read every nth article, unless --full is given.
 _PEERS = {"spacy": ("spaCy, entities only", 8), "jate": ("JATE", 80)}
 
@@ -44,7 +45,8 @@ class Speed:
 
     def corpus(self) -> None:
         cost, words = self.whole
-        for peer, (name, step) in _PEERS.items():
+        for peer in self.options.peer or _PEERS:
+            name, step = _PEERS[peer]
             texts = [article["text"] for article in self.articles]
             file = self.work / f"{peer}.jsonl"
             read = write_texts(file, texts if self.options.full else texts[::step])
@@ -56,6 +58,17 @@ class Speed:
             ratio = words / cost.seconds / (read / seconds)
             result = f"{read:,} words, {read / seconds:,.0f} a second: nerpipe is {ratio:.1f}x"
             print(f"| {name} | {seconds:.1f} | | | {result} | |", flush=True)
+
+    def layers(self) -> None:
+        self._run("concepts-alone", self.data / NEWS, "--names", "none")
+        self.whole  # noqa: B018 (it makes the workspace)
+        # Phrases of three of the corpus's own words, which all get past their first word.
+        words = sorted({w for a in self.articles[:2000] for w in a["text"].split() if w.isalpha()})
+        chance, file = random.Random(0), self.work / "phrases.txt"
+        for count in (10, 1_000_000):
+            file.write_text("\n".join(" ".join(chance.sample(words, 3)) for _ in range(count)))
+            cost = measure(self.work / "allsides", "phrases", file, "--clear", "--corpus", "news")
+            report(f"{count:,} phrases", cost, "read, found in every document and published")
 
     def workers(self) -> None:
         two = self.whole[0]
@@ -129,6 +142,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder that docs/data.md lays out")
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
     parser.add_argument("--peers", type=Path, default=Path("build/peers"), metavar="DIR")
+    parser.add_argument("--peer", action="append", choices=[*_PEERS], help="default: all")
     parser.add_argument("--full", action="store_true", help="give the peers every article")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="a new folder for the workspaces")
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu", help="for transformer")
