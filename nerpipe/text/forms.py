@@ -5,7 +5,7 @@ import unicodedata
 
 import xxhash
 
-from nerpipe.text.words import INVISIBLE, LETTER
+from nerpipe.text.words import INVISIBLE, LETTER, MARKS
 
 _LONGEST_ACRONYM = 6
 _PLAIN = str.maketrans(
@@ -15,6 +15,8 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("“”", '"')
     | dict.fromkeys("‐‑‒–−", "-")
 )
+# Normalising sorts a run of combining marks in quadratic time. Unicode's remedy is a joiner after 30.
+_LONG_RUN, _JOINER = re.compile(rf"([{MARKS}]{{30}})(?=[{MARKS}])"), "\u034f"
 _CHUNK = re.compile(rf"(?:{LETTER}|[.&])+")
 
 
@@ -45,7 +47,8 @@ def stable_hash(text: str) -> int:
 def plain_form(surface: str) -> str:
     """One spelling of accents, spaces, quotes and dashes, with case as it is."""
     if not surface.isascii():
-        surface = unicodedata.normalize("NFKC", surface.translate(_PLAIN))
+        surface = _LONG_RUN.sub(rf"\1{_JOINER}", surface.translate(_PLAIN))
+        surface = unicodedata.normalize("NFKC", surface)
     return " ".join(surface.split())
 
 

@@ -27,9 +27,9 @@ def _of_category(prefix: str) -> str:
 
 
 # `re` is five times as fast as `regex` here, but its \w leaves out combining marks.
-_MARKS = _of_category("M")
+MARKS = _of_category("M")
 INVISIBLE = _of_category("Cf")
-LETTER = rf"[\w{_MARKS}]"
+LETTER = rf"[\w{MARKS}]"
 UNSPACED_SCRIPTS = r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]"
 """A character of Thai, Lao, Burmese, Khmer, Japanese or Chinese, which put no space between words."""
 _CLITIC = rf"(?i:s|re|ve|ll|d|m)(?!{LETTER})"
@@ -41,11 +41,11 @@ _KINDS_OF_TOKEN = [
     rf"(?:{_ABBREVIATIONS})\.(?!{LETTER})",
     rf"\d++(?:[.,:]\d++)++{LETTER}*+",
     rf"(?i:(?:{_BEFORE_NOT})(?=n['’]t\b))",
-    rf"(?<=[\w{_MARKS}.)])['’]{_CLITIC}",
+    rf"(?<=[\w{MARKS}.)])['’]{_CLITIC}",
     rf"(?:[cdjlmnst]|(?:jus|lors|puis)?qu)['’](?=(?i:[{_VOWELS}]))|[CDJLNS]['’](?=[{_VOWELS}])",
     rf"(?:(?i:{_PREFIXES})-(?=[a-z]))?{LETTER}++(?:{_JOINER}{LETTER}++)*+",
     r"\.{2,}|-{2,}",
-    rf"[^\x00-\x1f\x7f-\x9f{INVISIBLE}][{_MARKS}]*+",
+    rf"[^\x00-\x1f\x7f-\x9f{INVISIBLE}][{MARKS}]*+",
 ]
 _TOKEN = re.compile(rf"((?=\S)(?:{'|'.join(_KINDS_OF_TOKEN)}))")
 
