@@ -16,6 +16,8 @@ from nerpipe.text.words import tokenize
 _LEAST_USES, _LEAST_AGREEMENT = 2, 0.6
 # A word is a plain one, such as "National", if this share of its uses is in lower case.
 _PLAIN_SHARE = 0.15
+# One word must be a name by itself in this share of its uses. "United" sometimes is, but seldom.
+_LEAST_SHARE_ALONE = 0.25
 _WORD = re.compile(r"\w+")
 
 
@@ -31,6 +33,7 @@ class InnerNames:
         for name, counts in labels.items():
             ((label, count),) = counts.most_common(1)
             is_sure = count >= max(_LEAST_USES, _LEAST_AGREEMENT * counts.total())
+            is_sure &= count >= _LEAST_SHARE_ALONE * self.uses[name]
             if is_sure and self._may_be_inner(name, label):
                 self.known[name] = label
         self._found: dict[tuple[str, str], list[Span]] = {}
@@ -65,6 +68,8 @@ class InnerNames:
             before = tokens.forms[first - 1] if first else ""
             ends_a_compound = last == n_tokens - 1 and before[:1].isupper()
             if inner_label == label and ends_a_compound:
+                continue
+            if first == last and tokens.forms[last + 1 : last + 2] == ["of"]:  # Nor is "Gulf" one.
                 continue
             if before != "The" or last < n_tokens - 1:
                 found.append((first, last))

@@ -111,6 +111,17 @@ def test_names_nest_but_a_first_name_is_no_second_person(model):
     }
 
 
+def test_a_mere_part_of_a_name_is_no_name(model):
+    assert typed(
+        model, "Ships of the United States and the United Nations left the Gulf of Mexico."
+    ) == {
+        "United States": "place",
+        "United Nations": "organisation",
+        "Gulf of Mexico": "place",
+        "Mexico": "place",
+    }
+
+
 @pytest.mark.parametrize("recase", [str, str.title, str.upper])
 def test_names_in_headlines(model, recase):
     expected = {"Angela Merkel": "person", "Kenya": "place", "Microsoft": "organisation"}
