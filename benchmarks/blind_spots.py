@@ -64,7 +64,7 @@ class Run:
 
     def searches(self) -> None:
         query = "SELECT surface FROM mentions WHERE in_names GROUP BY ALL ORDER BY count(*) DESC, 1"
-        names = [name for (name,) in self.database.sql(query).fetchmany(_FREQUENT_NAMES)]
+        names = [name for (name,) in self.database.execute(query).fetchmany(_FREQUENT_NAMES)]
         places = {name: self._search(name) for name in [*_EXAMPLES, *names]}
         shares = {name: self._share_found(where) for name, where in places.items()}
         overall = self._share_found([place for name in names for place in places[name]])

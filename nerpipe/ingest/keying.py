@@ -17,7 +17,8 @@ _EDITED = pa.schema([("source", "string"), ("member", "string"), ("text_hash", "
 def give_keys(engine: Engine) -> None:
     """Leaves the table `new_records`, and the view `edited`: the stored texts that those supersede."""
     engine.run("ingest/keys")
-    settled, edited = [], []
+    settled: list[dict[str, Any]] = []
+    edited: list[dict[str, Any]] = []
     for id, rows in groupby(_rows(engine, "ingest/shared_ids"), itemgetter("id")):
         versions = (Version(**{k: v for k, v in row.items() if k != "id"}) for row in rows)
         settled += [

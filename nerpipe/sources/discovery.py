@@ -21,7 +21,7 @@ _WORKSPACE_OWN = re.compile(
 
 
 class NoFilesError(SourceError):
-    """The place is there, and has no such file now. That is how a rotated source looks."""
+    """A named file is gone, or a folder has none. That is how a rotated source looks."""
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,8 @@ def _list_local(source: str) -> _Listing:
     is_root_parent = "/" not in pattern or WILDCARD.search(pattern.partition("/")[0])
     if not WILDCARD.search(pattern) or not is_root_parent:
         where = "" if os.path.isabs(source) else f" in {os.getcwd()}"
-        error = NoFilesError if is_root_parent and file_types.is_readable(path) else SourceError
+        is_one_file = file_types.is_readable(path) and not WILDCARD.search(pattern)
+        error = NoFilesError if is_one_file else SourceError
         raise error(f"{source}: there is no such file or folder{where}. Check the path.")
     paths: list[str] = []
     for match in glob.glob(os.path.join(glob.escape(root), pattern), recursive=True):

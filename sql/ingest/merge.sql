@@ -3,7 +3,7 @@
 --
 -- Reads: new_records, edited, misread, entries, readings, removed, stored_records, stored_rejects,
 --   stored_titles.
--- Leaves: records, outcomes, rejects, titles.
+-- Leaves: records, outcomes, rejects, titles, and the macro in_number_order.
 
 -- So that "day9" comes before "day10".
 CREATE TEMP MACRO in_number_order(path) AS

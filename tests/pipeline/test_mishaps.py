@@ -110,7 +110,7 @@ def test_one_bad_entry_fails_the_run_and_the_rest_is_read(project, monkeypatch, 
     assert project.refresh()["status"] == "complete"
 
 
-@pytest.mark.parametrize("source", ["feeds", "feeds/*.jsonl", "feeds/a.jsonl"])
+@pytest.mark.parametrize("source", ["feeds", "feeds/*.jsonl"])
 def test_a_rotated_file_is_no_error_and_a_lost_folder_is(project, source):
     file = story(project, "feeds/a.jsonl")
     project.run(project.sources / source)
