@@ -113,7 +113,7 @@ def test_names_nest_but_a_first_name_is_no_second_person(model):
 
 def test_a_mere_part_of_a_name_is_no_name(model):
     assert typed(
-        model, "Ships of the United States and the United Nations left the Gulf of Mexico."
+        model, "Officials in the United States told the United Nations about the Gulf of Mexico."
     ) == {
         "United States": "place",
         "United Nations": "organisation",
