@@ -26,7 +26,7 @@ from benchmarks.costs import (
     stored_words,
 )
 
-PARTS = ("corpus", "layers", "workers", "wikipedia", "start", "scale", "shapes", "transformer")
+PARTS = ("corpus", "phrases", "workers", "wikipedia", "start", "scale", "shapes", "transformer")
 # The peers read every nth article, unless --full is given.
 _PEERS = {"spacy": ("spaCy, entities only", 8), "jate": ("JATE", 80)}
 
@@ -59,8 +59,7 @@ class Speed:
             result = f"{read:,} words, {read / seconds:,.0f} a second: nerpipe is {ratio:.1f}x"
             print(f"| {name} | {seconds:.1f} | | | {result} | |", flush=True)
 
-    def layers(self) -> None:
-        self._run("concepts-alone", self.data / NEWS, "--names", "none")
+    def phrases(self) -> None:
         self.whole  # noqa: B018 (it makes the workspace)
         # Phrases of three of the corpus's own words, which all get past their first word.
         words = sorted({w for a in self.articles[:2000] for w in a["text"].split() if w.isalpha()})
