@@ -10,6 +10,7 @@ import duckdb
 import pyarrow as pa
 
 from nerpipe.cluster import usable_cores
+from nerpipe.database.interrupts import interruptible
 from nerpipe.database.scripts import read_script
 from nerpipe.errors import NerpipeError
 from nerpipe.storage import schemas
@@ -122,11 +123,9 @@ def open_engine(scratch: Path) -> Iterator[Engine]:
             "preserve_insertion_order": False,
         }
         try:
-            with duckdb.connect(config=dict(config)) as connection:
+            with duckdb.connect(config=dict(config)) as connection, interruptible(connection):
                 connection.execute("SET enable_progress_bar = false")
                 yield Engine(connection)
-        except duckdb.InterruptException as error:
-            raise KeyboardInterrupt from error
         except (
             duckdb.OperationalError,
             duckdb.FatalException,

@@ -6,6 +6,7 @@ from typing import Any
 
 import duckdb
 
+from nerpipe.database.interrupts import interruptible
 from nerpipe.database.scripts import read_script
 from nerpipe.errors import NerpipeError
 from nerpipe.storage.workspace import Workspace
@@ -34,13 +35,8 @@ def reading(workspace: Workspace) -> Iterator[duckdb.DuckDBPyConnection]:
         ) from error
     with connection:
         try:
-            yield connection
-        except RuntimeError as error:  # DuckDB turns Ctrl-C into this.
-            if "interrupted" in str(error):
-                raise KeyboardInterrupt from error
-            raise
-        except duckdb.InterruptException as error:
-            raise KeyboardInterrupt from error
+            with interruptible(connection):
+                yield connection
         except duckdb.Error as error:
             raise NerpipeError(str(error).removeprefix("Invalid Input Error: ")) from error
 

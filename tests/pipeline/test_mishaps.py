@@ -171,7 +171,10 @@ def test_an_interrupted_query_says_so(project):
         while not mark.exists() and process.poll() is None:
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)
-        assert process.communicate(timeout=PATIENCE)[1].startswith("Interrupted")
+        try:
+            assert process.communicate(timeout=PATIENCE)[1].startswith("Interrupted")
+        finally:
+            process.kill()
 
 
 def test_peeks_at_a_small_bomb_do_not_raise_its_limit(project, monkeypatch):
