@@ -13,5 +13,9 @@ class DamagedSourceError(SourceError):
     """A file is cut off or corrupt part-way. What was read before that point is sound."""
 
 
+class UnreadableDocumentError(SourceError):
+    """A file that is one document can't be read. In an archive it is rejected, and the rest goes on."""
+
+
 class IncompleteRunError(NerpipeError):
     """Some files or shards failed. The rest of the run's work is stored."""

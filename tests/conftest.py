@@ -76,3 +76,16 @@ def cli(capsys):
         return SimpleNamespace(out=out, err=err)
 
     return run
+
+
+@pytest.fixture
+def site(monkeypatch, tmp_path):
+    """A web server on loopback. Pauses between tries are short, and no proxy is set."""
+    from tests.sources.web_server import serving
+
+    monkeypatch.setattr("nerpipe.files.http.PAUSES", (0.01, 0.02))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    for name in ("http_proxy", "HTTP_PROXY", "no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    with serving() as served:
+        yield served

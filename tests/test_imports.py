@@ -71,7 +71,7 @@ def test_no_package_imports_one_that_imports_it():
         package = file.removeprefix("nerpipe/").removesuffix(".py").partition("/")[0]
         needs[package] |= {name.split(".")[1] for name in names if name.startswith("nerpipe.")}
         needs[package].discard(package)
-    assert needs["files"] == {"errors"}
+    assert needs["files"] == {"errors", "progress"}
     TopologicalSorter(needs).prepare()  # It raises an error that lists the cycle.
 
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable
 from contextlib import ExitStack
-from dataclasses import fields
 from functools import partial
 from typing import Any
 
 from nerpipe.api.arguments import Location, Locations, as_list, given, open_workspace
 from nerpipe.api.runner import DIRECTLY, Runner
 from nerpipe.errors import NerpipeError
-from nerpipe.sources.records import ReadOptions
+from nerpipe.sources.records import OPTION_NAMES
 
 _STAGES = {"run": ("ingest", "extract", "publish"), "ingest": ("ingest",), "extract": ("extract",)}
 
@@ -151,7 +150,7 @@ def _run_stages(
     from nerpipe.runs.run import start_run
 
     settings = given(**options)
-    names = [field.name for field in fields(ReadOptions) if field.name in settings]
+    names = [name for name in OPTION_NAMES if name in settings]
     reading = {name: settings.pop(name) for name in names}
     request = Request(sources=as_list(sources), options=reading, settings=settings)
     start = partial(start_run, open_workspace(workspace), corpus, request, command=command)

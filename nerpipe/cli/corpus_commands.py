@@ -1,13 +1,12 @@
 """Commands that change a corpus: run, its three stages, titles and remove."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import fields
 from typing import Any
 
 from nerpipe import api
 from nerpipe.cli.commands import Commands, given, whole_number
 from nerpipe.database.scripts import read_script
-from nerpipe.sources.records import ReadOptions
+from nerpipe.sources.records import OPTION_NAMES, ReadOptions
 
 _SETTINGS = (
     "model",
@@ -127,7 +126,7 @@ def _extract(options: Namespace) -> None:
 
 
 def _options(options: Namespace) -> dict[str, Any]:
-    return given(options, "workspace", *_SETTINGS, *(field.name for field in fields(ReadOptions)))
+    return given(options, "workspace", *_SETTINGS, *OPTION_NAMES)
 
 
 def _publish(options: Namespace) -> None:

@@ -1,1 +1,1 @@
-"""Local files and URLs. This package is below all the others, and imports only the errors."""
+"""Local files and URLs. This package is below all the others, and imports no stage."""

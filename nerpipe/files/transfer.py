@@ -8,9 +8,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import fsspec
+from filelock import FileLock
 
 from nerpipe.files.atomic import delete, replacing
-from nerpipe.files.urls import is_url, remote_errors
+from nerpipe.files.downloads import Download
+from nerpipe.files.urls import is_url, is_web, remote_errors
 
 
 def cache_folder() -> Path:
@@ -74,8 +76,24 @@ def delete_folder(location: str) -> None:
             filesystem.rm_file(file)
 
 
+@contextmanager
+def downloaded(url: str) -> Iterator[Path]:
+    """A web URL's bytes, deleted on leaving. A broken transfer stays in the cache, to be resumed."""
+    transfer = Download(url, cache_folder() / "downloads")
+    with FileLock(transfer.folder.with_suffix(".lock")):
+        transfer.fetch()
+        try:
+            yield transfer.file
+        finally:
+            delete(transfer.folder)
+
+
 def download(url: str, file: Path) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
+    if is_web(url):
+        with downloaded(url) as copy:
+            shutil.move(copy, file)
+        return
     with remote_errors(url):
         filesystem, path = fsspec.url_to_fs(url)
         filesystem.invalidate_cache()

@@ -14,6 +14,10 @@ def is_url(location: str) -> bool:
     return _URL.match(location) is not None
 
 
+def is_web(location: str) -> bool:
+    return location.lower().startswith(("http://", "https://"))
+
+
 def absolute(location: str) -> str:
     location = location.removeprefix("file://")
     return location if is_url(location) else os.path.abspath(os.path.expanduser(location))

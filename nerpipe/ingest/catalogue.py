@@ -10,6 +10,7 @@ from nerpipe.database.engine import Engine, open_engine
 from nerpipe.files.atomic import replacing
 from nerpipe.ingest.changes import Reading
 from nerpipe.ingest.keying import give_keys
+from nerpipe.sources.records import OPTION_NAMES
 from nerpipe.storage import schemas
 from nerpipe.storage.compaction import compact
 from nerpipe.storage.corpus import Corpus
@@ -87,7 +88,7 @@ def _readings_table(readings: Collection[Reading], manifest: Manifest) -> pa.Tab
                 "trust_ids": "id_column" in now.options,
                 "keeps_keys": all(now.options.get(o) == last.options.get(o) for o in _KEY_OPTIONS),
                 "is_read_anew": now.reader_version != last.reader_version
-                and now.options == last.options,
+                and all(now.options.get(o) == last.options.get(o) for o in OPTION_NAMES),
             }
         )
     return pa.Table.from_pylist(rows, _READINGS)
@@ -102,7 +103,7 @@ def _account(engine: Engine, readings: Collection[Reading]) -> Merged:
         "WHERE kind IN ('skipped', 'rejected', 'notice') GROUP BY ALL ORDER BY ALL"
     ).fetchall():
         if kind == "notice":
-            merged.notices.append(reason)
+            merged.notices += [reason] * (reason not in merged.notices[-1:])
             continue
         merged.outcomes[kind] += count
         if kind == "skipped":
@@ -110,7 +111,22 @@ def _account(engine: Engine, readings: Collection[Reading]) -> Merged:
             merged.outcomes["empty"] += count * (reason == "empty")
         else:
             entries[reading].rejected = count
+    merged.notices[:0] = _notices_of_nothing(engine)
     return merged
+
+
+def _notices_of_nothing(engine: Engine) -> list[str]:
+    """Name each file that has only empty or rejected records."""
+    barren = engine.connection.sql(
+        "SELECT source, count(*) FROM entries JOIN readings USING (reading) "
+        "WHERE kind <> 'notice' GROUP BY ALL "
+        "HAVING bool_and(kind = 'rejected' OR reason IS NOT DISTINCT FROM 'empty') ORDER BY ALL"
+    ).fetchall()
+    return [
+        f"{source}: it gave no document, as its {count:,} record(s) are empty or rejected. "
+        "Check the file, --text-column and --encoding."
+        for source, count in barren
+    ]
 
 
 def _tidy_texts(

@@ -2,21 +2,28 @@
 
 import hashlib
 import os
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import fsspec
 import xxhash
 
 from nerpipe.errors import SourceError
-from nerpipe.files.urls import is_url, remote_errors
+from nerpipe.files.atomic import delete
+from nerpipe.files.downloads import Download
+from nerpipe.files.urls import is_url, is_web, remote_errors
 from nerpipe.sources.checks import printable
 from nerpipe.sources.discovery import NoFilesError, find_files
+from nerpipe.sources.file_types import depends_on_language, ending_of
+from nerpipe.sources.records import Item, ReadOptions
+from nerpipe.sources.web_sources import format_name
 from nerpipe.storage.config import CorpusConfig
 from nerpipe.storage.manifest import FileEntry, Manifest, fingerprint
 
 # Raise it when readers give other text for the same bytes; stored files are then read again.
-READER_VERSION = 1
+READER_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -25,15 +32,23 @@ class Reading:
 
     source: str
     entry: FileEntry
+    download: Download | None = None
 
     @property
     def id(self) -> str:
         entry = self.entry
-        return fingerprint(self.source, entry.stamp, entry.options, entry.reader_version)
+        return fingerprint(
+            self.source, entry.stamp, entry.content, entry.options, entry.reader_version
+        )
+
+    def items(self, options: dict[str, Any]) -> Iterator[Item]:
+        from nerpipe.sources.reading import read_file
+
+        return read_file(self.download or self.source, ReadOptions(**options))
 
     def file_changed(self) -> bool:
         try:
-            return _stamp(self.source) != self.entry.stamp
+            return not self.download and _stamp(self.source) != self.entry.stamp
         except SourceError:
             return True
 
@@ -41,7 +56,10 @@ class Reading:
 @dataclass
 class Changes:
     candidates: dict[str, dict[str, Any]] = field(default_factory=dict)
-    """Files that may need reading, with their options. Only their size and times were checked."""
+    """Files that may need reading, with their options. Only their size and times were checked.
+
+    Every web URL is among them, since only fetching it tells.
+    """
     unchanged: list[str] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)
     rotated: list[str] = field(default_factory=list)
@@ -67,7 +85,9 @@ def find_changes(config: CorpusConfig, manifest: Manifest) -> Changes:
         files |= {file: config.sources.get(file, options) for file in found.files}
         changes.ignored += found.ignored
     for file in sorted(set(files) - set(config.excluded)):
-        old = manifest.files.get(file)
+        if config.language != ReadOptions.language and depends_on_language(file):
+            files[file] = {"language": config.language} | files[file]
+        old = None if is_web(file) else manifest.files.get(file)
         if old and _read_as(old, files[file]) and not Reading(file, old).file_changed():
             changes.unchanged.append(file)
         else:
@@ -75,17 +95,46 @@ def find_changes(config: CorpusConfig, manifest: Manifest) -> Changes:
     return changes
 
 
-def plan_reading(file: str, options: dict[str, Any], manifest: Manifest) -> Reading | None:
+def plan_reading(
+    file: str, options: dict[str, Any], manifest: Manifest, downloads: Path
+) -> Reading | None:
     """None if the file was only touched or copied; the manifest then gets its new stamp."""
     check_storable_name(file)
-    stamp = _stamp(file)
-    content = stamp if is_url(file) else _content_hash(file)
     old = manifest.files.get(file)
-    if old and old.content == content and _read_as(old, options):
-        old.stamp = stamp
+    current = old if old and _read_as(old, options) else None
+    download, ending = Download(file, downloads) if is_web(file) else None, ""
+    if download:
+        if not download.fetch(unless_stamp=current.stamp if current else None):
+            return None
+        stamp, content = download.served().stamp, _content_hash(str(download.file))
+        ending = _served_ending(download, old)
+    else:
+        stamp = _stamp(file)
+        content = stamp if is_url(file) else _content_hash(file)
+    if current and current.content == content:
+        current.stamp = stamp
         return None
-    entry = FileEntry(stamp=stamp, content=content, options=options, reader_version=READER_VERSION)
-    return Reading(file, entry)
+    entry = FileEntry(
+        stamp=stamp, content=content, options=options, reader_version=READER_VERSION, ending=ending
+    )
+    return Reading(file, entry, download)
+
+
+def _served_ending(download: Download, old: FileEntry | None) -> str:
+    ending = ending_of(format_name(download.url, download.served()))
+    if ending == ".html" and old and old.ending not in ("", ending):
+        raise SourceError(
+            f"{download.url}: the server now sends a web page, such as a notice or a login form, in "
+            f"place of {old.ending} data. Open the address in a browser to see why."
+        )
+    return ending
+
+
+def drop_downloads(downloads: Path, *, keep: Iterable[str]) -> None:
+    """Delete all but those of the URLs to keep."""
+    kept = {Download(url, downloads).folder for url in keep if is_web(url)}
+    for folder in set(downloads.glob("*")) - kept:
+        delete(folder)
 
 
 def check_storable_name(location: str) -> None:

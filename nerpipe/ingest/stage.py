@@ -12,8 +12,7 @@ from nerpipe.ingest.catalogue import update_catalogue
 from nerpipe.ingest.changes import Reading
 from nerpipe.ingest.shard import ItemBatch, expand, ingest_shard
 from nerpipe.progress import progress_bar
-from nerpipe.sources.reading import read_file
-from nerpipe.sources.records import Item, ReadOptions, Record
+from nerpipe.sources.records import Item, Record
 from nerpipe.storage.corpus import Checkpoints, Corpus
 from nerpipe.storage.history import RunRecord
 from nerpipe.storage.manifest import Manifest, StagedShard
@@ -82,7 +81,7 @@ class Ingest:
             now, last = reading.entry, self.manifest.files.get(reading.source, reading.entry)
             if now.options != last.options and now.content != last.content:
                 with suppress(SourceError):
-                    for item in read_file(reading.source, ReadOptions(**last.options)):
+                    for item in reading.items(last.options):
                         for parsed in expand(item):
                             if isinstance(parsed, Record):
                                 yield reading.source, stable_hash(parsed.text)
@@ -135,7 +134,7 @@ class Ingest:
 
     def _items(self, reading: Reading) -> Iterator[Item]:
         try:
-            yield from read_file(reading.source, ReadOptions(**reading.entry.options))
+            yield from reading.items(reading.entry.options)
         except SourceError as error:
             self.errors[reading.id] = error
         except Exception as error:  # A file that trips its reader must not stop the other files.

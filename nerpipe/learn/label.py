@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import date
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +28,7 @@ from nerpipe.storage.corpus import Corpus
 from nerpipe.storage.manifest import new_name
 from nerpipe.storage.store import ShardStore
 from nerpipe.storage.workspace import Workspace
+from nerpipe.text.words import Indices
 
 log = logging.getLogger(__name__)
 # By the last digit of doc_id, so that a document stays in its part as the corpus grows.
@@ -39,7 +40,8 @@ class Labeller:
     language: str
     tagger: str
     stanza_dir: str | None
-    title_keys: Path
+    titles: str
+    """The name of the titles' hashes among the shards, where every worker can reach them."""
 
 
 def label(
@@ -68,15 +70,16 @@ def label(
     with ExitStack() as held:
         for corpus in chosen:
             held.enter_context(corpus.writing())
+            held.callback(corpus.clean_up)
         write = held.enter_context(writing_examples(out))
         engine = held.enter_context(open_engine(chosen[0].scratch))
         scratch = Path(held.enter_context(tempfile.TemporaryDirectory(dir=chosen[0].scratch)))
-        keys = _index_titles(engine, workspace, chosen, scratch / "titles.npy")
+        keys = _title_keys(engine, workspace, chosen)
         labeller = Labeller(
-            language=language, tagger=tagger, stanza_dir=stanza_dir, title_keys=keys
+            language=language, tagger=tagger, stanza_dir=stanza_dir, titles=f"probes/{new_name()}"
         )
-        jobs = [job for c in chosen for job in _jobs(engine, c, labeller, selection, scratch)]
-        if not jobs:
+        jobs = {corpus: list(_jobs(engine, corpus, labeller, selection)) for corpus in chosen}
+        if not any(jobs.values()):
             raise NerpipeError(
                 f"There are no documents to label in {', '.join(corpora)}"
                 + (
@@ -85,15 +88,19 @@ def label(
                     else ". Ingest some."
                 )
             )
-        with (
-            Workers(workers) as pool,
-            progress_bar("Labelling", unit="shards", total=len(jobs)) as bar,
-        ):
-            for job, outcome in pool.run(jobs, store=ShardStore(str(scratch)), few=2):
-                if isinstance(outcome, Exception):
-                    raise NerpipeError(f"{job.name}: {outcome}")
-                counts = {name: count + outcome[name] for name, count in counts.items()}
-                bar.update()
+        with progress_bar("Labelling", unit="shards", total=sum(map(len, jobs.values()))) as bar:
+            for corpus, its_jobs in jobs.items():
+                scheduler = workspace.corpora()[corpus.name].scheduler
+                store = corpus.store(corpus.manifest())
+                store.put(labeller.titles, keys.tobytes())
+                with Workers(workers, scheduler) as pool:
+                    for job, outcome in pool.run(its_jobs, store=store, few=2):
+                        if isinstance(outcome, Exception):
+                            raise NerpipeError(f"{job.name}: {outcome}")
+                        table, found = outcome
+                        pq.write_table(table, scratch / f"{new_name()}.parquet")
+                        counts = {name: count + found[name] for name, count in counts.items()}
+                        bar.update()
         engine.view_files("labelled", scratch.glob("*.parquet"))
         lines = engine.connection.execute("SELECT line FROM labelled ORDER BY doc, text_hash")
         while rows := lines.fetchmany(256):
@@ -106,8 +113,7 @@ def label(
     return counts
 
 
-def _index_titles(engine: Engine, workspace: Workspace, corpora: list[Corpus], file: Path) -> Path:
-    """Eight bytes a title, in a file that every worker maps."""
+def _title_keys(engine: Engine, workspace: Workspace, corpora: list[Corpus]) -> Indices:
     catalogues = [(corpus, corpus.manifest().catalogue) for corpus in corpora]
     unpublished = [corpus.derived(name) / "titles.parquet" for corpus, name in catalogues if name]
     with workspace.publishing():
@@ -117,44 +123,43 @@ def _index_titles(engine: Engine, workspace: Workspace, corpora: list[Corpus], f
         raise NerpipeError(
             f"{workspace.path} has no Wikipedia titles. Load some with `nerpipe titles FILE`."
         )
-    np.save(file, np.sort(keys))
-    return file
+    return np.sort(keys)
 
 
 def _jobs(
-    engine: Engine,
-    corpus: Corpus,
-    labeller: Labeller,
-    selection: dict[str, Any],
-    scratch: Path,
+    engine: Engine, corpus: Corpus, labeller: Labeller, selection: dict[str, Any]
 ) -> Iterator[Job]:
     manifest = corpus.manifest()
     store = corpus.store(manifest)
     engine.view_documents(corpus, manifest)
     for file, hashes, names in engine.run("documents_to_label", **selection).fetchall():
         shard, docs = f"texts/{file}", dict(zip(hashes, names, strict=True))
-        part = scratch / f"{new_name()}.parquet"
-        yield Job(
-            f"Shard {store.url(shard)}", partial(label_shard, store, shard, docs, labeller, part)
-        )
+        yield Job(f"Shard {store.url(shard)}", partial(label_shard, store, shard, docs, labeller))
+
+
+@lru_cache(maxsize=1)
+def _load_titles(store: ShardStore, name: str) -> Indices:
+    if store.is_remote:
+        return np.frombuffer(store.get(name), np.int64)
+    return np.memmap(store.url(name), np.int64, "r")  # One machine's workers share its pages.
 
 
 def label_shard(
-    store: ShardStore, shard: str, docs: dict[int, str], labeller: Labeller, out: Path
-) -> dict[str, int]:
+    store: ShardStore, shard: str, docs: dict[int, str], labeller: Labeller
+) -> tuple[pa.Table, dict[str, int]]:
     torch.set_num_threads(1)
     table = read_rows(store, shard, np.array(list(docs)))
     texts, names = table["text"].to_pylist(), [docs[key] for key in table["text_hash"].to_pylist()]
     spans = label_texts(
         texts,
         language=labeller.language,
-        title_keys=np.load(labeller.title_keys, mmap_mode="r"),
+        title_keys=_load_titles(store, labeller.titles),
         tagger=load_tagger(labeller.tagger, labeller.language, labeller.stanza_dir),
     )
     lines = [
         example_line(Example(text=text, spans=found, doc=name))
         for text, found, name in zip(texts, spans, names, strict=True)
     ]
-    pq.write_table(pa.table({"doc": names, "text_hash": table["text_hash"], "line": lines}), out)
+    labelled = pa.table({"doc": names, "text_hash": table["text_hash"], "line": lines})
     words = sum(len(text.split()) for text in texts)
-    return {"documents": len(texts), "words": words, "concepts": sum(map(len, spans))}
+    return labelled, {"documents": len(texts), "words": words, "concepts": sum(map(len, spans))}

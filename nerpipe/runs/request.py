@@ -7,8 +7,8 @@ from typing import Any
 
 import langcodes
 
-from nerpipe.errors import NerpipeError
-from nerpipe.files.urls import absolute
+from nerpipe.errors import NerpipeError, SourceError
+from nerpipe.files.urls import absolute, is_web
 from nerpipe.finders.kinds import lasting_name, load_finder, locate_model
 from nerpipe.finders.loading import locate_names
 from nerpipe.ingest.changes import check_storable_name
@@ -16,6 +16,7 @@ from nerpipe.models.folder import AUTO, NONE, ModelFolder
 from nerpipe.settings import parse_settings
 from nerpipe.sources.discovery import find_files
 from nerpipe.sources.records import ReadOptions
+from nerpipe.sources.web_sources import check_address, is_web_glob
 from nerpipe.storage.config import LOCAL, CorpusConfig
 from nerpipe.storage.store import ShardStore
 
@@ -33,12 +34,25 @@ class Request:
     """Fields of CorpusConfig."""
 
 
+def check_request(name: str, config: CorpusConfig, request: Request) -> None:
+    """Refuse what apply_request would, and a new web address that leads nowhere."""
+    apply_request(name, config, request)
+    for source in request.sources:
+        if is_web(source) and source not in config.sources and not is_web_glob(source):
+            check_address(source)
+
+
 def apply_request(name: str, config: CorpusConfig, request: Request) -> CorpusConfig:
     table = asdict(config) | _checked_settings(request.settings, config)
     named = set()
     for source in request.sources:
         check_storable_name(absolute(source))
-        found = find_files(source)  # A mistyped path is refused, not remembered.
+        try:
+            found = find_files(source)
+        except SourceError:
+            if absolute(source) in config.sources:
+                continue  # The run reports it, and goes on with the other sources.
+            raise  # A mistyped path is refused, not remembered.
         if absolute(source) in found.files or _is_new(absolute(source), config):
             named.update(found.files)
         if found.files:

@@ -11,10 +11,10 @@ from msgspec.structs import replace
 
 from nerpipe.cluster import WORKER_DIED, Workers
 from nerpipe.errors import IncompleteRunError, NerpipeError, SourceError
-from nerpipe.ingest.changes import find_changes, plan_reading
+from nerpipe.ingest.changes import Reading, drop_downloads, find_changes, plan_reading
 from nerpipe.publish.stage import publish
 from nerpipe.runs.layers import Models, announce, wanted_models
-from nerpipe.runs.request import Request, apply_request
+from nerpipe.runs.request import Request, apply_request, check_request
 from nerpipe.storage.config import CorpusConfig
 from nerpipe.storage.corpus import Corpus
 from nerpipe.storage.history import RunRecord
@@ -23,7 +23,7 @@ from nerpipe.storage.workspace import Workspace
 
 log = logging.getLogger(__name__)
 # Raise it when the same model would give other mentions; stored texts are then extracted again.
-EXTRACTOR_VERSION = 1
+EXTRACTOR_VERSION = 2
 _MOST_ERRORS_SHOWN = 10
 _THREADS_A_GPU = 3
 
@@ -57,29 +57,39 @@ class Run:
         for message in changes.rotated:
             log.warning("%s Documents read earlier are kept.", message)
         record.errors += dict.fromkeys(changes.unreachable)
-        if changes.ignored and changes.candidates:
-            log.warning(
-                "Left out %d file(s) of a type that nerpipe doesn't read, such as %s.",
-                *(len(changes.ignored), changes.ignored[0]),
-            )
         readings = []
         for file, options in changes.candidates.items():
             try:
-                if reading := plan_reading(file, options, manifest):
+                if reading := plan_reading(file, options, manifest, self.corpus.downloads):
                     readings.append(reading)
                 else:
                     changes.unchanged.append(file)
             except SourceError as error:
                 record.errors.append(str(error))
         record.errors += filter(None, (manifest.files[file].damage for file in changes.unchanged))
-        if not readings:
+        if readings:
+            self._read(readings, changes.ignored)
+        else:
             manifest.staged = []
             self.corpus.save_manifest(manifest)
             log.info("No new or changed files.")
-            return
+        # A download that broke off, or that needs another option, is kept for the next run.
+        stored = [r.source for r in readings if manifest.files.get(r.source) is r.entry]
+        unread = changes.candidates.keys() - {*changes.unchanged, *stored}
+        if not changes.unreachable:
+            drop_downloads(self.corpus.downloads, keep=unread)
+
+    def _read(self, readings: list[Reading], ignored: list[str]) -> None:
         from nerpipe.ingest.stage import Ingest
 
-        Ingest(self.corpus, manifest, readings, self.config.shard_chars).run(self.workers, record)
+        record = self.record
+        if ignored:
+            log.warning(
+                "Left out %d file(s) of a type that nerpipe doesn't read, such as %s.",
+                *(len(ignored), ignored[0]),
+            )
+        stage = Ingest(self.corpus, self.manifest, readings, self.config.shard_chars)
+        stage.run(self.workers, record)
         if record.files_read:
             log.info(record.describe_reading())
         if record.rejected:
@@ -203,7 +213,7 @@ class Run:
 def start_run(workspace: Workspace, name: str, request: Request, *, command: str) -> Iterator[Run]:
     """Call the stages inside. Leaving raises IncompleteRunError if a file or a shard failed."""
     corpus = workspace.corpus(name)
-    apply_request(name, workspace.corpora().get(name, CorpusConfig()), request)  # Before any write.
+    check_request(name, workspace.corpora().get(name, CorpusConfig()), request)  # Before any write.
     with corpus.writing():
         with workspace.editing_corpora() as corpora:
             config = corpora[name] = apply_request(name, corpora.get(name, CorpusConfig()), request)

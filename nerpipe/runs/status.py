@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from nerpipe.errors import NerpipeError
+from nerpipe.files.urls import is_web
 from nerpipe.ingest.changes import find_changes
 from nerpipe.publish.stage import is_published
 from nerpipe.runs.layers import wanted_models
@@ -56,7 +57,9 @@ def corpus_status(workspace: Workspace, name: str) -> dict[str, Any]:
             "skipped": dict(sum((Counter(e.skipped) for e in manifest.files.values()), Counter())),
             "rejected": sum(entry.rejected for entry in manifest.files.values()),
         },
-        "pending_files": list(changes.candidates),
+        "pending_files": [
+            file for file in changes.candidates if not is_web(file) or file not in manifest.files
+        ],
         "extracted": covers == manifest.catalogue,
         "published": is_published(workspace, corpus),
         "running": running,

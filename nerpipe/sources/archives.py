@@ -13,7 +13,6 @@ from typing import BinaryIO, Self
 
 from nerpipe.errors import SourceError
 from nerpipe.sources.compression import damaged
-from nerpipe.sources.file_types import ending_of
 from nerpipe.sources.limits import Expansion
 from nerpipe.sources.opening import open_seekable
 from nerpipe.sources.records import SourceFile
@@ -30,7 +29,7 @@ class Member:
 
 
 def members_of(archive: SourceFile, expansion: Expansion) -> Iterator[Member]:
-    list_members = _zip_members if ending_of(archive.name) == ".zip" else _tar_members
+    list_members = _zip_members if archive.ending == ".zip" else _tar_members
     return list_members(archive, expansion)
 
 

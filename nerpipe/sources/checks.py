@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
+from nerpipe.errors import UnreadableDocumentError
 from nerpipe.sources.limits import too_long
 from nerpipe.sources.records import Deferred, Item, Notice, Parsed, Record, Rejected, Skipped
 
@@ -13,6 +14,10 @@ def checked(item: Item, *, member: str, max_chars: int) -> Item:
     return _check(item, member, max_chars)
 
 
+def rejected_member(member: str, error: UnreadableDocumentError) -> Rejected:
+    return Rejected(printable(member), printable(str(error)).split(f"{member}: ", 1)[-1])
+
+
 def printable(text: str) -> str:
     """With lone surrogates, which file names and broken records may hold, spelled out."""
     return text.encode(errors="backslashreplace").decode()
@@ -21,8 +26,13 @@ def printable(text: str) -> str:
 def _parse_and_check(
     parse: Callable[[], Iterable[Parsed]], member: str, max_chars: int
 ) -> Iterator[Parsed]:
-    for item in parse():
-        yield _check(item, member, max_chars)
+    try:
+        for item in parse():
+            yield _check(item, member, max_chars)
+    except UnreadableDocumentError as error:
+        if not member:
+            raise
+        yield rejected_member(member, error)
 
 
 def _check(item: Parsed, member: str, max_chars: int) -> Parsed:
@@ -45,6 +55,8 @@ def _check(item: Parsed, member: str, max_chars: int) -> Parsed:
 def _fault_in(record: Record, max_chars: int) -> str | None:
     if len(record.text) > max_chars:
         return too_long("text", len(record.text), max_chars)
+    if "\0" in record.text[:2]:
+        return "it starts with zero bytes, as UTF-16 does. Name its encoding with --encoding."
     names = (record.position, record.title, record.url, record.id, record.page)
     try:
         for value in (record.text, *names, *record.meta, *record.meta.values()):

@@ -5,19 +5,17 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from email.message import Message
 from typing import TextIO
+
+from bs4.dammit import EncodingDetector
 
 from nerpipe.errors import SourceError
 from nerpipe.sources.records import SourceFile
 from nerpipe.sources.streams import CHUNK_BYTES
 
-_MARKS = {
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+# Browsers read these as their supersets, and pages count on it: Latin-1 has no curly quotes.
+_AS_BROWSERS_READ = {"ascii": "cp1252", "iso8859-1": "cp1252", "gb2312": "gb18030"}
 
 
 @dataclass(frozen=True)
@@ -25,10 +23,6 @@ class Oversize:
     """Stands in for a line or a text that was measured and not kept."""
 
     chars: int
-
-
-def marked_encoding(head: bytes) -> str | None:
-    return next((name for mark, name in _MARKS.items() if head.startswith(mark)), None)
 
 
 def read_head(file: SourceFile) -> bytes:
@@ -39,17 +33,55 @@ def read_head(file: SourceFile) -> bytes:
 @contextmanager
 def open_text(file: SourceFile, encoding: str | None) -> Iterator[TextIO]:
     """The file's text with its line ends as they are. A byte-order mark overrules `encoding`."""
-    head = read_head(file)
-    encoding = marked_encoding(head) or encoding or "utf-8"
+    head = read_head(file).ljust(4)  # A mark alone is an empty file.
+    unmarked, marked = EncodingDetector.strip_byte_order_mark(head)
+    encoding = marked or encoding or "utf-8"
     try:
-        _refuse_garbling(head, encoding)
+        "".encode(encoding)
+    except LookupError as error:
+        raise _wrong_encoding(file, encoding, "there is no such encoding") from error
+    try:
         with file.open() as stream:
+            stream.read(len(head) - len(unmarked))
             yield io.TextIOWrapper(stream, encoding, newline="")
     except UnicodeError as error:
-        raise SourceError(
-            f"{file.name}: it isn't {encoding} text ({_describe_fault(error)}). Name its encoding "
-            "with --encoding, such as utf-8, cp1252 or utf-16-le, or save it as UTF-8."
-        ) from error
+        raise _wrong_encoding(file, encoding, _describe_fault(error)) from error
+
+
+def marked_encoding(head: bytes) -> str | None:
+    return EncodingDetector.strip_byte_order_mark(head)[1]
+
+
+def markup_encoding(file: SourceFile, encoding: str | None) -> str | None:
+    """The user's encoding, or else the one that a page or an XML file declares, or its server."""
+    return encoding or declared_in_markup(read_head(file)) or declared_in_header(file.content_type)
+
+
+def declared_in_markup(head: bytes) -> str | None:
+    label = EncodingDetector.find_declared_encoding(head, is_html=True, search_entire_document=True)
+    # What was legible as ASCII is not UTF-16, whatever it says.
+    return "utf-8" if label and label.startswith("utf-16") else _codec(label)
+
+
+def declared_in_header(content_type: str) -> str | None:
+    header = Message()
+    header["Content-Type"] = content_type
+    return _codec(header.get_content_charset())
+
+
+def _codec(label: str | None) -> str | None:
+    try:
+        name = codecs.lookup(label or "").name
+    except (LookupError, ValueError):
+        return None
+    return _AS_BROWSERS_READ.get(name, name)
+
+
+def _wrong_encoding(file: SourceFile, encoding: str, fault: str) -> SourceError:
+    return SourceError(
+        f"{file.name}: it isn't {encoding} text ({fault}). Name its encoding with --encoding, "
+        "such as utf-8, cp1252 or utf-16-le, or save it as UTF-8."
+    )
 
 
 def _describe_fault(error: UnicodeError) -> str:
@@ -77,20 +109,3 @@ def all_of(text: TextIO, limit: int) -> str | Oversize:
         if chars <= limit:
             parts.append(part)
     return "".join(parts) if chars <= limit else Oversize(chars)
-
-
-def _refuse_garbling(head: bytes, encoding: str) -> None:
-    """The two mistakes that a strict decoder lets through."""
-    try:
-        "".encode(encoding)
-    except LookupError:
-        raise UnicodeError("there is no such encoding") from None
-    name = codecs.lookup(encoding).name
-    if b"\0" in head[:4] and not name.startswith(("utf-16", "utf-32")):
-        raise UnicodeError("it starts with zero bytes, as UTF-16 does")
-    if not name.startswith("utf-") and not head.isascii():
-        try:
-            codecs.utf_8_decode(head, "strict", len(head) < 1 << 16)
-        except UnicodeDecodeError:
-            return
-        raise UnicodeError("it is valid UTF-8")

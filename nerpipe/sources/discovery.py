@@ -8,14 +8,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from nerpipe.errors import SourceError
-from nerpipe.files.urls import is_url, remote_errors
+from nerpipe.files.urls import is_url, is_web, remote_errors
 from nerpipe.sources import file_types
+from nerpipe.sources.web_sources import expand_web_glob, is_web_glob
 
 WILDCARD = re.compile(r"[*?\[]")
 _WORKSPACE_MARK = "nerpipe.toml"
 # A folder with that file is a workspace. Users may keep sources in one, beside these.
 _WORKSPACE_OWN = re.compile(
-    r"nerpipe\..*|building|corpora|databases|diagnoses|downloads|locks|models|phrases|published"
+    r"nerpipe\..*|building|corpora|databases|diagnoses|locks|models|phrases|published"
     r"|reviews|serve|taught|titles|training"
 )
 
@@ -91,7 +92,7 @@ def _list(source: str) -> _Listing:
 def _named_file(path: str) -> Found:
     if file_types.is_dump_index(path.rsplit("/", 1)[-1]):  # A shell's `dumps/*` names it.
         return Found(files=[], ignored=[path])
-    if not file_types.is_readable(path):
+    if not file_types.is_readable(path) and not is_web(path):  # Its server may name a format.
         raise file_types.unknown_type(path)
     return Found(files=[path], ignored=[])
 
@@ -163,6 +164,10 @@ def _is_of_workspace(path: str, root: str) -> bool:
 
 
 def _list_remote(url: str) -> _Listing:
+    if is_web(url):
+        if is_web_glob(url):
+            return _Listing(expand_web_glob(url), root=WILDCARD.split(url)[0].rpartition("/")[0])
+        return _Listing([url], root=None)
     import fsspec
 
     with remote_errors(url):

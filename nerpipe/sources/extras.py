@@ -4,7 +4,11 @@ from importlib.util import find_spec
 
 from nerpipe.errors import SourceError
 
-_MODULES = {"web": ("trafilatura", "feedparser", "warcio"), "xlsx": ("openpyxl", "defusedxml")}
+_MODULES = {
+    "pdf": ("pdfminer", "pypdf"),
+    "web": ("trafilatura", "feedparser", "warcio"),
+    "xlsx": ("openpyxl", "defusedxml"),
+}
 
 
 def require_extra(extra: str, file_name: str) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from pkgutil import resolve_name
 
 from nerpipe.errors import SourceError
+from nerpipe.files.urls import is_web
 from nerpipe.sources.records import Item, ReadOptions, SourceFile
 
 Reader = Callable[[SourceFile, ReadOptions], Iterator[Item]]
@@ -18,9 +19,14 @@ READERS = {
     ".parquet .pq": "parquet:read_parquet",
     ".xlsx .xlsm": "xlsx:read_xlsx",
     ".txt .text": "plain_text:read_text",
-    ".xml .rss .atom .rdf": "xml_document:read_xml",
+    ".xml .rdf": "xml_document:read_xml",
+    ".rss .atom": "xml_document:read_only_feed",
     ".html .htm .xhtml": "html_page:read_html",
     ".warc .wet": "warc:read_warc",
+    ".docx": "docx:read_docx",
+    ".pdf": "pdf:read_pdf",
+    ".md .markdown": "markdown:read_markdown",
+    ".tmx .xlf .xliff .sdlxliff .mqxliff .mxliff": "xml_document:read_xml",
     "wiki_NN": "extracted_wiki:read_extracted_wiki",
 }
 ARCHIVES = (".zip", ".tar")
@@ -50,6 +56,11 @@ def ending_of(path: str) -> str:
     return ".xml" if _DUMP_PART.fullmatch(ending) else ending
 
 
+def name_of(path: str) -> str:
+    """The last part of a path or a URL, without a URL's parameters."""
+    return (re.sub(r"\?[^/]*", "", path) if is_web(path) else path).rsplit("/", 1)[-1]
+
+
 def stem_of(path: str) -> str:
     return _split(path)[0]
 
@@ -57,6 +68,13 @@ def stem_of(path: str) -> str:
 def is_readable(path: str) -> bool:
     ending = ending_of(path)
     return ending in _READER_OF or ending in ARCHIVES
+
+
+def depends_on_language(path: str) -> bool:
+    """Whether the corpus's language may change what is read: a translation's side, a PDF's words."""
+    ending = ending_of(path)
+    is_unknown = ending not in _READER_OF  # An archive, or a URL that doesn't tell.
+    return is_unknown or _READER_OF[ending].endswith((":read_xml", ":read_pdf"))
 
 
 def is_clutter(relative_path: str) -> bool:
@@ -69,10 +87,10 @@ def is_dump_index(path: str) -> bool:
     return _DUMP_INDEX.search(path) is not None
 
 
-def reader_for(path: str) -> Reader:
-    if ending_of(path) not in _READER_OF:
-        raise unknown_type(path)
-    return resolve_name(f"nerpipe.sources.formats.{_READER_OF[ending_of(path)]}")
+def reader_for(file: SourceFile) -> Reader:
+    if file.ending not in _READER_OF:
+        raise unknown_type(file.name)
+    return resolve_name(f"nerpipe.sources.formats.{_READER_OF[file.ending]}")
 
 
 def unknown_type(path: str) -> SourceError:
@@ -88,9 +106,7 @@ def known_endings() -> str:
 
 
 def _split(path: str) -> tuple[str, str, str | None]:
-    if path.startswith(("http://", "https://")):
-        path = re.sub(r"\?[^/]*", "", path)
-    stem, ending = _cut_ending(path.rsplit("/", 1)[-1])
+    stem, ending = _cut_ending(name_of(path))
     if ending in _SHORT_ENDINGS:
         stem, ending = _cut_ending(stem + _SHORT_ENDINGS[ending])
     if ending in COMPRESSIONS:

@@ -15,6 +15,11 @@ MAX_ARCHIVE_DEPTH = 3
 MAX_PAGE_CHARS = 50_000_000
 MAX_SHARED_STRINGS_BYTES = 1_000_000_000
 """A workbook's text, which openpyxl holds in memory."""
+MAX_DOCX_TEXT_BYTES = 300_000_000
+"""A Word file's XML, which is held in memory as a tree."""
+MAX_PDF_BYTES = 500_000_000
+MAX_PDF_CONTENT_BYTES = 250_000_000
+"""What a PDF's pages and fonts unpack to. Its pictures are never unpacked."""
 RECORD_OVERHEAD_CHARS = 10_000_000
 
 

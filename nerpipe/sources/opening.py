@@ -1,15 +1,19 @@
 """From a path or a URL to its bytes, as stored or decompressed."""
 
 import io
-from collections.abc import Iterator
+import os
+import weakref
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import BinaryIO
 
 from nerpipe.errors import SourceError
-from nerpipe.files.urls import is_url, remote_errors
+from nerpipe.files.downloads import Download
+from nerpipe.files.urls import is_url, is_web, remote_errors
 from nerpipe.sources.compression import decompress
-from nerpipe.sources.file_types import compression_of
+from nerpipe.sources.file_types import compression_of, ending_of
 from nerpipe.sources.limits import Expansion
 from nerpipe.sources.records import SourceFile
 from nerpipe.sources.streams import (
@@ -21,17 +25,29 @@ from nerpipe.sources.streams import (
     stream_of,
     view_of,
 )
+from nerpipe.sources.web_sources import format_name
 
 
 def source_file(location: str, expansion: Expansion | None = None) -> SourceFile:
-    """A local file or an fsspec URL. Nothing is read until it is opened."""
+    """A local file or a URL. Nothing is read until it is opened."""
     expansion = expansion or Expansion(location)
-    return packed_file(location, partial(_open_stored, location, expansion), expansion)
+    stored = _WebCopy(location).open if is_web(location) else partial(_open_location, location)
+    return packed_file(location, partial(_open_stored, location, stored, expansion), expansion)
 
 
-def packed_file(name: str, open_raw: Opener, expansion: Expansion) -> SourceFile:
-    """Bytes that are compressed as their name says."""
-    compression = compression_of(name)
+def downloaded_file(download: Download, expansion: Expansion) -> SourceFile:
+    served, path = download.served(), str(download.file)
+    open_raw = partial(_open_stored, path, partial(_open_location, path), expansion)
+    named_like = format_name(download.url, served)
+    file = packed_file(download.url, open_raw, expansion, named_like=named_like)
+    return replace(file, content_type=served.content_type)
+
+
+def packed_file(
+    name: str, open_raw: Opener, expansion: Expansion, *, named_like: str | None = None
+) -> SourceFile:
+    """Bytes that are compressed as their name says, or as `named_like` does."""
+    compression = compression_of(named_like or name)
 
     @contextmanager
     def open_unpacked() -> Iterator[BinaryIO]:
@@ -44,6 +60,7 @@ def packed_file(name: str, open_raw: Opener, expansion: Expansion) -> SourceFile
 
     return SourceFile(
         name=name,
+        ending=ending_of(named_like or name),
         compression=compression,
         open=open_unpacked,
         open_raw=open_raw,
@@ -63,10 +80,12 @@ def open_seekable(file: SourceFile) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def _open_stored(location: str, expansion: Expansion) -> Iterator[BinaryIO]:
+def _open_stored(
+    location: str, open_file: Callable[[], BinaryIO], expansion: Expansion
+) -> Iterator[BinaryIO]:
     errors = remote_errors if is_url(location) else _local_errors
     with errors(location):
-        stored = _open_location(location)
+        stored = open_file()
 
     def read_at(offset: int | None, length: int) -> bytes:
         with errors(location):
@@ -79,7 +98,7 @@ def _open_stored(location: str, expansion: Expansion) -> Iterator[BinaryIO]:
     with stored, expansion.reading():
         try:
             size = stored.seek(0, io.SEEK_END)
-        except (ValueError, OSError):  # A download, which only goes forward.
+        except (ValueError, OSError):  # A remote file that only goes forward.
             size = None
         if size is None:
             yield stream_of(iter(partial(read_at, None, CHUNK_BYTES), b""))
@@ -94,9 +113,27 @@ def _open_location(location: str) -> BinaryIO:
 
     filesystem, path = fsspec.url_to_fs(location)
     filesystem.invalidate_cache(path)
-    # A web server need not serve ranges, so its files are read from start to end.
-    streamed = {"block_size": 0} if location.startswith(("http://", "https://")) else {}
-    return filesystem.open(path, "rb", **streamed)
+    return filesystem.open(path, "rb")
+
+
+class _WebCopy:
+    """Downloads a URL when it is first opened, into a nameless file that goes with this object."""
+
+    def __init__(self, url: str) -> None:
+        self._url = url
+
+    @cached_property
+    def _descriptor(self) -> int:
+        from nerpipe.files.transfer import downloaded
+
+        with downloaded(self._url) as file:
+            descriptor = os.open(file, os.O_RDONLY)
+        weakref.finalize(self, os.close, descriptor)
+        return descriptor
+
+    def open(self) -> BinaryIO:
+        size = os.fstat(self._descriptor).st_size
+        return view_of(lambda offset, length: os.pread(self._descriptor, length, offset), size)
 
 
 @contextmanager

@@ -2,35 +2,41 @@
 
 from collections.abc import Iterator
 
-from nerpipe.errors import SourceError
+from nerpipe.errors import SourceError, UnreadableDocumentError
+from nerpipe.files.downloads import Download
 from nerpipe.sources import file_types, limits
 from nerpipe.sources.archives import members_of
-from nerpipe.sources.checks import checked, printable
+from nerpipe.sources.checks import checked, printable, rejected_member
 from nerpipe.sources.limits import Expansion
-from nerpipe.sources.opening import packed_file, source_file
+from nerpipe.sources.opening import downloaded_file, packed_file, source_file
 from nerpipe.sources.records import Item, Notice, ReadOptions, SourceFile
 from nerpipe.sources.tables.columns import NoTextColumnError
 
 
-def read_file(location: str, options: ReadOptions) -> Iterator[Item]:
-    """Every item in a local file or URL. The same bytes and options give the same sequence.
+def read_file(source: str | Download, options: ReadOptions) -> Iterator[Item]:
+    """Every item in a file, a URL or a download. The same bytes and options give the same sequence.
 
     Raises SourceError if the file can't be read as it is, and DamagedSourceError, after the
     items that are sound, if it is cut off or corrupt.
     """
-    expansion = Expansion(location)
-    yield from _read(source_file(location, expansion), options, expansion, depth=0)
+    if isinstance(source, Download):
+        expansion = Expansion(source.url)
+        file = downloaded_file(source, expansion)
+    else:
+        expansion = Expansion(source)
+        file = source_file(source, expansion)
+    yield from _read(file, options, expansion, depth=0)
 
 
 def _read(
     file: SourceFile, options: ReadOptions, expansion: Expansion, depth: int
 ) -> Iterator[Item]:
-    if file_types.ending_of(file.name) in file_types.ARCHIVES:
+    if file.ending in file_types.ARCHIVES:
         yield from _read_archive(file, options, expansion, depth + 1)
         return
     member = printable(file.name[len(expansion.name) + 1 :])
     is_empty = True
-    for item in file_types.reader_for(file.name)(file, options):
+    for item in file_types.reader_for(file)(file, options):
         is_empty = False
         yield checked(item, member=member, max_chars=options.max_document_chars)
     if is_empty:
@@ -60,6 +66,9 @@ def _read_archive(
             with member.unpack() as open_raw:
                 yield from _read(packed_file(name, open_raw, expansion), options, expansion, depth)
             n_read += 1
+        except UnreadableDocumentError as error:
+            n_read += 1
+            yield rejected_member(name[len(expansion.name) + 1 :], error)
         except NoTextColumnError as error:
             # Data sets ship side tables, and there is no way to name only some members.
             no_text = no_text or error

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import date, datetime
 from typing import BinaryIO, Literal
 
@@ -17,6 +17,11 @@ class ReadOptions:
     id_column: str | None = None
     url_column: str | None = None
     max_document_chars: int = 50_000_000
+    language: str = "en"
+    """The corpus's. It is a setting of the corpus, and no option of a source."""
+
+
+OPTION_NAMES = [option.name for option in fields(ReadOptions) if option.name != "language"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +30,10 @@ class SourceFile:
 
     name: str
     """For messages: the path, or `archive.zip/member.csv`."""
+    ending: str = ""
+    """Its format's, such as `.csv`. A URL need not end in it."""
+    content_type: str = ""
+    """What its web server said."""
     compression: str | None
     """`gzip`, `bz2`, `xz`, `zstd` or None."""
     open: Callable[[], AbstractContextManager[BinaryIO]]

@@ -39,6 +39,11 @@ class Corpus:
         """For the holder of the corpus's lock. It is emptied at every clean-up."""
         return self.path / "scratch"
 
+    @property
+    def downloads(self) -> Path:
+        """The bytes of web URLs, whole or in part, until they have been read."""
+        return self.path / "downloads"
+
     def derived(self, name: str) -> Path:
         """The folder of a catalogue, or of a snapshot's statistics."""
         return self.path / "tables" / name

@@ -54,6 +54,8 @@ class FileEntry(Struct, kw_only=True):
     content: str
     options: dict[str, Any]
     reader_version: int
+    ending: str = ""
+    """A web URL's format, which only its server may tell."""
     skipped: dict[str, int] = field(default_factory=dict)
     rejected: int = 0
     damage: str | None = None

@@ -26,11 +26,16 @@ class Review(Struct, kw_only=True):
 class Reviews(Struct, kw_only=True):
     terms: list[Review] = field(default_factory=list)
     stop_list: list[str] = field(default_factory=list)
+    forms_version: int = 2
+
+
+class _Stored(Reviews, kw_only=True):
+    forms_version: int = 1
 
 
 def load_reviews(file: Path) -> Reviews:
     try:
-        return msgspec.json.decode(file.read_bytes(), type=Reviews)
+        stored = msgspec.json.decode(file.read_bytes(), type=_Stored)
     except FileNotFoundError:
         return Reviews()
     except msgspec.DecodeError as error:
@@ -38,6 +43,22 @@ def load_reviews(file: Path) -> Reviews:
             f"{file}: the file is damaged ({error}). Restore it from a backup, or delete it and "
             "read the reviewed glossaries again with `nerpipe review`."
         ) from error
+    reviews = Reviews(terms=stored.terms, stop_list=stored.stop_list)
+    if stored.forms_version == 1:
+        _add_acronyms(reviews)
+    return reviews
+
+
+def _add_acronyms(reviews: Reviews) -> None:
+    """In version 1 the normal form of "US GDP" was "us gdp". What was decided of it still holds."""
+    from nerpipe.text.forms import normal_form
+
+    for review in reviews.terms:
+        form = normal_form(review.term)
+        if form != review.concept == form.lower() and form not in review.variants:
+            review.variants.append(form)
+    in_capitals = (normal_form(form.upper()) for form in reviews.stop_list if " " in form)
+    reviews.stop_list = list(dict.fromkeys([*reviews.stop_list, *in_capitals]))
 
 
 def save_reviews(file: Path, reviews: Reviews) -> None:

@@ -5,6 +5,7 @@ import unicodedata
 
 import xxhash
 
+from nerpipe.text.acronyms import reads_as_acronym
 from nerpipe.text.words import INVISIBLE, LETTER, MARKS
 
 _LONGEST_ACRONYM = 6
@@ -26,7 +27,10 @@ def normal_form(surface: str) -> str:
     if form.islower() or (form[1:].islower() and form.isalpha()):
         return form.lower()
     if " " in form and form.isupper():
-        return form.lower()  # A headline or a dateline: "NEW YORK".
+        # A headline or a dateline, such as "NEW YORK". Its capitals say nothing, so the spelling must.
+        return _CHUNK.sub(
+            lambda word: word[0] if reads_as_acronym(word[0]) else word[0].lower(), form
+        )
     return _CHUNK.sub(lambda chunk: _lower_unless_acronym(chunk[0]), form)
 
 

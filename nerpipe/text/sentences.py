@@ -2,22 +2,58 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 import sentencex
 
 PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]|[\f\u2029]")
 # sentencex never splits inside quotes or brackets, so an unclosed one would swallow pages, and it
-# panics on some odd spaces. A single line break is a space: text is often hard-wrapped.
+# panics on some odd spaces. A line break inside a block is a space.
 _BLANKED = re.compile(r"""[^\S ]|["'`“”„‘’«»‹›()\[\]{}\x00-\x1f\u200b\ufeff\ud800-\udfff]""")
+_LINE = re.compile(r"[^\r\n]+")
+_WIDEST_WRAP = 160
+_FULL_LINE = 0.8
+_ITEM_WORDS, _LIST_ITEMS = 3, 3
 
 
 def sentence_starts(text: str, language: str) -> Iterator[int]:
     """Ascending offsets. A token belongs to the last sentence that starts at or before it."""
+    for start, end in _blocks(text):
+        yield from _paragraph_starts(text[start:end], start, language)
+
+
+def _blocks(text: str) -> Iterator[tuple[int, int]]:
+    """Paragraphs, and the lines in them that stand alone, such as a headline or a menu's item."""
     start = 0
-    for gap in PARAGRAPH_BREAK.finditer(text):
-        yield from _paragraph_starts(text[start : gap.start()], start, language)
-        start = gap.end()
-    yield from _paragraph_starts(text[start:], start, language)
+    for end, after in [*(gap.span() for gap in PARAGRAPH_BREAK.finditer(text)), (len(text), 0)]:
+        if text.find("\n", start, end) >= 0 or text.find("\r", start, end) >= 0:
+            lines = list(_LINE.finditer(text, start, end))
+            for number in _block_ends([line[0].strip() for line in lines]):
+                yield start, lines[number].end()
+                start = lines[number + 1].start()
+        yield start, end
+        start = after
+
+
+def _block_ends(lines: list[str]) -> Iterator[int]:
+    """The lines that end because their author ended them, and not because they were full."""
+    is_item = [len(line.split(maxsplit=_ITEM_WORDS)) <= _ITEM_WORDS for line in lines]
+    for number, (line, following) in enumerate(pairwise(lines)):
+        if not line or not following or line.endswith((",", "-")):
+            continue
+        nearby = slice(max(0, number - 2), number + 3)
+        if following[0].islower():
+            # It goes on with a sentence, unless both lines are items of a list.
+            is_list = len(lines) >= _LIST_ITEMS and is_item[number] and is_item[number + 1]
+            if not is_list or sum(is_item[nearby]) < _LIST_ITEMS:
+                continue
+        width = max(map(len, lines[nearby]))
+        with_next_word = len(line) + 1 + len(following.split(maxsplit=1)[0])
+        is_menu = (
+            len(is_item[nearby]) >= _LIST_ITEMS and all(is_item[nearby]) and following[0].isupper()
+        )
+        if width > _WIDEST_WRAP or with_next_word < _FULL_LINE * width or is_menu:
+            yield number
 
 
 def _paragraph_starts(paragraph: str, offset: int, language: str) -> Iterator[int]:

@@ -129,7 +129,7 @@ def cluster(s3_server, tmp_path, tmp_path_factory):
         yield address, scheduler
 
 
-def test_an_existing_cluster_works_through_s3_alone(project, cluster, s3):
+def test_an_existing_cluster_works_through_s3_alone(project, cluster, s3, monkeypatch):
     address, scheduler = cluster
     bucket, model = fsspec.filesystem("s3"), shutil.copytree(MODEL, project.folder / "tiny")
 
@@ -150,6 +150,11 @@ def test_an_existing_cluster_works_through_s3_alone(project, cluster, s3):
     clean.run(project.sources)
     assert project.tables(RESULTS) == clean.tables(RESULTS)
     assert list(project.workspace.glob("corpora/news/shards/*/*")) == []
+
+    project.do("titles", project.write("titles.txt", "Wind_power\nTide\n"))
+    monkeypatch.setattr("nerpipe.learn.label.label_texts", None)  # The driver must not label.
+    project.do("label", "--corpus", "news", "--out", examples := project.folder / "examples.jsonl")
+    assert len(examples.read_text().splitlines()) == 9
 
     endless = [Job("quick", int), Job("endless", partial(time.sleep, PATIENCE))]
     with Workers(scheduler=address) as workers, pytest.raises(NerpipeError, match=address):
@@ -176,3 +181,16 @@ def test_a_missing_bucket_gets_one_message_and_the_corpus_goes_on_without_it(pro
     assert f"{s3}-typo" in project.fail(*run_command(source, "--shards", f"{s3}-typo/shards"))
     project.run(source, "--shards", "local")
     assert len(project.texts()) == 1
+
+
+def test_a_store_that_turns_the_corpus_away_fails_the_run(project, s3, monkeypatch):
+    fsspec.filesystem("s3").pipe_file(f"{s3}/in/a.jsonl", json_lines(articles(2)).encode())
+    project.run(f"{s3}/in")
+
+    async def expired(*_, **__):
+        raise PermissionError("The provided token has expired.")
+
+    monkeypatch.setattr("s3fs.S3FileSystem._call_s3", expired)
+    monkeypatch.setattr("s3fs.S3FileSystem._lsdir", expired)
+    assert f"{s3}/in: it can't be read (PermissionError" in project.fail(*run_command())
+    assert len(project.texts()) == 2

@@ -11,6 +11,7 @@ import time
 import pytest
 
 from nerpipe.runs import remove
+from nerpipe.storage.reviews import load_reviews
 from nerpipe.text.frequency import zipf_scale
 from tests.pipeline.harness import NERPIPE, PATIENCE, changed_model, run_command
 
@@ -187,3 +188,25 @@ def test_peeks_at_a_small_bomb_do_not_raise_its_limit(project, monkeypatch):
 def test_languages_that_wordfreq_lists_under_another_name(language, word):
     assert zipf_scale(language)(word) > 5
     assert zipf_scale("cy")(word) is None
+
+
+def test_a_file_that_gives_nothing_is_named(project):
+    story(project, "a.jsonl")
+    blank = project.write("b.csv", "title,text\nInvented,\n")
+    assert f"{blank}: it gave no document" in project.run(project.sources).err
+
+
+def test_a_new_language_reads_the_other_side_of_a_translation(project):
+    sides = '<tuv lang="en"><seg>Invented wind.</seg></tuv><tuv lang="fr"><seg>Vent.</seg></tuv>'
+    project.run(project.write("a.tmx", f"<tmx><body><tu>{sides}</tu></body></tmx>"))
+    project.run("--language", "fr")
+    assert project.texts() == ["Vent."]
+
+
+def test_decisions_on_acronyms_outlast_their_old_normal_form(tmp_path):
+    file = tmp_path / "news.json"
+    file.write_text(
+        '{"terms": [{"concept": "us gdp", "term": "US GDP"}], "stop_list": ["fbi dna"]}'
+    )
+    reviews = load_reviews(file)
+    assert (reviews.terms[0].variants, reviews.stop_list) == (["US GDP"], ["fbi dna", "FBI DNA"])

@@ -74,6 +74,16 @@ def test_a_failed_file_fails_the_run_and_the_rest_is_published(api, write_news, 
     assert documents_with_mentions(tmp_path, "news") == 3
 
 
+def test_an_outage_fails_the_run_and_names_its_source(api, site, tmp_path):
+    url = site.put("/news.csv", "text\nInvented wind power.\n")
+    site.faults["/news.csv"] = [{"status": 503}] * 6
+
+    state = extract("news", url, workspace=str(tmp_path / "workspace"), return_state=True)
+
+    assert state.is_failed()
+    assert f"{url}: the server answers 503" in state.message
+
+
 def test_a_failed_shard_fails_the_run(api, write_news, tmp_path, monkeypatch):
     def fail(*_):
         raise MemoryError("no room")

@@ -59,13 +59,13 @@ def test_linked_folders_are_followed_but_not_in_circles(write, tmp_path):
         ("mistyped.csv", "no such file or folder.*Check the path"),
         ("empty", "no files were found"),
         ("*.jsonl", "no files were found"),
-        ("scans", r"no file that nerpipe reads.*a\.pdf.*\.csv"),
-        ("scans/a.pdf", r"Convert or rename it.*\.csv"),
+        ("scans", r"no file that nerpipe reads.*a\.png.*\.csv"),
+        ("scans/a.png", r"Convert or rename it.*\.csv"),
     ],
 )
 def test_nothing_to_read_is_an_error(write, tmp_path, source, message):
     (tmp_path / "empty").mkdir()
-    write("scans/a.pdf", "")
+    write("scans/a.png", "")
     with pytest.raises(SourceError, match=message):
         find_files(f"{tmp_path}/{source}")
 

@@ -26,7 +26,7 @@ def test_a_text_file_is_one_document_as_written(read, actual, stated):
 
 @pytest.mark.parametrize(
     ("actual", "stated"),
-    [("cp1252", None), ("utf-16-le", None), ("utf-8", "latin-1"), ("utf-8", "no-such-encoding")],
+    [("cp1252", None), ("utf-16-le", None), ("utf-8", "ascii"), ("utf-8", "no-such-encoding")],
 )
 @pytest.mark.parametrize(
     ("name", "content"),

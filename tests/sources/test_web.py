@@ -34,7 +34,7 @@ RSS = """<?xml version="1.0" encoding="ISO-8859-1"?>
 <description>Short.</description>
 <content:encoded><![CDATA[<p>One café.</p><p>Two.</p>]]></content:encoded></item>
 <item><description>R&amp;D says 1 &lt; 2 &amp;amp; so on.</description></item>
-<item><title>No text</title></item>
+<item><link>https://example.org/no-text</link></item>
 </channel></rss>"""
 
 
@@ -80,7 +80,7 @@ def test_html_in_a_text_column_gives_its_prose(text_of, cell, text):
 @pytest.mark.parametrize(
     "text",
     [
-        "If a <b and c> d,  then x<y &amp; p > 0.05.\n",
+        "If a <b and c> d,  then x<y & p > 0.05.\n",
         "<ann@example.org> wrote:\n> Hello",
         "<Laughter>  The firm <ACME.O> rose.",
         "Use <b> for bold, as in <b>this</b>.",

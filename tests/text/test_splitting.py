@@ -69,6 +69,19 @@ def test_tokens(text, forms):
         ("A headline\n\nThe story starts.", ["A headline", "The story starts."]),
         ('"It ended." "We won."', ['"It ended."', '"We won."']),
         ("It (never closed. Next came rain.", ["It (never closed.", "Next came rain."]),
+        (
+            "Firm grows in North\nAmerica is the largest of its markets.",
+            ["Firm grows in North", "America is the largest of its markets."],
+        ),
+        ("Home\r\nWorld\r\nSport", ["Home", "World", "Sport"]),
+        (
+            "wind\npower\nsea wall\nAll of these are in the invented list.",
+            ["wind", "power", "sea wall", "All of these are in the invented list."],
+        ),
+        (
+            "The invented firm now sells in North\nAmerica, the largest of its markets.",
+            ["The invented firm now sells in North\nAmerica, the largest of its markets."],
+        ),
         (" \n ", []),
     ],
 )
@@ -120,6 +133,10 @@ def test_tokenised_text_is_read_as_its_raw_form_is():
         ("U.S. Senate", "U.S. senate"),
         ("NGOs", "NGOs"),
         ("NEW YORK", "new york"),
+        ("US GDP", "US GDP"),
+        ("FBI DIRECTOR", "FBI director"),
+        ("ST LOUIS", "st louis"),
+        ("U.S. ARMY", "U.S. army"),
         ("People’s Party", "people's party"),
     ],
 )

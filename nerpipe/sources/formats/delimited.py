@@ -1,7 +1,7 @@
 """CSV and TSV, with commas, semicolons, tabs or bars between the cells."""
 
 import csv
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -12,8 +12,13 @@ from nerpipe.errors import DamagedSourceError
 from nerpipe.sources.decoding import Oversize, lines_of, open_text
 from nerpipe.sources.limits import max_record_chars, too_long
 from nerpipe.sources.records import Item, ReadOptions, Rejected, SourceFile
-from nerpipe.sources.tables.columns import find_columns, missing_column
-from nerpipe.sources.tables.header import HEADER_SEARCH_ROWS, column_names, header_rank, is_filler
+from nerpipe.sources.tables.header import (
+    HEADER_SEARCH_ROWS,
+    column_names,
+    header_rank,
+    is_filler,
+    is_header,
+)
 from nerpipe.sources.tables.rows import Row, read_table
 
 _HEAD_CHARS = 1 << 18
@@ -46,8 +51,8 @@ def _read(file: SourceFile, options: ReadOptions, delimiters: str) -> Iterator[I
     if not "".join(head).strip():
         return
     layout = _find_layout(head, delimiters, options)
-    if "text" not in find_columns(layout.header, options):
-        raise missing_column(file.name, "text", column_names(layout.header), options)
+    if not is_header(file.name, layout.header, options):
+        layout = _headerless_layout(head, delimiters)
     yield from read_table(file.name, partial(_rows, file, layout, options), options)
 
 
@@ -84,6 +89,19 @@ def _find_layout(head: list[str], delimiters: str, options: ReadOptions) -> _Lay
             candidates.append((header_rank(cells, first_line, options), layout))
             first_line = reader.line_num
     return max(candidates, key=lambda candidate: candidate[0])[1]
+
+
+def _headerless_layout(head: list[str], delimiters: str) -> _Layout:
+    """The delimiter is the one that cuts the most rows into the same number of cells."""
+
+    def usual_width(delimiter: str) -> tuple[int, int]:
+        rows = islice(csv.reader(head, delimiter=delimiter), HEADER_SEARCH_ROWS)
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        return max(widths.items(), key=lambda item: item[1], default=(1, 0))
+
+    delimiter = max(delimiters, key=lambda delimiter: usual_width(delimiter)[1])
+    header = [f"column {number + 1}" for number in range(usual_width(delimiter)[0])]
+    return _Layout(delimiter=delimiter, is_spaced=False, header=header, last_header_line=0)
 
 
 def _rows(file: SourceFile, layout: _Layout, options: ReadOptions) -> Iterator[Row | Rejected]:

@@ -1,6 +1,5 @@
 """RSS and Atom files: a document for each entry, from the text that the file itself holds."""
 
-import html
 import io
 import re
 from collections.abc import Iterator
@@ -9,18 +8,21 @@ from typing import Any
 
 from nerpipe.errors import SourceError
 from nerpipe.sources.compression import damaged
-from nerpipe.sources.decoding import open_text, read_head
+from nerpipe.sources.decoding import markup_encoding, open_text
 from nerpipe.sources.extras import require_extra
 from nerpipe.sources.limits import max_record_chars, too_long
-from nerpipe.sources.records import Item, Parsed, ReadOptions, Record, SourceFile
+from nerpipe.sources.records import Item, Notice, Parsed, ReadOptions, Record, SourceFile
 from nerpipe.sources.tables.dates import DateColumn
-from nerpipe.sources.web.article import fragment_text
 from nerpipe.sources.web.batches import Unparsed, defer_html
-from nerpipe.sources.web.charset import declared_encoding
-from nerpipe.sources.web.markup import has_tag, is_page
+from nerpipe.sources.web.fragments import fragment_text
+from nerpipe.sources.web.markup import has_tag, is_page, unescaped
+from nerpipe.sources.web.teasers import Teasers
 from nerpipe.sources.web.urls import is_site_root, is_web_url
 
-_ENTITY = re.compile(r"&#?\w+;")
+_ATOM_PREFIX = re.compile(
+    r"""xmlns:([\w.-]+)\s*=\s*["']http://(?:www.w3.org/2005/Atom|purl.org/rss/1.0/)["']"""
+)
+_TEXT_TAG = re.compile(r"(</?([\w.-]+):)(description|summary|subtitle|title)\b")
 _FEED_END = re.compile(r"</(?:\w+:)?(?:rss|feed|rdf)\s*>", re.IGNORECASE)
 _THROUGH_LAST_ENTRY = re.compile(r".*</(?:\w+:)?(?:item|entry)\s*>", re.DOTALL)
 
@@ -28,7 +30,7 @@ _THROUGH_LAST_ENTRY = re.compile(r".*</(?:\w+:)?(?:item|entry)\s*>", re.DOTALL)
 def read_feed(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
     require_extra("web", file.name)
     limit = max_record_chars(options)
-    with open_text(file, options.encoding or declared_encoding(read_head(file))) as text:
+    with open_text(file, markup_encoding(file, options.encoding)) as text:
         feed = text.read(limit + 1).strip()
     if len(feed) > limit:
         raise SourceError(f"{file.name}: {too_long('feed', None, limit)}")
@@ -38,7 +40,7 @@ def read_feed(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
     is_whole = _FEED_END.search(feed, sound.end() if sound else 0) is not None
     if is_whole or sound:
         entries = _entries(feed if is_whole or not sound else sound[0])
-        yield from defer_html(_records(entries, file.name, options), file.name)
+        yield from defer_html(_records(entries, file.name, options), file.name, options.date_order)
     if not is_whole:
         raise damaged(file.name, "the feed is cut off")
 
@@ -46,6 +48,9 @@ def read_feed(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
 def _entries(feed: str) -> list[Any]:
     import feedparser
 
+    # feedparser lets <media:description>, a photo's caption, replace the entry's own. So rename it.
+    own = set(_ATOM_PREFIX.findall(feed))
+    feed = _TEXT_TAG.sub(lambda tag: tag[0] if tag[2] in own else f"{tag[1]}other{tag[3]}", feed)
     # Given a string, feedparser might take it for a URL and fetch it.
     return feedparser.parse(
         io.BytesIO(feed.encode()),
@@ -57,13 +62,21 @@ def _entries(feed: str) -> list[Any]:
 
 def _records(entries: list[Any], name: str, options: ReadOptions) -> Iterator[Parsed | Unparsed]:
     dates = DateColumn(name, options.date_order, lambda: map(_date_of, entries))
+    teasers, n_headlines = Teasers(name), 0
     for number, entry in enumerate(entries, 1):
         bodies = [body for body in entry.get("content", []) if body.value.strip()]
         body = max(bodies, key=lambda body: len(body.value), default=entry.get("summary_detail"))
+        title = _plain(entry.get("title_detail")) or _as_prose(_of_extension(entry, "title"))
+        text, is_html = (body.value, "html" in body.type) if body else ("", False)
+        if not _plain(body).strip():
+            text, is_html = _of_extension(entry, "description", "summary", "subtitle"), True
+        if not text and title:
+            text, is_html, n_headlines = title, False, n_headlines + 1
+        position = f"entry {number}"
         record = Record(
-            position=f"entry {number}",
-            text=body.value if body else "",
-            title=_plain(entry.get("title_detail")) or None,
+            position=position,
+            text=teasers.without_marker(text, position, is_feed=True),
+            title=title or None,
             id=entry.get("id") or None,
         )
         meta = {
@@ -83,12 +96,22 @@ def _records(entries: list[Any], name: str, options: ReadOptions) -> Iterator[Pa
             record.revised = datetime(*updated[:5]) + timedelta(seconds=updated[5])
         record.meta = {key: value for key, value in meta.items() if value}
 
-        if body and "html" in body.type and has_tag(record.text):
+        if is_html and has_tag(record.text):
             yield Unparsed(record, is_page=is_page(record.text))
         else:
-            record.text = _plain(body)
+            record.text = _as_prose(record.text) if is_html else record.text
             yield record
     yield from dates.notices()
+    yield from teasers.notices()
+    if n_headlines:
+        yield Notice(f"{name}: {n_headlines:,} entries have no text, so their headlines were read.")
+
+
+def _of_extension(entry: Any, *names: str) -> str:
+    """The longest of these that an extension gives, such as a video's description."""
+    endings = tuple(f"other{name}" for name in names)
+    texts = [text for key, text in entry.items() if key.endswith(endings) and isinstance(text, str)]
+    return max(texts, key=len, default="").strip()
 
 
 def _date_of(entry: Any) -> str:
@@ -97,11 +120,12 @@ def _date_of(entry: Any) -> str:
 
 
 def _plain(construct: Any) -> str:
-    """RSS doesn't say whether a description is HTML, so `x < y` must survive."""
     if not construct:
         return ""
-    if "html" not in construct.type:
-        return construct.value
-    if has_tag(construct.value):
-        return fragment_text(construct.value)
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), construct.value)
+    return _as_prose(construct.value) if "html" in construct.type else construct.value
+
+
+def _as_prose(value: str) -> str:
+    """RSS doesn't say whether a description is HTML, so `x < y` must survive."""
+    value = value if has_tag(value) else unescaped(value)
+    return fragment_text(value) if has_tag(value) else value

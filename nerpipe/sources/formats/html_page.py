@@ -1,19 +1,23 @@
-"""An HTML file is one document: its article, without menus, adverts or comments."""
+"""An HTML file is one document, its article, unless it is an export of a news archive."""
 
 from collections.abc import Iterator
 
 from nerpipe.sources import limits
-from nerpipe.sources.decoding import open_text, read_head
+from nerpipe.sources.decoding import markup_encoding, open_text
+from nerpipe.sources.news_archives import europresse, factiva
+from nerpipe.sources.news_archives.articles import records_of
 from nerpipe.sources.records import Item, ReadOptions, Record, SourceFile
 from nerpipe.sources.web.article import oversize_page
 from nerpipe.sources.web.batches import Unparsed, defer_html
-from nerpipe.sources.web.charset import declared_encoding
 
 
 def read_html(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
-    with open_text(file, options.encoding or declared_encoding(read_head(file))) as text:
+    with open_text(file, markup_encoding(file, options.encoding)) as text:
         html = text.read(limits.MAX_PAGE_CHARS + 1)
     if len(html) > limits.MAX_PAGE_CHARS:
         yield oversize_page("")
+    elif articles := factiva.articles_in(html) or europresse.articles_in(html):
+        yield from records_of(articles, file.name, options)
     else:
-        yield from defer_html([Unparsed(Record(position="", text=html), is_page=True)], file.name)
+        page = Unparsed(Record(position="", text=html), is_page=True)
+        yield from defer_html([page], file.name, options.date_order)

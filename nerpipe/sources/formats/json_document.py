@@ -15,6 +15,7 @@ from nerpipe.sources.records import Item, ReadOptions, Rejected, SourceFile
 from nerpipe.sources.tables.cells import flatten
 from nerpipe.sources.tables.columns import find_columns, full_text_columns
 from nerpipe.sources.tables.rows import Row, read_table
+from nerpipe.sources.wiki.json_dumps import is_json_dump, read_json_dump
 
 Keys = tuple[str, ...]
 """The keys that lead to a value."""
@@ -28,6 +29,8 @@ _NOT_SPACE = re.compile(r"[^ \t\r\n\ufeff]")
 
 
 def read_json(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
+    if is_json_dump(file, options):
+        return read_json_dump(file, options)
     if _has_object_a_line(file, options):
         return read_json_lines(file, options)
     arrays = _find_document_arrays(file, options)
@@ -36,6 +39,8 @@ def read_json(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
 
 def read_lines_or_array(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
     """For `.jsonl`, a name that exports also give to one array."""
+    if is_json_dump(file, options):
+        return read_json_dump(file, options)
     with open_text(file, options.encoding) as text:
         is_array = _ARRAY_OF_OBJECTS.match(text.read(16))
     return read_json(file, options) if is_array else read_json_lines(file, options)

@@ -1,20 +1,20 @@
 """Web crawls: the HTML pages of a WARC file, and the plain texts of a WET file."""
 
 import codecs
+import io
 from collections.abc import Iterator
 from typing import Any
 
 from nerpipe.errors import SourceError
 from nerpipe.sources import limits
 from nerpipe.sources.compression import damaged
-from nerpipe.sources.decoding import marked_encoding
+from nerpipe.sources.decoding import declared_in_header, declared_in_markup, marked_encoding
 from nerpipe.sources.extras import require_extra
 from nerpipe.sources.records import Item, Parsed, ReadOptions, Record, Rejected, Skipped, SourceFile
 from nerpipe.sources.streams import CHUNK_BYTES
 from nerpipe.sources.tables.dates import utc_moment
 from nerpipe.sources.web.article import oversize_page
 from nerpipe.sources.web.batches import Unparsed, defer_html
-from nerpipe.sources.web.charset import declared_encoding
 from nerpipe.sources.web.urls import is_web_url
 
 _CAPTURES = ("response", "resource", "conversion")
@@ -22,7 +22,7 @@ _CAPTURES = ("response", "resource", "conversion")
 
 def read_warc(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
     require_extra("web", file.name)
-    return defer_html(_captures(file, options), file.name)
+    return defer_html(_captures(file, options), file.name, options.date_order)
 
 
 def _captures(file: SourceFile, options: ReadOptions) -> Iterator[Parsed | Unparsed]:
@@ -58,17 +58,22 @@ def _read(entry: Any, position: str, options: ReadOptions) -> Parsed | Unparsed:
     if not is_html and entry.rec_type != "conversion":
         return Skipped("not a web page")
 
-    body = entry.content_stream().read(limits.MAX_PAGE_CHARS + 1)
+    body = _body_of(entry)
     if len(body) > limits.MAX_PAGE_CHARS:
         return oversize_page(position)
     headers = entry.rec_headers
-    declared = declared_encoding(body, content_type) if is_html else "utf-8"
+    declared: str | None = "utf-8"
+    if is_html:
+        declared = declared_in_header(content_type) or declared_in_markup(body[: 1 << 16])
     encoding = marked_encoding(body) or declared or options.encoding or "utf-8"
     truncated = headers.get_header("WARC-Truncated")
     try:
         # A crawler may cut a long page in the middle of a character.
         text = codecs.getincrementaldecoder(encoding)().decode(body, final=not truncated)
+        text = text.removeprefix("\ufeff")
     except (UnicodeError, LookupError) as error:
+        if packing := _packing_of(entry):
+            return Rejected(position, f"its {packing} data can't be unpacked, or isn't {encoding}.")
         return Rejected(
             position,
             f"the page isn't {encoding} text ({error}). "
@@ -86,6 +91,29 @@ def _read(entry: Any, position: str, options: ReadOptions) -> Parsed | Unparsed:
         meta={key: value for key, value in meta.items() if value},
     )
     return Unparsed(record, is_page=True) if is_html else record
+
+
+def _body_of(entry: Any) -> bytes:
+    """Unpacked, and at most one byte past the limit."""
+    import urllib3
+    from warcio.bufferedreaders import ChunkedDataReader
+
+    most = limits.MAX_PAGE_CHARS + 1
+    if not (packing := _packing_of(entry)):
+        return entry.content_stream().read(most)
+    is_chunked = entry.http_headers.get_header("Transfer-Encoding", "").lower() == "chunked"
+    stored = (ChunkedDataReader(entry.raw_stream) if is_chunked else entry.raw_stream).read(most)
+    try:
+        headers = {"Content-Encoding": packing}
+        return urllib3.HTTPResponse(io.BytesIO(stored), headers, preload_content=False).read(most)
+    except urllib3.exceptions.DecodeError:
+        return stored  # Some crawlers unpack the page and leave the header.
+
+
+def _packing_of(entry: Any) -> str:
+    """The Content-Encoding, if it is one that warcio can't undo."""
+    stated = entry.http_headers.get_header("Content-Encoding", "") if entry.http_headers else ""
+    return stated.lower() if stated.lower() in ("br", "zstd") else ""
 
 
 def _is_complete(entry: Any) -> bool:

@@ -17,8 +17,14 @@ from nerpipe.sources.extras import require_extra
 from nerpipe.sources.opening import open_seekable
 from nerpipe.sources.records import Item, Notice, ReadOptions, SourceFile
 from nerpipe.sources.tables.cells import as_string
-from nerpipe.sources.tables.columns import NoTextColumnError, find_columns, missing_column
-from nerpipe.sources.tables.header import HEADER_SEARCH_ROWS, column_names, header_rank, is_filler
+from nerpipe.sources.tables.columns import NoTextColumnError
+from nerpipe.sources.tables.header import (
+    HEADER_SEARCH_ROWS,
+    column_names,
+    header_rank,
+    is_filler,
+    is_header,
+)
 from nerpipe.sources.tables.rows import Row, read_table
 from nerpipe.sources.xml_root import entities_refused
 
@@ -66,10 +72,8 @@ def _read_sheet(sheet: Any, name: str, options: ReadOptions) -> Iterator[Item]:
     header_index, header = max(
         islice(filled, HEADER_SEARCH_ROWS), key=lambda row: header_rank(row[1], row[0], options)
     )
-    if "text" not in find_columns(header, options):
-        raise missing_column(
-            f'{name}, sheet "{sheet.title}"', "text", column_names(header), options
-        )
+    if not is_header(f'{name}, sheet "{sheet.title}"', header, options):
+        header_index, header = -1, column_names([""] * len(header))
     return read_table(name, partial(_rows, sheet, name, header_index, header), options)
 
 

@@ -13,6 +13,8 @@ _READERS = {
     "rss": "formats.feed:read_feed",
     "feed": "formats.feed:read_feed",
     "rdf": "formats.feed:read_feed",
+    "tmx": "formats.translations:read_tmx",
+    "xliff": "formats.translations:read_xliff",
     "html": "formats.html_page:read_html",
 }
 
@@ -21,7 +23,16 @@ def read_xml(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
     root = root_name(file)
     if root not in _READERS:
         raise SourceError(
-            f"{file.name}: its root element is <{root}>, so it is no MediaWiki dump, RSS feed or "
-            "Atom feed. Convert it to JSON Lines or CSV."
+            f"{file.name}: its root element is <{root}>, so it is no MediaWiki dump, feed, TMX "
+            "or XLIFF. Convert it to JSON Lines or CSV."
         )
     return resolve_name(f"nerpipe.sources.{_READERS[root]}")(file, options)
+
+
+def read_only_feed(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
+    """For a name that promises a feed. Servers send a notice or a login form in its place."""
+    if root_name(file) == "html":
+        raise SourceError(
+            f"{file.name}: it is a web page, and no feed. Open it in a browser to see why."
+        )
+    return read_xml(file, options)

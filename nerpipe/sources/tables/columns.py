@@ -77,6 +77,12 @@ def full_text_columns(names: Iterable[str]) -> list[str]:
     return [name for name in names if _key(name) in _FULL_TEXT.split()]
 
 
+def text_columns(names: Iterable[str]) -> list[str]:
+    """Every column that may hold the text, best first."""
+    by_key = {_key(name): name for name in names}
+    return [by_key[key] for key in _USUAL_NAMES["text"].split() if key in by_key]
+
+
 def outlet_in(meta: Mapping[str, str]) -> str | None:
     by_key = {_key(name): value for name, value in meta.items()}
     return next((by_key[key] for key in _OUTLET.split() if key in by_key), None)

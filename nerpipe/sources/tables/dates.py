@@ -1,9 +1,10 @@
 """Reading a column of dates. The day is the one that is written, whatever the time zone."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from datetime import UTC, date, datetime, timedelta
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from dateutil import parser as dateutil_parser
 
@@ -17,6 +18,17 @@ _YEAR_LAST = re.compile(_WEEKDAY + r"(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?(\d{4}|\d\d)(
 _NUMBER = re.compile(r"(\d{1,19})(?:\.\d+)?")
 _MONTH_NAME = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.I)
 _CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?")
+_DAY = r"(?<![\w.:/-])(?P<day>\d\d?)(?:st|nd|rd|th|er|º)?"
+_MONTH, _YEAR = r"(?<!\w)(?P<month>[^\W\d]{3,10})\.?", r"(?P<year>[12]\d{3})(?!\d)"
+_NAMED_MONTH = [
+    re.compile(rf"{_DAY}\.? (?:de |of )?{_MONTH},? (?:del? )?{_YEAR}"),
+    re.compile(rf"{_MONTH} {_DAY},? {_YEAR}"),
+]
+_ANY_DATE = re.compile(
+    "|".join(re.sub(r"\?P<\w+>", "", form.pattern) for form in _NAMED_MONTH)
+    + r"|(?<!\d)(?:\d{4}[-/.年]\d\d?[-/.月]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d))(?!\d)"
+)
+_MONTH_LANGUAGES = ("en", "fr", "de", "de_AT", "es", "nl", "it", "pt", "sv", "da", "nb")
 _MAX_DATE_CHARS = 100
 
 
@@ -74,9 +86,21 @@ class DateColumn:
         )
 
 
-def unambiguous_day(value: str) -> date | None:
-    days = set(_readings(value, None).values())
+def unambiguous_day(value: str, order: str | None = None) -> date | None:
+    days = possible_days(value, order)
     return days.pop() if len(days) == 1 else None
+
+
+def possible_days(value: str, order: str | None = None) -> set[date]:
+    return set(_readings(value, order).values())
+
+
+def date_within(line: str) -> str | None:
+    """The first date among other words, as in "Economy, Monday 4 March 2024, p. 3"."""
+    for match in _ANY_DATE.finditer(line):
+        if _readings(match[0], None):
+            return match[0]
+    return None
 
 
 def utc_moment(value: str) -> datetime | None:
@@ -106,6 +130,8 @@ def _readings(value: str, order: str | None) -> dict[str, date]:
         day = _day(*match.groups())
     if day is None and (match := _NUMBER.fullmatch(value)):
         day = _counted_day(match[1])
+    if day is None:
+        day = _day_with_named_month(value)
     if day is None and _MONTH_NAME.search(value):
         day = _spelled_day(_CLOCK.sub("12:00", value))  # One clock time, so that the cache hits.
     return {"ymd": day} if day else {}
@@ -128,6 +154,33 @@ def _counted_day(digits: str) -> date | None:
         if 10**8 <= number // per_second < 4 * 10**9:
             return date(1970, 1, 1) + timedelta(seconds=number // per_second)
     return None
+
+
+def _day_with_named_month(value: str) -> date | None:
+    """Whatever stands around it, such as a weekday or an edition."""
+    for form in _NAMED_MONTH:
+        if (match := form.search(value)) and (month := _months().get(_plain(match["month"]))):
+            return _day(match["year"], str(month), match["day"])
+    return None
+
+
+@cache
+def _months() -> dict[str, int]:
+    from babel.dates import get_month_names
+
+    return {
+        _plain(name): number
+        for language in _MONTH_LANGUAGES
+        for width in ("wide", "abbreviated")
+        for number, name in get_month_names(width, locale=language).items()
+    }
+
+
+def _plain(month: str) -> str:
+    """In lower case, with no accents or full stop."""
+    return (
+        unicodedata.normalize("NFD", month.lower()).encode("ascii", "ignore").decode().rstrip(".")
+    )
 
 
 @lru_cache(maxsize=1 << 14)

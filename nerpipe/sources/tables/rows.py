@@ -1,6 +1,7 @@
 """From the rows of any table to records."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache, partial
 from itertools import islice
@@ -14,9 +15,12 @@ from nerpipe.sources.tables.columns import (
     full_text_columns,
     missing_column,
     named_columns,
+    text_columns,
 )
 from nerpipe.sources.tables.dates import DateColumn, utc_moment
 from nerpipe.sources.web.batches import Unparsed, defer_html, markup_in
+from nerpipe.sources.web.fragments import plain_title
+from nerpipe.sources.web.teasers import Teasers
 from nerpipe.sources.web.urls import is_web_url
 
 _SURVEYED_ROWS = 10_000
@@ -33,7 +37,7 @@ Rows = Callable[[], Iterator[Row | Rejected]]
 
 
 def read_table(name: str, rows: Rows, options: ReadOptions) -> Iterator[Item]:
-    return defer_html(_Table(name, rows, options).read(), name)
+    return defer_html(_Table(name, rows, options).read(), name, options.date_order)
 
 
 class _Table:
@@ -44,12 +48,17 @@ class _Table:
         # JSON objects each have their own keys, so columns are found for every set of names.
         self._columns_of = lru_cache(maxsize=256)(partial(find_columns, options=options))
         self._dates = DateColumn(name, options.date_order, self._all_dates)
+        self._teasers = Teasers(name)
+        self._stand_ins: Counter[str] = Counter()
 
     def read(self) -> Iterator[Record | Unparsed | Rejected | Notice]:
         yield from self._survey_columns()
         for row in self._rows():
             yield self._record(row) if isinstance(row, Row) else row
         yield from self._dates.notices()
+        yield from self._teasers.notices()
+        for column, count in self._stand_ins.items():
+            yield Notice(f'{self._name}: {count:,} row(s) have no text, so "{column}" was read.')
 
     def _survey_columns(self) -> Iterator[Notice]:
         """Refuse a table that lacks the text or a named column, before any of it is yielded."""
@@ -78,20 +87,24 @@ class _Table:
         if "text" not in columns:
             keys = ", ".join(f'"{name[:60]}"' for name in islice(row.cells, 20)) or "none"
             return Rejected(row.position, f"it has no text field (its fields: {keys}). Add one.")
+        column = columns["text"]
         try:
-            text = as_text(row.cells[columns["text"]])
+            text = as_text(row.cells[column])
         except ValueError as error:
-            return Rejected(row.position, f'"{columns["text"]}" is no text: {error}. Mend it.')
+            return Rejected(row.position, f'"{column}" is no text: {error}. Mend it.')
+        if (not text or text.isspace()) and (other := self._next_best_text(row, columns)):
+            column, text = other, as_text(row.cells[other])
+            self._stand_ins[column] += 1
+        text = self._teasers.without_marker(text, row.position)
 
         values = {
             name: string
             for name, value in row.cells.items()
-            if name != columns["text"] and (string := as_string(value)) and not string.isspace()
+            if name != column and (string := as_string(value)) and not string.isspace()
         }
         found = {role: values[name].strip() for role, name in columns.items() if name in values}
-        record = Record(
-            position=row.position, text=text, title=found.get("title"), id=found.get("id")
-        )
+        title = plain_title(found.get("title", "")) or None
+        record = Record(position=row.position, text=text, title=title, id=found.get("id"))
         if is_web_url(found.get("url", "")):
             record.url = found["url"]
             if page := _WIKI_PAGE_URL.match(record.url):
@@ -107,6 +120,16 @@ class _Table:
                 values.pop(name, None)
         record.meta = values
         return markup_in(record) if len(text) <= self._options.max_document_chars else record
+
+    def _next_best_text(self, row: Row, columns: dict[Role, str]) -> str | None:
+        """A column that the user named has no stand-in."""
+        if self._options.text_column:
+            return None
+        for name in text_columns(row.cells.keys() - columns.values()):
+            # One word is rather a code, such as the number of an "article".
+            if isinstance(value := row.cells[name], str) and len(value.split(maxsplit=1)) > 1:
+                return name
+        return None
 
     def _all_dates(self) -> Iterator[str]:
         for row in self._rows():

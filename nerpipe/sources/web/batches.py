@@ -1,13 +1,15 @@
 """Gathering HTML into batches, so that workers share the cost of parsing it."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from nerpipe.errors import DamagedSourceError
 from nerpipe.sources.extras import require_extra
 from nerpipe.sources.records import Deferred, Item, Parsed, Record
-from nerpipe.sources.web.markup import is_fragment, is_page
+from nerpipe.sources.web.article import parse_page
+from nerpipe.sources.web.fragments import fragment_text
+from nerpipe.sources.web.markup import is_fragment, is_page, unescaped, without_cut_tag
 
 BATCH_CHARS = 1_000_000
 _ITEM_OVERHEAD_CHARS = 200
@@ -22,16 +24,26 @@ class Unparsed:
 
 
 def markup_in(record: Record) -> Record | Unparsed:
-    """The record as it is, unless its text is HTML."""
+    """The record as it is, unless its text is HTML, escaped HTML, or has character references."""
     if "<" in record.text:
-        if is_page(record.text):
-            return Unparsed(record, is_page=True)
-        if is_fragment(record.text):
-            return Unparsed(record, is_page=False)
+        record.text = without_cut_tag(record.text)
+        if found := _as_markup(record):
+            return found
+    if "&" in record.text and (plain := unescaped(record.text)) != record.text:
+        record.text = without_cut_tag(plain)
+        return _as_markup(record) or record
     return record
 
 
-def defer_html(items: Iterable[Parsed | Unparsed], file_name: str) -> Iterator[Item]:
+def _as_markup(record: Record) -> Unparsed | None:
+    if is_page(record.text):
+        return Unparsed(record, is_page=True)
+    return Unparsed(record, is_page=False) if is_fragment(record.text) else None
+
+
+def defer_html(
+    items: Iterable[Parsed | Unparsed], file_name: str, date_order: str | None
+) -> Iterator[Item]:
     """Other items join a batch that has begun, which keeps the file's order."""
     batch: list[Parsed | Unparsed] = []
     size = 0
@@ -47,14 +59,14 @@ def defer_html(items: Iterable[Parsed | Unparsed], file_name: str) -> Iterator[I
             batch.append(item)
             size += _size_of(item)
             if size >= BATCH_CHARS:
-                yield Deferred(partial(_parse, batch), size)
+                yield Deferred(partial(_parse, batch, date_order), size)
                 batch, size = [], 0
     except DamagedSourceError:
         if batch:
-            yield Deferred(partial(_parse, batch), size)
+            yield Deferred(partial(_parse, batch, date_order), size)
         raise
     if batch:
-        yield Deferred(partial(_parse, batch), size)
+        yield Deferred(partial(_parse, batch, date_order), size)
 
 
 def _size_of(item: Parsed | Unparsed) -> int:
@@ -64,8 +76,11 @@ def _size_of(item: Parsed | Unparsed) -> int:
     return _ITEM_OVERHEAD_CHARS + len(record.text) + sum(map(len, record.meta.values()))
 
 
-def _parse(batch: list[Parsed | Unparsed]) -> Iterator[Parsed]:
-    from nerpipe.sources.web.article import parse_html
-
+def _parse(batch: list[Parsed | Unparsed], date_order: str | None) -> Iterator[Parsed]:
     for item in batch:
-        yield parse_html(item.record, is_page=item.is_page) if isinstance(item, Unparsed) else item
+        if not isinstance(item, Unparsed):
+            yield item
+        elif item.is_page:
+            yield from parse_page(item.record, date_order)
+        else:
+            yield replace(item.record, text=unescaped(fragment_text(item.record.text)))

@@ -1,7 +1,9 @@
 """Telling HTML from plain text that merely holds `<` or `>`, or talks about tags."""
 
+import html
 import re
 from collections import Counter
+from html.entities import html5
 
 _ELEMENTS = """
     a abbr article aside b big blockquote body br caption center cite code dd del div dl dt em
@@ -17,6 +19,31 @@ _TAG = re.compile(
 _PROLOGUE = r"\s*(?:(?:<\?xml[^>]*>|<!--.*?-->)\s*)*+"
 _PAGE_START = re.compile(_PROLOGUE + r"<(?:!doctype\s+html|html|head|body)[\s>]", re.I | re.S)
 _MAX_CHARS_PER_TAG = 1000
+_CUT_TAG = re.compile(rf"""</?(?:{"|".join(_ELEMENTS.split())})\s+[\w:-]+\s*=[^<>]*\Z""", re.I)
+_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|(\w{2,31}));")
+_MOST_ESCAPES = 3
+
+
+def unescaped(text: str) -> str:
+    """With its character references written out, even if they were escaped twice.
+
+    Only whole ones count: html.unescape alone would make "©=1" of "&copy=1" in an address.
+    """
+    for _ in range(_MOST_ESCAPES):
+        plain = _ENTITY.sub(
+            lambda one: one[0] if one[1] and f"{one[1]};" not in html5 else html.unescape(one[0]),
+            text,
+        )
+        if plain == text:
+            break
+        text = plain
+    return text
+
+
+def without_cut_tag(text: str) -> str:
+    """A text that was cut to a length may end in half a tag."""
+    cut = _CUT_TAG.match(text, max(0, text.rfind("<")))
+    return text[: cut.start()] if cut else text
 
 
 def is_page(text: str) -> bool:
@@ -37,9 +64,10 @@ def is_fragment(text: str) -> bool:
     if starts_with_tag and (closed or not _is_mention(tags[0])):
         return True
     # Prose about HTML leaves tags open, and a stray tag in a long text is only residue.
-    if any(opened[name] != closed[name] for name in {*opened, *closed} - _NEEDS_NO_END):
-        return False
     n_in_use = sum(not _is_mention(tag) for tag in tags)
+    are_open = any(opened[name] != closed[name] for name in {*opened, *closed} - _NEEDS_NO_END)
+    if are_open and n_in_use < len(tags):
+        return False
     return n_in_use * _MAX_CHARS_PER_TAG >= len(text)
 
 

@@ -77,7 +77,7 @@ def _encoding(file: SourceFile) -> str:
             if b">" in start or len(start) >= 1000:
                 break
     if marked := marked_encoding(start) or _UNMARKED_UTF16.get(start[:2]):
-        return marked.removesuffix("-sig")  # The mark falls in the header, where it does no harm.
+        return marked  # The mark falls in the header, where it does no harm.
     declared = _DECLARED_ENCODING.match(start)
     encoding = declared[1].decode() if declared else "utf-8"
     try:

@@ -6,7 +6,7 @@ They are the English Wikipedia's, many of which other wikis share.
 
 from nerpipe.sources.wiki.wikitext.formulas import superscript
 from nerpipe.sources.wiki.wikitext.gaps import UNKNOWN
-from nerpipe.sources.wiki.wikitext.templates import dates, quantities, words
+from nerpipe.sources.wiki.wikitext.templates import centuries, dates, quantities, words
 from nerpipe.sources.wiki.wikitext.templates.call import Renderer
 from nerpipe.sources.wiki.wikitext.templates.quantities import group_digits, money
 from nerpipe.sources.wiki.wikitext.templates.words import argument, joined, pattern
@@ -55,7 +55,7 @@ _TABLE: dict[str, Renderer] = {
     "formatnum|format price|formatprice|nts|num|number": lambda call: group_digits(call[1]),
     "val": quantities.value,
     "frac|sfrac|fraction|tfrac": quantities.fraction,
-    "e|x10^": lambda call: f"×10{superscript(call[1])}",
+    "e|x10^": lambda call: f"×10{superscript(call[1])}" if call[1] else "e",  # Or "2{{e}}".
     "10^": lambda call: f"10{superscript(call[1])}",
     "sn|scinote": lambda call: f"{call[1]}×10{superscript(call[2])}",
     "sqrt|radic": pattern("√$1"),
@@ -94,6 +94,18 @@ _TABLE: dict[str, Renderer] = {
     "reign|r.": lambda call: f"r. {'–'.join(call.unnamed)}".strip(),
     "bce": pattern("$1 BCE"),
     "ce": pattern("$1 CE"),
+    "s|s-|-s|-s-|s mini|s mini-|-s mini|-s mini-|siècle|siglo": centuries.century,
+    "s2|s2-|-s2|-s2-|sp|sp-|-sp|-sp-": centuries.centuries,
+    # The French Wikipedia's commonest
+    "er|re|ème": lambda call: call.name,
+    "citation|citation étrangère": centuries.quoted_words,
+    "nb|petites capitales|pc|abréviation|abréviation discrète": argument(1),
+    "langue": argument("texte", 2),
+    "lien": argument("texte", "fr", 1),
+    "date de naissance|date de décès": lambda call: " ".join(call[n] for n in (1, 2, 3) if call[n]),
+    "av jc|av. j.-c.|avjc": pattern("$1 av. J.-C."),
+    "n°|numéro": pattern("nº $1"),
+    "mme|mlle|dr": lambda call: call.name.capitalize(),
     # Ships
     "hms|uss|ss|mv|ms|rms|sms|hmas|hmcs|hmnzs|usns|uscgc|ins|rv|ps": words.prefixed_ship,
     "ship": words.ship,
@@ -128,7 +140,7 @@ _TABLE: dict[str, Renderer] = {
     "ndash|en dash|endash|--": pattern("–"),
     "mdash|mdashb|em dash|emdash": pattern("—"),
     "snd|snds|spnd|sndash|spaced ndash|spaced en dash|dash": pattern(" – "),
-    "nbsp|space|spaces|sp|thinsp|hsp|ensp|emsp|pad|br|break": pattern("&#32;"),
+    "nbsp|space|spaces|thinsp|hsp|ensp|emsp|pad|br|break": pattern("&#32;"),
     "dot|·|middot|•|bull": pattern(" · "),
     "nbhyph": pattern("-"),
     "'|`": pattern("&#39;"),
@@ -172,4 +184,4 @@ def find_renderer(name: str) -> Renderer | None:
     renderer = _BY_NAME.get(name)
     if renderer is None and name.startswith(_PREFIXES):
         return next(_BY_PREFIX[prefix] for prefix in _PREFIXES if name.startswith(prefix))
-    return renderer
+    return renderer or centuries.named_by_numeral(name)

@@ -1,0 +1,1 @@
+"""Exports of news archives. Each file holds many articles."""

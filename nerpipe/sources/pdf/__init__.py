@@ -1,0 +1,1 @@
+"""From the pages of a PDF to paragraphs in reading order."""

@@ -1,0 +1,75 @@
+"""The order in which a page's lines are read: down each column, and the columns from the left."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from nerpipe.sources.pdf.pages import Line
+
+
+def columns_of(lines: list[Line]) -> list[list[Line]]:
+    """Runs of lines that are each read from top to bottom.
+
+    The page is cut at a gutter that no line crosses. If there is none, the lines that span the
+    columns, such as a title, cut it into bands, and each band is tried in turn.
+    """
+    rows = _split(lines, lambda line: (line.top + line.size / 4, line.bottom - line.size / 4))
+    sides = _split(lines, _across)
+    if len(sides) > 1 and len(rows) > 1:
+        return [column for side in sides for column in columns_of(side)]
+    bands = _bands(rows)
+    if len(bands) <= 1:
+        return [list(map(_joined, rows))]
+    return [column for band in bands for column in columns_of(band)]
+
+
+def _bands(rows: list[list[Line]]) -> list[list[Line]]:
+    """Each is a run of rows that have a gutter in common, or the rows between two such runs."""
+    bands: list[list[Line]] = []
+    plain: list[Line] = []
+    start = 0
+    while start < len(rows):
+        band, end = list(rows[start]), start + 1
+        if len(_split(band, _across)) > 1:
+            while end < len(rows) and _shares_gutter(band, rows[end]):
+                band, end = band + rows[end], end + 1
+        # Two lines on each side of a gap make columns. Otherwise the gap is only a wide space.
+        if sum(len(side) > 1 for side in _split(band, _across)) < 2:
+            plain += rows[start]
+            start += 1
+            continue
+        while plain and _is_atop(plain[-1], band):  # One column may start higher than the other.
+            band.append(plain.pop())
+        bands, plain, start = [*bands, plain, band], [], end
+    return [band for band in [*bands, plain] if band]
+
+
+def _joined(row: list[Line]) -> Line:
+    row = sorted(row, key=_across)
+    text, size = " ".join(line.text for line in row), max(row, key=lambda line: len(line.text)).size
+    return replace(row[0], text=text, right=row[-1].right, size=size)
+
+
+def _shares_gutter(band: list[Line], row: list[Line]) -> bool:
+    return len(_split(band + row, _across)) > 1
+
+
+def _is_atop(line: Line, band: list[Line]) -> bool:
+    is_near = min(other.top for other in band) - line.bottom < line.size
+    return is_near and _shares_gutter(band, [line])
+
+
+def _across(line: Line) -> tuple[float, float]:
+    return line.left, line.right
+
+
+def _split(lines: list[Line], extent: Callable[[Line], tuple[float, float]]) -> list[list[Line]]:
+    """Groups of lines whose extents overlap, in ascending order."""
+    groups: list[list[Line]] = []
+    reach = float("-inf")
+    for line in sorted(lines, key=extent):
+        start, end = extent(line)
+        if start > reach:
+            groups.append([])
+        groups[-1].append(line)
+        reach = max(reach, end)
+    return groups
