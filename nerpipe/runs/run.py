@@ -105,8 +105,13 @@ class Run:
             return
         done = Extraction(language=config.language, extractor_version=EXTRACTOR_VERSION)
         done.marked = [] if model.has_ranker else None
-        if model.id in manifest.extractions and manifest.extractions[model.id].splits_as(done):
-            done = manifest.extractions[model.id]
+        stored = manifest.extractions.get(model.id)
+        if stored and (stored.language, stored.extractor_version) == (config.language, 1):
+            from nerpipe.extract.upgrade import upgrade_extraction
+
+            upgrade_extraction(self.corpus, manifest, stored)
+        if stored and stored.splits_as(done):
+            done = stored
         manifest.extractions[model.id] = done
         if done.layers != models.layers:
             done.layers, done.covers = models.layers, None

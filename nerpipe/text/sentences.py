@@ -12,7 +12,7 @@ PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]|[\f\u2029]")
 _BLANKED = re.compile(r"""[^\S ]|["'`“”„‘’«»‹›()\[\]{}\x00-\x1f\u200b\ufeff\ud800-\udfff]""")
 _LINE = re.compile(r"[^\r\n]+")
 _WIDEST_WRAP = 160
-_FULL_LINE = 0.8
+_FULL_LINE, _NEARBY = 0.8, 4
 _ITEM_WORDS, _LIST_ITEMS = 3, 3
 
 
@@ -20,6 +20,10 @@ def sentence_starts(text: str, language: str) -> Iterator[int]:
     """Ascending offsets. A token belongs to the last sentence that starts at or before it."""
     for start, end in _blocks(text):
         yield from _paragraph_starts(text[start:end], start, language)
+
+
+def has_standalone_lines(text: str) -> bool:
+    return sum(1 for _ in _blocks(text)) > 1 + len(PARAGRAPH_BREAK.findall(text))
 
 
 def _blocks(text: str) -> Iterator[tuple[int, int]]:
@@ -47,7 +51,7 @@ def _block_ends(lines: list[str]) -> Iterator[int]:
             is_list = len(lines) >= _LIST_ITEMS and is_item[number] and is_item[number + 1]
             if not is_list or sum(is_item[nearby]) < _LIST_ITEMS:
                 continue
-        width = max(map(len, lines[nearby]))
+        width = max(map(len, lines[max(0, number - _NEARBY) : number + _NEARBY + 1]))
         with_next_word = len(line) + 1 + len(following.split(maxsplit=1)[0])
         is_menu = (
             len(is_item[nearby]) >= _LIST_ITEMS and all(is_item[nearby]) and following[0].isupper()

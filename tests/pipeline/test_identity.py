@@ -5,7 +5,6 @@ import shutil
 import pytest
 
 from nerpipe.ingest import changes
-from nerpipe.ingest import stage as ingest
 from nerpipe.sources.records import Record
 from tests.pipeline.invented import json_lines
 
@@ -118,7 +117,7 @@ def test_another_column_replaces_the_rows_that_the_file_still_holds(project):
 
 @pytest.mark.parametrize("appended", [[], [{"text": PIER}]])
 def test_a_newer_reader_keeps_doc_ids(project, monkeypatch, appended):
-    def read_file(location, options, read=ingest.read_file):
+    def read_file(location, options, read=reading.read_file):
         for item in read(location, options):
             if isinstance(item, Record):
                 item.text = item.text.replace("spring", "autumn")
@@ -127,7 +126,7 @@ def test_a_newer_reader_keeps_doc_ids(project, monkeypatch, appended):
     load(project, project.write("a.jsonl", json_lines([{"text": FERRY}])))
     doc_id = documents(project)[FERRY]
     monkeypatch.setattr(changes, "READER_VERSION", changes.READER_VERSION + 1)
-    monkeypatch.setattr(ingest, "read_file", read_file)
+    monkeypatch.setattr(reading, "read_file", read_file)
     project.write("a.jsonl", json_lines([{"text": FERRY}, *appended]))
     load(project)
     assert (documents(project)[CORRECTED], len(documents(project))) == (doc_id, 1 + len(appended))

@@ -9,7 +9,7 @@ import sys
 import pyarrow.parquet as pq
 import pytest
 
-from nerpipe.ingest import stage as ingest
+from nerpipe.sources import reading
 from nerpipe.sources.wiki import multistream
 from nerpipe.storage import schemas
 from tests.pipeline import invented
@@ -205,12 +205,12 @@ def test_a_file_whose_name_is_not_utf8_fails_alone(project):
 
 
 def test_a_file_that_trips_its_reader_fails_alone(project, monkeypatch):
-    def read_file(location, options, read=ingest.read_file):
+    def read_file(location, options, read=reading.read_file):
         yield from read(location, options)
         if location.endswith("odd.txt"):
             raise RecursionError("too deep")
 
-    monkeypatch.setattr(ingest, "read_file", read_file)
+    monkeypatch.setattr(reading, "read_file", read_file)
     project.write("odd.txt", "Invented and odd.")
     project.write("plain.txt", "Invented and plain.")
     assert "odd.txt: reading it failed" in project.fail(*run_command(project.sources))

@@ -75,8 +75,8 @@ def test_tokens(text, forms):
         ),
         ("Home\r\nWorld\r\nSport", ["Home", "World", "Sport"]),
         (
-            "wind\npower\nsea wall\nAll of these are in the invented list.",
-            ["wind", "power", "sea wall", "All of these are in the invented list."],
+            "spring tide\nwind\npower\nAll of these are in the invented list.",
+            ["spring tide", "wind", "power", "All of these are in the invented list."],
         ),
         (
             "The invented firm now sells in North\nAmerica, the largest of its markets.",
