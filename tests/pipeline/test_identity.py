@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from nerpipe.ingest import changes
+from nerpipe.sources import reading
 from nerpipe.sources.records import Record
 from tests.pipeline.invented import json_lines
 

@@ -54,6 +54,20 @@ def test_a_stored_workspace_takes_new_documents_and_repeats_no_work(stored):
     assert (run["duplicate"], run["kept"], run["documents_extracted"]) == (4, 1, 1)
 
 
+def test_an_upgrade_extracts_only_the_texts_that_now_give_other_mentions(project):  # noqa: F811
+    texts = [
+        "Invented wind power.",
+        "Wind power\nThe invented story of a mill that stood by the sea.",
+    ]
+    project.run(project.write("a.jsonl", json_lines({"text": text} for text in texts)))
+    tables, manifest = project.tables(), project.workspace / "corpora/news/manifest.json"
+    manifest.write_text(
+        manifest.read_text().replace('"extractor_version":2', '"extractor_version":1')
+    )
+    assert project.refresh()["documents_extracted"] == 1
+    assert project.tables() == tables
+
+
 @pytest.mark.parametrize("version", VERSIONS)
 def test_a_stored_model_finds_what_it_did_then(version):
     expected = json.loads((HERE / version / "expected.json").read_bytes())

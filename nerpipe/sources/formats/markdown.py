@@ -15,7 +15,7 @@ from nerpipe.sources.records import Item, ReadOptions, Record, Rejected, SourceF
 from nerpipe.sources.tables.dates import DateColumn
 from nerpipe.sources.web.fragments import fragment_text
 
-_FRONT_MATTER = re.compile(r"---[ \t]*\r?\n(.{0,20000}?)\n(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.S)
+_FRONT_MATTER = re.compile(r"---[ \t]*\n(.{0,20000}?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
 _NOTE_MARK = re.compile(r"\[\^[^\]\s]{1,40}\]:?")
 
 
@@ -25,7 +25,7 @@ def read_markdown(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
     if isinstance(source, Oversize):
         yield Rejected("", too_long("text", source.chars, options.max_document_chars))
         return
-    fields, source = _split_front_matter(source)
+    fields, source = _split_front_matter(re.sub(r"\r\n?", "\n", source))
     parser = MarkdownIt().enable(["table", "strikethrough"])
     tokens = parser.parse(_NOTE_MARK.sub("", source))
     tokens = [token for token in tokens if token.type not in ("fence", "code_block")]
