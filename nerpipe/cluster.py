@@ -80,6 +80,10 @@ class Workers:
         return self._count or usable_cores()
 
     @property
+    def is_running(self) -> bool:
+        return self._client is not None
+
+    @property
     def are_remote(self) -> bool:
         return self.scheduler != LOCAL
 

@@ -8,7 +8,7 @@ import pytest
 SQL = Path(__file__).parent.parent / "sql"
 SCRIPTS = [
     file
-    for folder in ("ingest", "load", "statistics", "variants")
+    for folder in ("ingest", "load", "statistics", "tally", "variants")
     for file in sorted((SQL / folder).glob("*.sql"))
 ]
 
@@ -17,6 +17,10 @@ SCRIPTS = [
 def test_a_script_declares_every_table_that_it_leaves(file):
     header, _, body = file.read_text().partition("\n\n")
     assert "-- Reads: " in header
-    made = set(re.findall(r"(?:TEMP (?:TABLE|VIEW|MACRO)|INSERT INTO|UPDATE) (\w+)", body))
+    made = set(
+        re.findall(
+            r"(?:TEMP (?:TABLE|VIEW|MACRO)|INSERT INTO|UPDATE) (?:nerpipe\.internal\.)?(\w+)", body
+        )
+    )
     dropped = set(re.findall(r"DROP TABLE (\w+)", body))
     assert made - dropped <= set(re.findall(r"\w+", header.partition("-- Leaves: ")[2]))

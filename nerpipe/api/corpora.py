@@ -46,11 +46,16 @@ def extract(corpus: str, *, workspace: Location | None = None, **options: Any) -
     return _run_stages("extract", corpus, None, workspace, DIRECTLY, options)
 
 
-def publish(corpus: Locations = None, *, workspace: Location | None = None) -> None:
-    """The last stage of `run`: build the database from what is stored. By default, of all corpora."""
+def publish(
+    corpus: Locations = None, *, rebuild: bool = False, workspace: Location | None = None
+) -> None:
+    """The last stage of `run`: show in the database what is stored. By default, of all corpora.
+
+    `rebuild` counts everything again, and builds the database from nothing.
+    """
     from nerpipe.publish.stage import publish_corpora
 
-    publish_corpora(open_workspace(workspace), as_list(corpus))
+    publish_corpora(open_workspace(workspace), as_list(corpus), rebuild=rebuild)
 
 
 def titles(

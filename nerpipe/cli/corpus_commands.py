@@ -43,7 +43,8 @@ def register(commands: Commands) -> None:
     _add_model(extract)
     _add_cluster(extract)
 
-    publish = commands.add("publish", _publish, "rebuild the database from what is stored")
+    publish = commands.add("publish", _publish, "show in the database what is stored")
+    publish.add_argument("--rebuild", action="store_true", help="count and build from nothing")
     publish.add_argument("--corpus", action="append", metavar="NAME", help="default: all")
 
     titles = commands.add("titles", _titles, "load Wikipedia titles from title lists or dumps")
@@ -130,7 +131,7 @@ def _options(options: Namespace) -> dict[str, Any]:
 
 
 def _publish(options: Namespace) -> None:
-    api.publish(options.corpus, workspace=options.workspace)
+    api.publish(options.corpus, rebuild=options.rebuild, workspace=options.workspace)
 
 
 def _titles(options: Namespace) -> None:

@@ -24,14 +24,18 @@ _MEGABYTES_PER_THREAD = 700
 
 
 class Engine:
-    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
-        self.connection = connection
+    def __init__(self, connection: duckdb.DuckDBPyConnection, scratch: Path) -> None:
+        self.connection, self.scratch = connection, scratch
+        """A folder that is deleted when the engine closes."""
 
     def run(self, script: str, **variables: object) -> duckdb.DuckDBPyConnection:
         """Run sql/SCRIPT.sql. It reads `variables` with getvariable(), so they stay values."""
         for name, value in variables.items():
             self.connection.execute(f"SET VARIABLE {name} = ?", [value])
         return self.connection.execute(read_script(script))
+
+    def count(self, table: str) -> int:
+        return self.connection.table(table).count("*").fetchall()[0][0]
 
     def view_table(self, view: str, table: pa.Table) -> None:
         self._view(view, self.connection.from_arrow(table))
@@ -84,7 +88,7 @@ class Engine:
         self._view("titles", titles)
 
     def save(self, table: str, file: Path) -> None:
-        self.connection.table(table).write_parquet(str(file), compression="zstd")
+        self.connection.sql(f"FROM {table}").write_parquet(str(file), compression="zstd")
 
     def hashes_by_shard(self, query: str, shards: list[Shard]) -> dict[str, Indices]:
         """`query` gives rows of (filename, text_hash). Shards with no such row are left out."""
@@ -110,10 +114,10 @@ class Engine:
 
 
 @contextmanager
-def open_engine(scratch: Path) -> Iterator[Engine]:
+def open_engine(scratch: Path, threads: int | None = None) -> Iterator[Engine]:
     """Its memory is bounded; what doesn't fit goes to a folder under `scratch`."""
     scratch.mkdir(parents=True, exist_ok=True)
-    threads = min(usable_cores(), 8)
+    threads = threads or min(usable_cores(), 8)
     with tempfile.TemporaryDirectory(dir=scratch) as spill:
         config: Mapping = OFFLINE | {
             "autoload_known_extensions": False,
@@ -125,7 +129,7 @@ def open_engine(scratch: Path) -> Iterator[Engine]:
         try:
             with duckdb.connect(config=dict(config)) as connection, interruptible(connection):
                 connection.execute("SET enable_progress_bar = false")
-                yield Engine(connection)
+                yield Engine(connection, Path(spill))
         except (
             duckdb.OperationalError,
             duckdb.FatalException,

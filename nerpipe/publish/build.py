@@ -1,6 +1,8 @@
-"""Build a new database file from the corpora's snapshots."""
+"""Make a database file show the corpora's snapshots, by changing only what differs.
 
-from dataclasses import dataclass
+A build from nothing is the same work on an empty file.
+"""
+
 from pathlib import Path
 
 import pyarrow as pa
@@ -8,73 +10,127 @@ from msgspec import json
 from msgspec.structs import asdict
 
 from nerpipe.database.engine import Engine, open_engine
+from nerpipe.publish import results
+from nerpipe.publish.contents import Contents, Marker, PublishedCorpus
 from nerpipe.publish.diagnoses import load_diagnoses
-from nerpipe.publish.statistics import statistics_file
-from nerpipe.publish.variants import follow_redirects
-from nerpipe.storage.corpus import Corpus
-from nerpipe.storage.history import RunRecord
-from nerpipe.storage.manifest import Manifest
-from nerpipe.storage.reviews import Reviews
+from nerpipe.storage import schemas
 
-_SHARED_SCHEMA = ("documents", "accounting", "overlap", "aliases", "terms", "reviews")
+_SHARED_SCHEMA = ("internal", "documents", "accounting", "overlap", "aliases", "terms", "reviews")
 _RESULTS_SCHEMA = ("mentions", "concepts", "statistics", "variants")
 # Each may use those before it.
 _QUESTIONS = ("lookup", "contexts", "trends", "neighbours", "comparisons")
 # Plain queries see each corpus's current model; this schema has the same tables for earlier ones.
 _OTHER_MODELS = "other_models"
+_MOST_DEAD_SHARE, _FEW_DEAD = 0.3, 100
 
 
-@dataclass(frozen=True, kw_only=True)
-class PublishedCorpus:
-    """What the database shows of one corpus."""
-
-    corpus: Corpus
-    manifest: Manifest
-    statistics: Path
-    runs: list[RunRecord]
-    reviews: Reviews
+class TooMuchChangedError(Exception):
+    """A build from nothing would be quicker, and would leave a smaller file."""
 
 
-Results = list[tuple[PublishedCorpus, str]]
+class Build:
+    def __init__(
+        self, corpora: list[PublishedCorpus], wanted: Contents, base: Marker | None
+    ) -> None:
+        """`base` describes the file that will be amended. With none, there must be no file yet."""
+        self.corpora, self.wanted, self.had = corpora, wanted, base.contents if base else None
+        self.dead_documents = base.dead_documents if base else 0
+        self.has_new_titles = not self.had or self.had.titles != wanted.titles
 
+    def run(self, file: Path, titles: list[Path], diagnoses: list[Path]) -> None:
+        with open_engine(file.parent) as engine:
+            connection, quoted = engine.connection, str(file).replace("'", "''")
+            # The default format of DuckDB 2 doesn't open in 1.x clients.
+            connection.execute(f"ATTACH '{quoted}' AS nerpipe (STORAGE_VERSION 'v1.0.0')")
+            connection.execute("USE nerpipe; SET checkpoint_threshold = '1TB'")
+            if not self.had:
+                _create_schema(engine, diagnoses)
+            self._load(engine, titles)
+            connection.execute("CHECKPOINT nerpipe; USE memory; DETACH nerpipe")
 
-def build_database(
-    file: Path,
-    corpora: list[PublishedCorpus],
-    titles: list[Path],
-    diagnoses: list[Path],
-) -> None:
-    current: Results = []
-    others: Results = []
-    for published in corpora:
-        for model in published.manifest.extractions:
-            (current if model == published.manifest.model else others).append((published, model))
-    with open_engine(file.parent) as engine:
-        connection, quoted = engine.connection, str(file).replace("'", "''")
-        # The default format of DuckDB 2 doesn't open in 1.x clients.
-        connection.execute(f"ATTACH '{quoted}' AS nerpipe (STORAGE_VERSION 'v1.0.0'); USE nerpipe")
-        for script in _SHARED_SCHEMA:
-            engine.run(f"schema/{script}")
+    def _load(self, engine: Engine, titles: list[Path]) -> None:
         engine.view_titles(titles)
-        engine.run("load/aliases")
-        for published in corpora:
-            _load_documents(engine, published.corpus, published.manifest)
-            _load_runs(engine, published.corpus, published.runs)
-            _load_reviews(engine, published.corpus, published.reviews)
-        _load_results(engine, current)
-        for published, model in current:
-            engine.view_files("arrived", [statistics_file(published.statistics, model, "arrivals")])
-            engine.run("load/terms", corpus=published.corpus.name)
-        engine.run("load/overlap")
-        for script in _QUESTIONS:
-            engine.run(f"questions/{script}")
-        connection.execute(f"CREATE SCHEMA {_OTHER_MODELS}; USE nerpipe.{_OTHER_MODELS}")
-        _load_results(engine, others)
-        load_diagnoses(engine, diagnoses)
-        connection.execute("CHECKPOINT nerpipe; USE memory; DETACH nerpipe")
+        if self.has_new_titles:
+            engine.run("load/aliases")
+        recounted = self._differing("statistics")
+        for published in recounted:
+            _load_documents(engine, published)
+        # A redirect may join any corpus's variants.
+        regrouped = self.corpora if self.has_new_titles else recounted
+        retitled = self._load_results(engine, regrouped, are_current=True)
+        for published in self.corpora:
+            name, model = published.corpus.name, published.manifest.model
+            if published.runs:
+                engine.view_table(
+                    "history", pa.Table.from_pylist(list(map(asdict, published.runs)))
+                )
+                engine.run("load/runs", corpus=name)
+            if is_reviewed := published in self._differing("reviews"):
+                reviews = json.encode(published.reviews).decode()
+                engine.run("load/reviews", corpus=name, reviews=reviews)
+            if model and published in recounted:
+                engine.view_files("arrived", results.files_of("arrivals", [(published, model)]))
+                engine.run("load/arrivals", corpus=name)
+            if model and (is_reviewed or published in regrouped or name in retitled):
+                engine.run("load/terms", corpus=name, result=results.result_name(published, model))
+        if recounted:
+            engine.run("load/overlap")
+        engine.connection.execute(f"USE nerpipe.{_OTHER_MODELS}")
+        self._load_results(engine, regrouped, are_current=False)
+
+    def _differing(self, part: str) -> list[PublishedCorpus]:
+        had, wanted = self.had.corpora if self.had else {}, self.wanted.corpora
+        return [
+            published
+            for published in self.corpora
+            if getattr(had.get(published.corpus.name), part, None)
+            != getattr(wanted[published.corpus.name], part)
+        ]
+
+    def _load_results(
+        self, engine: Engine, changed: list[PublishedCorpus], *, are_current: bool
+    ) -> set[str]:
+        """Returns the corpora in which a concept now has another Wikipedia title."""
+        every = [
+            (published, model)
+            for published in self.corpora
+            for model in published.manifest.extractions
+            if (model == published.manifest.model) == are_current
+        ]
+        if not (to_load := [result for result in every if result[0] in changed]):
+            return set()
+        connection = engine.connection
+        connection.execute("CREATE OR REPLACE TEMP TABLE touched (concept_id BIGINT)")
+        for published, model in to_load:
+            self._count_dead(results.find_changes(engine, published, model))
+            results.load_changes(engine, published, model)
+        engine.view_files("forms", results.files_of("forms", every))
+        engine.view_files("spellings", results.files_of("members", every))
+        engine.run("load/concepts")
+        affected = "SELECT DISTINCT corpus FROM concept_stats SEMI JOIN retitled USING (concept_id)"
+        return {corpus for (corpus,) in connection.sql(affected).fetchall()}
+
+    def _count_dead(self, n_documents: int) -> None:
+        self.dead_documents += n_documents
+        n_live = sum(published.manifest.documents for published in self.corpora)
+        if self.dead_documents > max(_MOST_DEAD_SHARE * n_live, _FEW_DEAD):
+            raise TooMuchChangedError
 
 
-def _load_documents(engine: Engine, corpus: Corpus, manifest: Manifest) -> None:
+def _create_schema(engine: Engine, diagnoses: list[Path]) -> None:
+    for script in (*_SHARED_SCHEMA, *_RESULTS_SCHEMA):
+        engine.run(f"schema/{script}")
+    for script in _QUESTIONS:
+        engine.run(f"questions/{script}")
+    engine.connection.execute(f"CREATE SCHEMA {_OTHER_MODELS}; USE nerpipe.{_OTHER_MODELS}")
+    for script in _RESULTS_SCHEMA:
+        engine.run(f"schema/{script}")
+    load_diagnoses(engine, diagnoses)
+    engine.connection.execute("USE nerpipe.main")
+
+
+def _load_documents(engine: Engine, published: PublishedCorpus) -> None:
+    corpus, manifest = published.corpus, published.manifest
     extraction = manifest.extractions.get(manifest.model or "")
     summary = {
         "model": manifest.model,
@@ -88,37 +144,8 @@ def _load_documents(engine: Engine, corpus: Corpus, manifest: Manifest) -> None:
     engine.view_table("summary", pa.Table.from_pylist([summary]))
     engine.view_documents(corpus, manifest)
     engine.run("load/documents", corpus=corpus.name)
-
-
-def _load_runs(engine: Engine, corpus: Corpus, runs: list[RunRecord]) -> None:
-    if runs:
-        engine.view_table("history", pa.Table.from_pylist([asdict(run) for run in runs]))
-        engine.run("load/runs", corpus=corpus.name)
-
-
-def _load_reviews(engine: Engine, corpus: Corpus, reviews: Reviews) -> None:
-    if reviews != Reviews():
-        engine.run("load/reviews", corpus=corpus.name, reviews=json.encode(reviews).decode())
-
-
-def _load_results(engine: Engine, results: Results) -> None:
-    def files(table: str, chosen: Results) -> list[Path]:
-        return [statistics_file(published.statistics, model, table) for published, model in chosen]
-
-    for script in _RESULTS_SCHEMA:
-        engine.run(f"schema/{script}")
-    for result in results:
-        published, model = result
-        corpus, manifest = published.corpus, published.manifest
-        shards = manifest.extractions[model].published_shards()
-        engine.view_catalogue(corpus, manifest)
-        engine.view_mentions("extracted", corpus.store(manifest), shards)
-        for table in ("stats", "type_stats", "nesting", "boilerplate"):
-            engine.view_files(table, files(table, [result]))
-        engine.view_files("stored_members", files("members", [result]))
-        follow_redirects(engine)
-        engine.run("load/results", corpus=corpus.name, model=model)
-    if results:
-        engine.view_files("forms", files("forms", results))
-        engine.view_files("spellings", files("members", results))
-        engine.run("load/concepts")
+    new = engine.hashes_by_shard(
+        "FROM texts SEMI JOIN new_documents USING (text_hash)", manifest.texts
+    )
+    engine.view_shards("texts", corpus.store(manifest), new, schemas.TEXTS)
+    engine.run("load/texts")

@@ -1,45 +1,64 @@
-"""The publish stage: snapshot corpora, and rebuild the database if anything in it has changed."""
+"""The publish stage: snapshot corpora, and renew the database if anything in it has changed."""
 
 import logging
+import shutil
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
+import msgspec
+
+from nerpipe.cluster import Workers
 from nerpipe.errors import NerpipeError
 from nerpipe.files.atomic import delete, write_whole
+from nerpipe.publish.contents import (
+    Contents,
+    CorpusContents,
+    Marker,
+    PublishedCorpus,
+    checksum,
+    read_marker,
+)
 from nerpipe.storage.corpus import Corpus
 from nerpipe.storage.history import RunRecord
 from nerpipe.storage.locks import BusyError
-from nerpipe.storage.manifest import Snapshot, fingerprint, new_name
+from nerpipe.storage.manifest import Manifest, Snapshot, fingerprint, new_name
 from nerpipe.storage.workspace import Workspace
 
 log = logging.getLogger(__name__)
 # Raise it when sql/ changes; statistics and the database are then made again.
-SQL_VERSION = 4
+SQL_VERSION = 5
 _MARKER = "published"
 
 
-def publish(workspace: Workspace, locked: Mapping[Corpus, list[RunRecord]] | None = None) -> None:
-    """The caller holds the locks of `locked`, given with their runs. Others show as last published."""
+def publish(
+    workspace: Workspace,
+    locked: Mapping[Corpus, list[RunRecord]] | None = None,
+    *,
+    workers: Workers | None = None,
+    rebuild: bool = False,
+) -> None:
+    """The caller holds the locks of `locked`, given with their runs. Others show as last published.
+
+    `workers` count, if they are running, and are then closed. `rebuild` builds on nothing earlier.
+    """
     locked = locked or {}
-    fresh = {
-        corpus: snapshot
-        for corpus, runs in locked.items()
-        if (snapshot := _new_snapshot(corpus, runs))
-    }
+    with workers or Workers() as counters:  # Afterwards their memory is better spent on DuckDB.
+        fresh = {c: _new_snapshot(c, runs, counters, rebuild) for c, runs in locked.items()}
     with workspace.publishing():
         delete(workspace.scratch)
         for corpus, snapshot in fresh.items():
-            corpus.save_snapshot(snapshot)
-        state = _state(workspace)
-        if _is_published(workspace, state):
+            if snapshot:
+                corpus.save_snapshot(snapshot)
+        wanted, base = _contents(workspace), None if rebuild else _marker(workspace)
+        if base and base.contents == wanted:
             log.info("%s is up to date.", workspace.database)
             return
-        from nerpipe.publish.build import PublishedCorpus, build_database
         from nerpipe.publish.swap import swap_in
 
         file, marker = workspace.scratch / "new.duckdb", workspace.scratch / _MARKER
         try:
+            workspace.scratch.mkdir()
             corpora = [
                 PublishedCorpus(
                     corpus=corpus,
@@ -50,8 +69,7 @@ def publish(workspace: Workspace, locked: Mapping[Corpus, list[RunRecord]] | Non
                 )
                 for corpus, snapshot in workspace.snapshots().items()
             ]
-            build_database(file, corpora, workspace.title_files(), workspace.diagnosis_folders())
-            write_whole(marker, state.encode())
+            write_whole(marker, msgspec.json.encode(_build(workspace, file, corpora, wanted, base)))
             delete(workspace.path / _MARKER)
             swap_in(file, workspace.database)
             marker.rename(workspace.path / _MARKER)
@@ -60,7 +78,34 @@ def publish(workspace: Workspace, locked: Mapping[Corpus, list[RunRecord]] | Non
     log.info("Published %s.", workspace.database)
 
 
-def publish_corpora(workspace: Workspace, names: list[str] | None = None) -> None:
+def _build(
+    workspace: Workspace,
+    file: Path,
+    corpora: list[PublishedCorpus],
+    wanted: Contents,
+    base: Marker | None,
+) -> Marker:
+    """Amend a copy of the last database if that can be done, and otherwise build from nothing."""
+    from nerpipe.publish.build import Build, TooMuchChangedError
+
+    def build_on(base: Marker | None) -> Marker:
+        build = Build(corpora, wanted, base)
+        build.run(file, workspace.title_files(), workspace.diagnosis_folders())
+        return Marker(contents=wanted, checksum=checksum(file), dead_documents=build.dead_documents)
+
+    if base and base.contents.can_become(wanted):
+        shutil.copyfile(workspace.database, file)
+        if checksum(file) == base.checksum:
+            with suppress(TooMuchChangedError):
+                return build_on(base)
+        for leftover in workspace.scratch.glob(f"{file.name}*"):
+            delete(leftover)
+    return build_on(None)
+
+
+def publish_corpora(
+    workspace: Workspace, names: list[str] | None = None, *, rebuild: bool = False
+) -> None:
     """With no names, every corpus that no run is writing to."""
     workspace.require()
     with ExitStack() as held:
@@ -74,73 +119,101 @@ def publish_corpora(workspace: Workspace, names: list[str] | None = None) -> Non
                 if names:
                     raise
                 log.info("A run is writing to %r, so it appears as last published.", name)
-        publish(workspace, locked)
+        publish(workspace, locked, rebuild=rebuild)
         for corpus in locked:
             corpus.clean_up()
 
 
 def is_published(workspace: Workspace, corpus: Corpus) -> bool:
-    snapshot = corpus.snapshot()
+    snapshot, marker = corpus.snapshot(), _marker(workspace)
     return (
         snapshot is not None
         and snapshot.manifest.published_state() == corpus.manifest().published_state()
-        and _is_published(workspace, _state(workspace))
+        and marker is not None
+        and marker.contents == _contents(workspace)
     )
 
 
-def _new_snapshot(corpus: Corpus, runs: list[RunRecord]) -> Snapshot | None:
+def _new_snapshot(
+    corpus: Corpus, runs: list[RunRecord], workers: Workers, rebuild: bool
+) -> Snapshot | None:
     manifest, old = corpus.manifest(), corpus.snapshot()
     if manifest.catalogue is None:
         return None
     if old and old.statistics_version > SQL_VERSION:
         raise NerpipeError(f"{corpus.path}: a newer nerpipe published this. Upgrade nerpipe.")
-    is_current = old and old.statistics_version == SQL_VERSION
-    if old and is_current and old.manifest.published_state() == manifest.published_state():
+    is_sound = old is not None and old.statistics_version == SQL_VERSION and not rebuild
+    if old and is_sound and old.manifest.published_state() == manifest.published_state():
         return None
-    from nerpipe.publish.statistics import compute_statistics
-
     log.info("Counting the concepts of %r.", corpus.name)
-    statistics = new_name()
-    compute_statistics(
-        corpus,
-        manifest,
-        run_id=len(runs),
-        out=corpus.derived(statistics),
-        scratch=corpus.scratch,
-        previous=corpus.derived(old.statistics) if old else None,
-    )
+    out = corpus.derived(new_name())
+    _count(corpus, manifest, old, is_sound, len(runs), out, corpus.scratch, workers)
     manifest.files, manifest.staged = {}, []
-    return Snapshot(manifest=manifest, statistics=statistics, statistics_version=SQL_VERSION)
+    return Snapshot(
+        manifest=manifest,
+        statistics=out.name,
+        statistics_version=SQL_VERSION,
+        titles=_titles_version(corpus.derived(manifest.catalogue) / "titles.parquet"),
+    )
+
+
+def _titles_version(file: Path) -> str:
+    import pyarrow.parquet as pq
+
+    return checksum(file) if pq.read_metadata(file).num_rows else ""
 
 
 def _current_statistics(corpus: Corpus, snapshot: Snapshot, scratch: Path) -> Path:
     """An earlier release's are counted again, and not kept: another run may hold the corpus."""
     if snapshot.statistics_version >= SQL_VERSION:
         return corpus.derived(snapshot.statistics)
-    from nerpipe.publish.statistics import compute_statistics
-
     log.info("Counting %r again after an upgrade. `nerpipe publish` does it for good.", corpus.name)
-    folder = scratch / new_name()
+    out = scratch / new_name()
+    _count(corpus, snapshot.manifest, snapshot, False, len(corpus.runs()), out, scratch, Workers())
+    return out
+
+
+def _count(
+    corpus: Corpus,
+    manifest: Manifest,
+    old: Snapshot | None,
+    is_sound: bool,
+    run_id: int,
+    out: Path,
+    scratch: Path,
+    workers: Workers,
+) -> None:
+    from nerpipe.publish.statistics import LastStatistics, compute_statistics
+
+    last = None
+    if old:
+        folder, store = corpus.derived(old.statistics), corpus.store(old.manifest)
+        last = LastStatistics(folder=folder, store=store, has_sound_counts=is_sound)
     compute_statistics(
-        corpus,
-        snapshot.manifest,
-        run_id=len(corpus.runs()),
-        out=folder,
-        scratch=scratch,
-        previous=corpus.derived(snapshot.statistics),
+        corpus, manifest, run_id=run_id, out=out, scratch=scratch, last=last, workers=workers
     )
-    return folder
 
 
-def _state(workspace: Workspace) -> str:
-    snapshots = {
-        corpus.name: snapshot.statistics for corpus, snapshot in workspace.snapshots().items()
-    }
-    files = [file.name for file in workspace.title_files() + workspace.diagnosis_folders()]
-    reviews = [workspace.reviews(name) for name in snapshots]
-    return fingerprint(SQL_VERSION, snapshots, files, reviews)
+def _contents(workspace: Workspace) -> Contents:
+    snapshots = workspace.snapshots()
+    return Contents(
+        sql_version=SQL_VERSION,
+        titles=[file.name for file in workspace.title_lists()]
+        + [snapshot.titles for snapshot in snapshots.values() if snapshot.titles],
+        diagnoses=[folder.name for folder in workspace.diagnosis_folders()],
+        corpora={
+            corpus.name: CorpusContents(
+                statistics=snapshot.statistics,
+                reviews=fingerprint(workspace.reviews(corpus.name)),
+                model=snapshot.manifest.model,
+                other_models=sorted(
+                    snapshot.manifest.extractions.keys() - {snapshot.manifest.model}
+                ),
+            )
+            for corpus, snapshot in snapshots.items()
+        },
+    )
 
 
-def _is_published(workspace: Workspace, state: str) -> bool:
-    marker = workspace.path / _MARKER
-    return workspace.database.exists() and marker.exists() and marker.read_text() == state
+def _marker(workspace: Workspace) -> Marker | None:
+    return read_marker(workspace.path / _MARKER) if workspace.database.exists() else None

@@ -1,27 +1,26 @@
-"""A corpus's statistics, kept as Parquet so that publishing another corpus needn't repeat them."""
+"""A corpus's statistics, kept as Parquet so that the next ones need only count what has changed."""
 
-from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
 
+from nerpipe.cluster import Workers
 from nerpipe.database.engine import Engine, open_engine
 from nerpipe.files.atomic import replacing
+from nerpipe.publish import counting
 from nerpipe.publish.variants import group_variants
 from nerpipe.storage.corpus import Corpus
 from nerpipe.storage.manifest import Manifest, fingerprint
+from nerpipe.storage.store import ShardStore
 from nerpipe.text.forms import normal_form
 from nerpipe.text.frequency import zipf_scale
 from nerpipe.text.phrases import phrase_key
 
-TABLES = ("stats", "type_stats", "nesting", "members", "forms", "boilerplate", "arrivals")
+TABLES = (*counting.TABLES, "stats", "type_stats", "members", "forms", "boilerplate", "arrivals")
 _DOCUMENT_ARRIVALS = "document_arrivals.parquet"
-_PASSAGES = pa.schema(
-    {"doc_id": pa.int64(), "start_char": pa.int32(), "end_char": pa.int32(), "passage": pa.string()}
-)
+_FORMS_A_JOB = 20_000
 _FORMS = pa.schema(
     [
         ("concept_id", pa.int64()),
@@ -32,6 +31,15 @@ _FORMS = pa.schema(
         ("title_key", pa.int64()),
     ]
 )
+
+
+@dataclass(frozen=True, kw_only=True)
+class LastStatistics:
+    folder: Path
+    store: ShardStore
+    """It still has the shards that they counted."""
+    has_sound_counts: bool
+    """False if an earlier release made them, or a rebuild is asked for. They then only date things."""
 
 
 def statistics_file(folder: Path, model: str, table: str) -> Path:
@@ -45,29 +53,40 @@ def compute_statistics(
     run_id: int,
     out: Path,
     scratch: Path,
-    previous: Path | None = None,
+    last: LastStatistics | None,
+    workers: Workers,
 ) -> None:
-    """What `previous` lacks counts as brought by the run `run_id`; the rest isn't looked up again."""
+    """What `last` lacks counts as brought by the run `run_id`."""
 
-    def earlier(pattern: str) -> Iterable[Path]:
-        return previous.glob(pattern) if previous else []
+    def earlier(pattern: str) -> list[Path]:
+        return list(last.folder.glob(pattern)) if last else []
+
+    def earlier_counts(model: str, table: str) -> list[Path]:
+        files = [earlier(statistics_file(out, model, name).name) for name in counting.TABLES]
+        is_sound = last and last.has_sound_counts and all(files)
+        return earlier(statistics_file(out, model, table).name) if is_sound else []
 
     store = corpus.store(manifest)
     with open_engine(scratch) as engine, replacing(out) as folder:
         folder.mkdir()
         engine.view_documents(corpus, manifest)
-        engine.view_files("known_forms", earlier("*-forms.parquet"), _FORMS)
         engine.view_files("known_documents", earlier(_DOCUMENT_ARRIVALS), _arrivals("text_hash"))
         engine.run("statistics/documents", run_id=run_id)
         engine.save("document_arrivals", folder / _DOCUMENT_ARRIVALS)
         for model, extraction in manifest.extractions.items():
             engine.view_mentions("extracted", store, extraction.published_shards())
+            counting.update_counts(
+                engine,
+                store=store,
+                last_store=last.store if last else store,
+                last=partial(earlier_counts, model),
+                workers=workers,
+            )
+            engine.view_files("known_forms", earlier_counts(model, "forms"), _FORMS)
+            _describe_concepts(engine, extraction.language, workers, store)
             known = earlier(statistics_file(folder, model, "arrivals").name)
             engine.view_files("known_concepts", known, _arrivals("concept_id"))
-            engine.run("statistics/counts")
-            with _describing_concepts(engine, extraction.language):
-                _cut_passages(engine)
-                engine.run("statistics/passages")
+            engine.run("statistics/boilerplate")
             engine.run("statistics/scores", is_ranked=extraction.marked is not None)
             engine.run("statistics/arrivals")
             group_variants(engine, extraction.language)
@@ -79,40 +98,30 @@ def _arrivals(key: str) -> pa.Schema:
     return pa.schema([(key, pa.int64()), ("run_id", pa.int32())])
 
 
-def _cut_passages(engine: Engine) -> None:
-    """Not in SQL: substr reads a text from its start each time, which is quadratic in a long one."""
-    result, tables = engine.run("statistics/places"), [_PASSAGES.empty_table()]
-    while rows := result.fetchmany(256):
-        cut = [(doc, a, b, text[a:b]) for doc, text, places in rows for a, b in places]
-        tables.append(pa.table(list(map(list, zip(*cut, strict=True))), schema=_PASSAGES))
-    engine.view_table("passages", pa.concat_tables(tables))
-
-
-@contextmanager
-def _describing_concepts(engine: Engine, language: str) -> Iterator[None]:
-    """Makes the table `forms`. Python looks them up on one core, so DuckDB may work meanwhile."""
+def _describe_concepts(engine: Engine, language: str, workers: Workers, store: ShardStore) -> None:
+    """Makes the table `forms`. Only new concepts are looked up."""
     connection = engine.connection
     connection.execute(
-        "CREATE OR REPLACE TEMP TABLE forms AS SELECT DISTINCT ON (concept_id) * EXCLUDE (filename) "
-        "FROM known_forms SEMI JOIN counts USING (concept_id)"
+        "CREATE OR REPLACE TEMP TABLE forms AS "
+        "SELECT * EXCLUDE (filename) FROM known_forms SEMI JOIN counts USING (concept_id)"
     )
     unknown = connection.sql(
-        "SELECT concept_id, any_value(spelling) AS spelling "
+        "SELECT concept_id, min(spelling) AS spelling "
         "FROM spellings ANTI JOIN forms USING (concept_id) GROUP BY ALL"
     ).to_arrow_table()
-    with ThreadPoolExecutor(1) as thread:
-        described = thread.map(partial(_forms, language), unknown.to_batches(100_000))
-        yield
-        for table in described:
-            engine.view_table("new_forms", table)
-            connection.execute("INSERT INTO forms FROM new_forms")
+    calls = (
+        partial(_forms, language, batch["concept_id"].to_pylist(), batch["spelling"].to_pylist())
+        for batch in unknown.to_batches(_FORMS_A_JOB)
+    )
+    for table in counting.results_of(workers, calls, store):
+        engine.view_table("new_forms", table)
+        connection.execute("INSERT INTO forms FROM new_forms")
 
 
-def _forms(language: str, batch: pa.RecordBatch) -> pa.Table:
-    zipf = zipf_scale(language)
-    forms = [normal_form(spelling) for spelling in batch["spelling"].to_pylist()]
+def _forms(language: str, ids: list[int], spellings: list[str]) -> pa.Table:
+    zipf, forms = zipf_scale(language), list(map(normal_form, spellings))
     columns = [
-        batch["concept_id"],
+        ids,
         forms,
         [language] * len(forms),
         [form.count(" ") + 1 for form in forms],

@@ -175,10 +175,10 @@ class Run:
         self.corpus.save_manifest(self.manifest)
 
     def publish(self) -> None:
-        self.workers.close()  # Its memory is better spent on DuckDB.
         if self.manifest.catalogue:
             # The database shows this run as finished. On disk it isn't until the database is there.
-            publish(self.workspace, {self.corpus: [*self._earlier, self.record.finished()]})
+            runs = [*self._earlier, self.record.finished()]
+            publish(self.workspace, {self.corpus: runs}, workers=self.workers)
 
     def finish(self) -> None:
         self.record = self.record.finished()

@@ -128,3 +128,5 @@ class Snapshot(Struct, kw_only=True):
     manifest: Manifest
     statistics: str
     statistics_version: int
+    titles: str = ""
+    """A checksum of the wiki titles that its files gave, if there are any."""

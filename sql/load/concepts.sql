@@ -1,11 +1,11 @@
--- One row for each concept in `forms`, whichever corpora it came from.
+-- Bring the touched concepts up to date. Each has one row, whichever corpora it came from.
 --
--- Reads: forms, spellings, titles.
--- Leaves: rows in concepts.
+-- Reads: touched, forms, spellings, titles.
+-- Leaves: wanted_concepts, retitled; rows in concepts.
 
-INSERT INTO concepts
+CREATE OR REPLACE TEMP TABLE wanted_concepts AS
 WITH spelled AS (
-    SELECT concept_id, spelling, sum(freq) AS freq FROM spellings GROUP BY ALL
+    SELECT concept_id, spelling, sum(freq) AS freq FROM spellings SEMI JOIN touched USING (concept_id) GROUP BY ALL
 ),
 shown AS (
     SELECT concept_id, min((-freq, spelling))[2] AS display FROM spelled GROUP BY ALL
@@ -19,5 +19,16 @@ titled AS (
     FROM titles JOIN described USING (title_key)
     GROUP BY ALL
 )
-SELECT concept_id, concept, language, display, n_words, zipf, title
+SELECT concept_id, concept, language, display, n_words, zipf, title AS wikipedia_title
 FROM described LEFT JOIN titled USING (concept_id);
+
+-- One corpus's spellings may change the title that another corpus's term shows.
+CREATE OR REPLACE TEMP TABLE retitled AS
+SELECT concept_id
+FROM concepts JOIN wanted_concepts USING (concept_id)
+WHERE concepts.wikipedia_title IS DISTINCT FROM wanted_concepts.wikipedia_title;
+
+DELETE FROM concepts
+WHERE concept_id IN (SELECT concept_id FROM (FROM concepts SEMI JOIN touched USING (concept_id) EXCEPT FROM wanted_concepts));
+
+INSERT INTO concepts FROM wanted_concepts ANTI JOIN concepts USING (concept_id);

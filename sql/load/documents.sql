@@ -1,16 +1,30 @@
--- Load one corpus's documents and its account of every record.
+-- Drop one corpus's documents that have left or changed, and load its account of every record.
 --
--- Reads: texts, stored_records, stored_rejects, summary.
--- Leaves: rows in documents, records, rejects and corpora.
+-- Reads: stored_records, stored_rejects.
+-- Leaves: wanted_documents, lost_documents, new_documents; rows in loaded_documents, records and rejects.
 
-INSERT INTO documents
-SELECT getvariable('corpus'), doc_id, title, url, published, text, n_words, meta, id
-FROM texts JOIN (FROM stored_records WHERE status = 'kept') USING (text_hash);
+CREATE OR REPLACE TEMP TABLE wanted_documents AS
+SELECT doc_id, text_hash, title, url, published, n_words, meta, id, hash(text_hash, title, url, published, meta, id) AS version
+FROM stored_records
+WHERE status = 'kept';
 
+CREATE OR REPLACE TEMP TABLE lost_documents AS
+SELECT doc_id
+FROM (FROM internal.loaded_documents WHERE corpus = getvariable('corpus'))
+ANTI JOIN wanted_documents USING (doc_id, version);
+
+CREATE OR REPLACE TEMP TABLE new_documents AS
+FROM wanted_documents
+ANTI JOIN (FROM internal.loaded_documents WHERE corpus = getvariable('corpus')) USING (doc_id, version);
+
+DELETE FROM documents WHERE corpus = getvariable('corpus') AND doc_id IN (FROM lost_documents);
+DELETE FROM internal.loaded_documents WHERE corpus = getvariable('corpus') AND doc_id IN (FROM lost_documents);
+INSERT INTO nerpipe.internal.loaded_documents SELECT getvariable('corpus'), doc_id, version FROM new_documents;
+
+DELETE FROM records WHERE corpus = getvariable('corpus');
 INSERT INTO records
 SELECT getvariable('corpus'), source, concat_ws(', ', nullif(member, ''), nullif(position, '')), doc_id, status
 FROM stored_records;
 
+DELETE FROM rejects WHERE corpus = getvariable('corpus');
 INSERT INTO rejects SELECT getvariable('corpus'), source, position, reason FROM stored_rejects;
-
-INSERT INTO corpora BY NAME SELECT getvariable('corpus') AS corpus, * FROM summary;

@@ -3,6 +3,8 @@
 -- Reads: corpora, concept_stats.
 -- Leaves: rows in corpus_overlap.
 
+DELETE FROM corpus_overlap;
+
 INSERT INTO corpus_overlap
 WITH totals AS (
     SELECT corpus, count(concept_id) AS concepts, sum(freq) AS mentions

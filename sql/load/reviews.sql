@@ -3,6 +3,8 @@
 -- Reads: the variable reviews, which holds JSON.
 -- Leaves: rows in reviews.
 
+DELETE FROM reviews WHERE corpus = getvariable('corpus');
+
 INSERT INTO reviews
 SELECT getvariable('corpus'), unnest(from_json(
     getvariable('reviews') -> 'terms',

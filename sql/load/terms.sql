@@ -1,7 +1,7 @@
 -- One corpus's groups of variants, counted, ranked and marked with its reviews.
 --
--- Reads: variants, concept_stats, concepts, mentions, documents, reviews, arrived.
--- Leaves: parts; rows in terms and arrivals.
+-- Reads: variants, concept_stats, concepts, reviews, and group_counts, group_types and dates in internal.
+-- Leaves: parts; rows in terms.
 
 -- A concept has two parts where its capitalised spellings are a name, and otherwise one.
 CREATE OR REPLACE TEMP TABLE parts AS
@@ -19,6 +19,8 @@ JOIN (
 ) AS stats USING (concept_id)
 JOIN concepts USING (concept_id);
 
+DELETE FROM terms WHERE corpus = getvariable('corpus');
+
 INSERT INTO terms
 WITH grouped AS (
     SELECT
@@ -34,29 +36,21 @@ WITH grouped AS (
 ),
 counted AS (
     SELECT
-        group_id,
-        count(*) AS doc_freq,
-        sum(boilerplate) / sum(mentions) AS boilerplate_share,
-        avg((boilerplate = mentions)::INTEGER) AS boilerplate_documents,
-        sum(mentions) AS uses,
-        min(published) AS first_seen,
-        max(published) AS last_seen
-    FROM (
-        SELECT group_id, doc_id, count(*) AS mentions, sum(is_boilerplate::INTEGER) AS boilerplate
-        FROM mentions
-        WHERE corpus = getvariable('corpus')
+        group_id, doc_freq, uses, first_seen, last_seen,
+        boilerplate_uses / uses AS boilerplate_share,
+        boilerplate_doc_freq / doc_freq AS boilerplate_documents
+    FROM internal.group_counts JOIN (
+        SELECT group_id, min(first_seen) AS first_seen, max(last_seen) AS last_seen
+        FROM internal.dates
+        WHERE result = getvariable('result')
         GROUP BY ALL
-    ) JOIN (FROM documents WHERE corpus = getvariable('corpus')) USING (doc_id)
-    GROUP BY ALL
+    ) USING (group_id)
+    WHERE result = getvariable('result')
 ),
 typed AS (
     SELECT group_id, min((-uses, type))[2] AS type, sum(uses) AS typed_uses
-    FROM (
-        SELECT group_id, type, count(*) AS uses
-        FROM mentions
-        WHERE corpus = getvariable('corpus') AND type IS NOT NULL
-        GROUP BY ALL
-    )
+    FROM internal.group_types
+    WHERE result = getvariable('result')
     GROUP BY ALL
 ),
 -- A term's own review comes first, then the stop list, then the review of a row that listed it.
@@ -90,5 +84,3 @@ SELECT
     length(term) - length(replace(term, ' ', '')) + 1, wikipedia_title, status, note,
     if(2 * typed_uses > uses, type, NULL)
 FROM judged;
-
-INSERT INTO arrivals SELECT getvariable('corpus'), concept_id, run_id FROM arrived;

@@ -3,8 +3,6 @@
 -- The macros of this folder are stored in the database and must run in DuckDB 1.1, which can't read
 -- a stored if(): write CASE. A parameter hides any unqualified column of its name.
 
-CREATE SCHEMA internal;
-
 CREATE MACRO internal.known_corpus(corpus_name) AS (
     SELECT CASE
         WHEN bool_or(corpus = corpus_name) THEN corpus_name

@@ -1,76 +1,39 @@
--- Count one model's mentions in one corpus.
+-- Add up the last statistics' counts and the workers' tallies. Those of texts that left are negative.
 --
--- Reads: extracted (a row for each text, with its mentions), kept (a row for each document).
--- Leaves: by_document, spans, counts, type_counts, spellings, nesting.
-
-CREATE OR REPLACE TEMP VIEW by_document AS
-SELECT doc_id, published, run_id, mentions, nesting FROM extracted JOIN kept USING (text_hash);
-
-CREATE OR REPLACE TEMP TABLE spans AS
-SELECT
-    doc_id, published, run_id, m.concept_id, m.label, m.surface, m.score, m.is_outermost, m.is_first_label,
-    m.start_char, m.end_char, m.sentence_start, m.sentence_end
-FROM (SELECT doc_id, published, run_id, unnest(mentions) AS m FROM by_document);
+-- Reads: leaving, and for each table that it leaves, the views last_TABLE and tallied_TABLE.
+-- Leaves: counts, type_counts, spellings, nesting, sentences, definitions.
 
 CREATE OR REPLACE TEMP TABLE counts AS
 SELECT
     concept_id,
-    count(*) AS freq,
-    count(DISTINCT doc_id) AS doc_freq,
-    count(*) FILTER (is_outermost) AS standalone_freq,
-    min(published) AS first_seen,
-    max(published) AS last_seen,
-    -- Whole numbers add up the same in any order.
-    sum(round(score * 1e4)::INTEGER) / count(*) / 1e4 AS mean_score
-FROM spans
-WHERE is_first_label
-GROUP BY ALL;
-
--- With one label, the counts by label are those above.
-SET VARIABLE only_label = (SELECT if(min(label) = max(label), min(label), NULL) FROM spans);
+    sum(COLUMNS('freq|score_sum'))::BIGINT,
+    min(run_id) AS run_id
+FROM (FROM last_counts UNION ALL BY NAME FROM tallied_counts)
+GROUP BY concept_id
+HAVING sum(freq) <> 0;
 
 CREATE OR REPLACE TEMP TABLE type_counts AS
-SELECT
-    concept_id,
-    label,
-    count(*) AS freq,
-    count(DISTINCT doc_id) AS doc_freq,
-    count(*) FILTER (is_outermost) AS standalone_freq,
-    min(published) AS first_seen,
-    max(published) AS last_seen
-FROM spans
-WHERE getvariable('only_label') IS NULL
-GROUP BY ALL
-UNION ALL BY NAME
-SELECT * EXCLUDE (mean_score), getvariable('only_label')::VARCHAR AS label
-FROM counts
-WHERE getvariable('only_label') IS NOT NULL;
+SELECT concept_id, label, sum(COLUMNS('freq'))::BIGINT
+FROM (FROM last_type_counts UNION ALL BY NAME FROM tallied_type_counts)
+GROUP BY concept_id, label
+HAVING sum(freq) <> 0;
 
 CREATE OR REPLACE TEMP TABLE spellings AS
-WITH surfaces AS (
-    SELECT
-        concept_id,
-        surface,
-        count(*) AS freq,
-        sum(is_outermost::INTEGER) AS standalone_freq,
-        -- A sentence may open with a quote or a bracket.
-        sum((start_char > sentence_start + 1)::INTEGER) AS mid_sentence_freq,
-        min(run_id) AS run_id
-    FROM spans
-    WHERE is_first_label
-    GROUP BY ALL
-)
-SELECT
-    concept_id,
-    regexp_replace(surface, '[\s\pZ]+', ' ', 'g') AS spelling,
-    sum(freq)::BIGINT AS freq,
-    sum(standalone_freq)::BIGINT AS standalone_freq,
-    sum(mid_sentence_freq)::BIGINT AS mid_sentence_freq,
-    min(run_id) AS run_id
-FROM surfaces
-GROUP BY ALL;
+SELECT concept_id, spelling, sum(COLUMNS('freq'))::BIGINT
+FROM (FROM last_spellings UNION ALL BY NAME FROM tallied_spellings)
+GROUP BY concept_id, spelling
+HAVING sum(freq) <> 0;
 
 CREATE OR REPLACE TEMP TABLE nesting AS
-SELECT pair.outer_id, pair.inner_id, count(*) AS freq
-FROM (SELECT unnest(nesting) AS pair FROM by_document)
-GROUP BY ALL;
+SELECT outer_id, inner_id, sum(freq)::BIGINT AS freq
+FROM (FROM last_nesting UNION ALL BY NAME FROM tallied_nesting)
+GROUP BY ALL
+HAVING sum(freq) <> 0;
+
+CREATE OR REPLACE TEMP VIEW sentences AS
+SELECT * EXCLUDE (filename)
+FROM (FROM last_sentences ANTI JOIN leaving USING (text_hash) UNION ALL BY NAME FROM tallied_sentences);
+
+CREATE OR REPLACE TEMP TABLE definitions AS
+SELECT * EXCLUDE (filename)
+FROM (FROM last_definitions ANTI JOIN leaving USING (text_hash) UNION ALL BY NAME FROM tallied_definitions);

@@ -4,7 +4,7 @@
 -- Leaves: kept, document_arrivals.
 
 CREATE TEMP TABLE kept AS
-SELECT text_hash, doc_id, published, coalesce(run_id, getvariable('run_id'))::INTEGER AS run_id
+SELECT text_hash, doc_id, published, n_words, coalesce(run_id, getvariable('run_id'))::INTEGER AS run_id
 FROM stored_records LEFT JOIN known_documents USING (text_hash)
 WHERE status = 'kept';
 

@@ -1,6 +1,6 @@
 -- Score the counted concepts. `forms` has each one's normal form and general frequency.
 --
--- Reads: counts, type_counts, nesting, forms, stored_records, extracted.
+-- Reads: counts, type_counts, nesting, forms, kept, counted.
 -- Leaves: stats, type_stats.
 
 CREATE OR REPLACE TEMP TABLE stats AS
@@ -10,18 +10,16 @@ WITH holders AS (
     GROUP BY ALL
 ),
 corpus AS (
-    SELECT sum(n_words) AS n_words
-    FROM stored_records SEMI JOIN extracted USING (text_hash)
-    WHERE status = 'kept'
+    SELECT sum(n_words) AS n_words FROM kept SEMI JOIN counted USING (text_hash)
 )
 SELECT
-    counts.* EXCLUDE (mean_score),
+    counts.* EXCLUDE (score_sum, run_id),
     concept,
     -- Frantzi, Ananiadou and Mima's C-value, with 1 added to the length so that single words score.
     log2(forms.n_words + 1) * (freq - coalesce(mean_freq, 0)) AS c_value,
     log2(freq * 1e9 / corpus.n_words) - if(zipf < 1, 1, zipf) * log2(10) AS keyness,
     CASE
-        WHEN getvariable('is_ranked') THEN mean_score
+        WHEN getvariable('is_ranked') THEN score_sum / freq / 1e4
         -- wordfreq takes a phrase to be nearly as common as its rarest word, which lowers its keyness.
         ELSE coalesce(keyness, 1) * if(forms.n_words > 1, 1.5, 1) * ln(1 + sqrt(doc_freq::DOUBLE * standalone_freq))
     END AS termhood

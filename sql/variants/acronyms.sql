@@ -14,7 +14,7 @@ meanings AS (
     SELECT
         short.group_id AS from_id,
         long.group_id AS to_id,
-        count(DISTINCT doc_id) AS documents,
+        count(DISTINCT text_hash) AS documents,
         min(wording) AS wording,
         max(short.doc_freq) / max(long.doc_freq) AS imbalance
     FROM definitions

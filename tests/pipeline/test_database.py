@@ -54,7 +54,8 @@ def test_every_promised_column_is_there(published):
 def test_every_table_and_column_has_a_comment(published):
     comments = published.query(
         "SELECT table_name, comment FROM duckdb_tables() UNION ALL "
-        "SELECT table_name || '.' || column_name, comment FROM duckdb_columns() WHERE NOT internal"
+        "SELECT table_name || '.' || column_name, comment FROM duckdb_columns() "
+        "WHERE NOT internal AND schema_name <> 'internal'"
     )
     assert len(comments) > 100
     assert [name for name, comment in comments if not comment] == []
@@ -64,7 +65,7 @@ def test_the_manual_names_every_table_and_column(published):
     rows = {line.split("`")[1]: line for line in DOCS.splitlines()[::-1] if line.startswith("| `")}
     for table, column in published.query(
         "SELECT table_name, column_name FROM duckdb_columns() "
-        "WHERE NOT internal AND schema_name <> 'diagnosis'"
+        "WHERE NOT internal AND schema_name NOT IN ('diagnosis', 'internal')"
     ):
         assert re.search(rf"\b{column}\b", rows[table]), (table, column)
 

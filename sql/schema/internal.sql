@@ -1,0 +1,29 @@
+-- What the next publish needs to know of this database, so that it can change only what is new.
+-- A result is one model's mentions in one corpus, named by a fingerprint of the two.
+
+CREATE SCHEMA internal;
+
+CREATE TABLE internal.loaded_documents (corpus VARCHAR, doc_id BIGINT, version UBIGINT);
+COMMENT ON TABLE internal.loaded_documents IS 'A hash of each row of documents. Not public.';
+
+CREATE TABLE internal.loaded_mentions (result VARCHAR, doc_id BIGINT, text_hash BIGINT, shard VARCHAR, published DATE);
+COMMENT ON TABLE internal.loaded_mentions IS 'Where each document''s mentions came from. Not public.';
+
+CREATE TABLE internal.concept_groups (result VARCHAR, concept_id BIGINT, plain_id BIGINT, name_id BIGINT);
+COMMENT ON TABLE internal.concept_groups IS 'What mentions.group_id was set from. Not public.';
+
+CREATE TABLE internal.boilerplate (result VARCHAR, doc_id BIGINT, sentence_start INTEGER);
+COMMENT ON TABLE internal.boilerplate IS 'What mentions.is_boilerplate was set from. Not public.';
+
+CREATE TABLE internal.group_counts (
+    result VARCHAR, group_id BIGINT, uses BIGINT, doc_freq BIGINT, boilerplate_uses BIGINT, boilerplate_doc_freq BIGINT
+);
+COMMENT ON TABLE internal.group_counts IS 'The counts behind terms. Not public.';
+
+CREATE TABLE internal.group_types (result VARCHAR, group_id BIGINT, type VARCHAR, uses BIGINT);
+COMMENT ON TABLE internal.group_types IS 'The counts behind terms.type. Not public.';
+
+CREATE TABLE internal.dates (
+    result VARCHAR, concept_id BIGINT, group_id BIGINT, label VARCHAR, first_seen DATE, last_seen DATE
+);
+COMMENT ON TABLE internal.dates IS 'The dates behind every first_seen and last_seen. Not public.';

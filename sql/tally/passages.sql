@@ -1,0 +1,22 @@
+-- Check the places against their text, which is in `passages`.
+--
+-- Reads: openings, neighbours, passages.
+-- Leaves: galleries, definitions.
+
+CREATE TEMP TABLE galleries AS
+SELECT text_hash, sentence_start, regexp_replace(passage, '\d+', '0', 'g')[:18] AS opening
+FROM (SELECT DISTINCT * FROM openings) JOIN passages USING (text_hash)
+WHERE start_char = sentence_start AND end_char = sentence_start + 24
+QUALIFY count(*) OVER (PARTITION BY text_hash, opening) >= 8;
+
+-- Of nested long forms, prefer one whose initials give the letters, and then the shortest.
+CREATE TEMP TABLE definitions AS
+SELECT DISTINCT ON (neighbours.text_hash, place, short_id)
+    neighbours.text_hash, short_id, long_id, regexp_replace(passage[:-2], '[\s\pZ]+', ' ', 'g') || ')' AS wording
+FROM neighbours JOIN passages
+    ON passages.text_hash = neighbours.text_hash
+    AND passages.start_char = neighbours.start_char AND passages.end_char = neighbours.end_char + 1
+WHERE regexp_matches(passage, '[\s\pZ]\([^()]+[),;]$')
+ORDER BY
+    regexp_replace(lower(long_form), '([\pL\pN])[\pL\pN]*[^\pL\pN]*', '\1', 'g') NOT LIKE letters,
+    length(long_form), long_id, passage;
