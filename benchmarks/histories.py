@@ -10,7 +10,7 @@ from tests.pipeline.histories import check_histories
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--histories", type=int, default=1000, metavar="N")
-    parser.add_argument("--steps", type=int, default=12, metavar="N")
+    parser.add_argument("--steps", type=int, default=8, metavar="N")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--shrink", action="store_true", help="shorten a history that fails")
     options, tally = parser.parse_args(), Counter[str]()

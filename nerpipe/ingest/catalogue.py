@@ -1,5 +1,6 @@
 """The catalogue: every record that a corpus has read, and which of them are its documents."""
 
+import os
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
@@ -8,13 +9,14 @@ import pyarrow as pa
 
 from nerpipe.database.engine import Engine, open_engine
 from nerpipe.files.atomic import replacing
+from nerpipe.files.urls import is_url
 from nerpipe.ingest.changes import Reading
 from nerpipe.ingest.keying import give_keys
 from nerpipe.sources.records import OPTION_NAMES
 from nerpipe.storage import schemas
 from nerpipe.storage.compaction import compact
 from nerpipe.storage.corpus import Corpus
-from nerpipe.storage.manifest import Manifest, Shard, new_name
+from nerpipe.storage.manifest import FileEntry, Manifest, Shard, new_name
 from nerpipe.storage.store import ShardStore
 
 _READINGS = pa.schema(
@@ -24,6 +26,7 @@ _READINGS = pa.schema(
     ]
 )
 _MISREAD = pa.schema([("source", "string"), ("text_hash", "int64")])
+_MOVED = pa.schema([("source", "string"), ("content", "string")])
 _KEY_OPTIONS = ("id_column", "url_column")
 
 
@@ -56,6 +59,9 @@ def update_catalogue(
         rows = [{"source": source, "text_hash": text_hash} for source, text_hash in misread]
         engine.view_table("misread", pa.Table.from_pylist(rows, _MISREAD))
         engine.view_table("removed", pa.table({"source": pa.array(removed, pa.string())}))
+        moved = _moved_files(readings, manifest)
+        rows = [{"source": source, "content": manifest.files[source].content} for source in moved]
+        engine.view_table("moved", pa.Table.from_pylist(rows, _MOVED))
         give_keys(engine)
         engine.run("ingest/merge")
         with replacing(corpus.derived(catalogue)) as folder:
@@ -67,12 +73,26 @@ def update_catalogue(
         texts = _tidy_texts(engine, store, all_texts, shard_chars)
 
     manifest.files |= {reading.source: reading.entry for reading in readings}
+    for source in moved:  # It may still have records that left it earlier, and it may come back.
+        manifest.files[source] = FileEntry(stamp="", content="", options={}, reader_version=0)
     for source in removed:
         del manifest.files[source]
     manifest.catalogue, manifest.texts, manifest.staged = catalogue, texts, []
     manifest.documents, manifest.words, manifest.duplicate, manifest.superseded = totals
     corpus.save_manifest(manifest)
     return merged
+
+
+def _moved_files(readings: Collection[Reading], manifest: Manifest) -> list[str]:
+    """Stored files that are gone, and whose bytes have just been read in the same way elsewhere."""
+    read = {r.entry.content: r.entry.options for r in readings if not r.entry.retry}
+    return [
+        source
+        for source, entry in manifest.files.items()
+        if read.get(entry.content) == entry.options
+        and not is_url(source)
+        and not os.path.lexists(source)
+    ]
 
 
 def _readings_table(readings: Collection[Reading], manifest: Manifest) -> pa.Table:

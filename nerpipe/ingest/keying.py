@@ -11,7 +11,14 @@ from nerpipe.database.engine import Engine
 from nerpipe.ingest.identity import Version, is_edit, settle_keys
 
 _SETTLED = pa.schema([("source", "string"), ("ordinal", "int64"), ("key", "string")])
-_EDITED = pa.schema([("source", "string"), ("member", "string"), ("text_hash", "int64")])
+_EDITED = pa.schema(
+    [
+        ("source", "string"),
+        ("member", "string"),
+        ("text_hash", "int64"),
+        ("new_key", "string"),
+    ]
+)
 
 
 def give_keys(engine: Engine) -> None:

@@ -195,8 +195,8 @@ class Run:
             shown.append(f"And {len(errors) - len(shown):,} more: see `nerpipe status`.")
         if self.manifest.documents:
             shown.append(
-                "The run is incomplete, but all else is stored. To go on without a file: "
-                f"nerpipe remove FILE --corpus {self.corpus.name}"
+                "The run is incomplete, but all else is stored. To drop a source, and every document "
+                f"that it gave: nerpipe remove FILE --corpus {self.corpus.name}"
             )
         raise IncompleteRunError("\n".join(shown))
 

@@ -1,17 +1,33 @@
--- Records with no id or URL whose place in their file now holds another text: whole files, and any
--- record that a newer reader has read anew.
+-- Records with no id or URL whose file now holds another text in their stead: whole files, rows with
+-- the same title and date, and any record that a newer reader has read anew.
 --
 -- Reads: new_records, readings, stored_records, all_texts.
 -- Leaves: only its result.
 
-WITH pairs AS MATERIALIZED (
+WITH old AS MATERIALIZED (
+    SELECT stored_records.*, is_read_anew
+    FROM stored_records ANTI JOIN new_records USING (source, text_hash)
+    JOIN readings USING (source)
+    WHERE key LIKE 'text:%' AND stored_records.content = last_content
+),
+new AS MATERIALIZED (
+    FROM new_records
+    ANTI JOIN (FROM stored_records JOIN readings USING (source) WHERE stored_records.content = last_content AND status <> 'superseded')
+        USING (source, text_hash)
+    WHERE key LIKE 'text:%'
+),
+pairs AS MATERIALIZED (
     SELECT
-        source, member, new.ordinal, old.key, old.text_hash, new.text_hash AS new_hash, is_read_anew,
-        is_read_anew AND old.content = new.content AS is_same_file
-    FROM (FROM stored_records ANTI JOIN new_records USING (source, text_hash)) AS old
-    JOIN (FROM new_records WHERE is_open AND key LIKE 'text:%') AS new USING (source, member, position)
-    JOIN (SELECT source, is_read_anew, last_content FROM readings) USING (source)
-    WHERE old.key LIKE 'text:%' AND old.content = last_content AND (position = '' OR is_read_anew)
+        source, member, new.ordinal, old.key, new.key AS new_key, old.text_hash, new.text_hash AS new_hash,
+        is_read_anew, is_read_anew AND old.content = new.content AS is_same_file
+    FROM old JOIN new USING (source, member, position)
+    WHERE position = '' OR is_read_anew
+    UNION ALL
+    -- A title that several changed rows share, such as "Letters", tells nothing.
+    SELECT source, member, new.ordinal, old.key, new.key, old.text_hash, new.text_hash, false, false
+    FROM old JOIN new USING (source, member, title)
+    WHERE old.position <> '' AND NOT is_read_anew AND old.published IS NOT DISTINCT FROM new.published
+    QUALIFY count(*) OVER (PARTITION BY source, member, title, old.published) = 1
 ),
 texts AS MATERIALIZED (
     SELECT DISTINCT ON (text_hash) text_hash, text

@@ -1,7 +1,7 @@
 -- Merge `new_records` into the stored catalogue, less the `removed` sources, and decide which
 -- records are documents. Nothing here depends on the order in which files were read.
 --
--- Reads: new_records, edited, misread, entries, readings, removed, stored_records, stored_rejects,
+-- Reads: new_records, edited, misread, moved, entries, readings, removed, stored_records, stored_rejects,
 --   stored_titles.
 -- Leaves: records, outcomes, rejects, titles, and the macro in_number_order.
 
@@ -14,21 +14,17 @@ WITH candidates AS (
     -- A file that was overwritten keeps its earlier records, except those that it holds again.
     SELECT
         old.* EXCLUDE (doc_id, status, filename, key),
-        if(edited.source IS NULL, old.key, 'edited:' || successor.key) AS key,
+        if(edited.source IS NULL, old.key, 'edited:' || edited.new_key) AS key,
         false AS is_new
     FROM stored_records AS old
     ANTI JOIN removed USING (source)
     ANTI JOIN readings USING (source, content)  -- The same bytes, read with other options.
     ANTI JOIN new_records AS same_key USING (source, key)
     ANTI JOIN new_records AS same_text USING (source, text_hash)
-    -- Of an edited file only the last earlier text is kept.
-    ANTI JOIN new_records AS again
-        ON old.key LIKE 'edited:%' AND again.source = old.source AND again.member = old.member
-        AND old.key <> 'edited:' || again.key
+    -- A file that was renamed has taken its records along.
+    ANTI JOIN moved USING (source, content)
     ANTI JOIN misread USING (source, text_hash)
     LEFT JOIN edited ON edited.source = old.source AND edited.member = old.member AND edited.text_hash = old.text_hash
-    LEFT JOIN (FROM new_records WHERE position = '') AS successor
-        ON successor.source = edited.source AND successor.member = edited.member
     UNION ALL BY NAME
     SELECT *, true AS is_new FROM new_records
 ),
@@ -39,6 +35,8 @@ versions AS (
         row_number() OVER newest_first = 1 AS is_newest,
         first_value(text_hash) OVER newest_first AS newest_text
     FROM candidates
+    -- An edited record's earlier text is kept only as long as the text that replaced it.
+    WHERE key NOT LIKE 'edited:%' OR (source, key) IN (SELECT (source, 'edited:' || key) FROM candidates)
     WINDOW newest_first AS (
         PARTITION BY replace(key, 'edited:text:', 'text:')
         ORDER BY
@@ -95,7 +93,7 @@ ALTER TABLE records DROP COLUMN is_new;
 
 CREATE TEMP TABLE rejects AS
 SELECT source, position, reason
-FROM stored_rejects ANTI JOIN removed USING (source) ANTI JOIN readings USING (source)
+FROM stored_rejects ANTI JOIN removed USING (source) ANTI JOIN moved USING (source) ANTI JOIN readings USING (source)
 UNION ALL
 SELECT source, position, reason FROM entries JOIN readings USING (reading) WHERE kind = 'rejected';
 

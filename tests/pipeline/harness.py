@@ -22,6 +22,11 @@ RESULTS = (
     *("concept_nesting", "corpus_overlap", "corpora", "aliases"),
 )
 ACCOUNTS = ("records", "rejects")
+# What must equal a build from nothing of the same workspace.
+EVERY_TABLE = (
+    *(*RESULTS, *ACCOUNTS, "terms", "variants", "arrivals", "reviews"),
+    *(f"other_models.{name}" for name in ("mentions", "concepts", "concept_stats", "variants")),
+)
 
 
 @dataclass

@@ -19,7 +19,7 @@ from hypothesis.stateful import (
 )
 
 from tests.pipeline.faults import forker
-from tests.pipeline.harness import Project, run_command
+from tests.pipeline.harness import EVERY_TABLE, Project, run_command
 from tests.pipeline.invented import json_lines
 from tests.pipeline.rules import Expected, Row
 
@@ -60,6 +60,10 @@ class History(RuleBasedStateMachine):
         try:
             if self.is_unchecked:
                 self.refresh()
+            if self.project.database.exists():
+                amended = self.project.tables(EVERY_TABLE)
+                self.project.do("publish", "--rebuild")
+                assert amended == self.project.tables(EVERY_TABLE)
             self.tally["histories, with those that Hypothesis cut short"] += bool(self.files)
         finally:
             shutil.rmtree(self.project.folder)

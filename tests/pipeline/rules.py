@@ -17,7 +17,7 @@ class Row:
 
     def cells(self):
         about = f"{self.outlet}{self.story}"
-        edits = "".join(f" Correction {number} follows." for number in range(self.version))
+        edits = "".join(f" Note {number} {about}." for number in range(self.version))
         return {
             "id": f"s{self.story}" if self.keyed_by == "id" else "",
             "url": f"https://{self.outlet}.example/{self.story}" if self.keyed_by == "url" else "",
@@ -25,7 +25,7 @@ class Row:
             "title": f"Invented story {about}",
             "date": f"2024-03-{self.day:02}",
             "text": f"Invented wind {about} turned {about} mills {about} today.{edits}",
-            "body": f"Imagined tide {about} lifted {about} boats {about} tonight.{edits}",
+            "body": f"Imagined tide {about} lifted {about} boats {about} tonight.{edits.replace('Note', 'Item')}",
         }
 
 
@@ -61,16 +61,26 @@ class Expected:
             new = _read(name, rows, self.column)
             old_rows, old_column = self.last_read.get(name, ((), self.column))
             keys, texts = {record.key for record in new}, {record.text for record in new}
-            if old_column != self.column:  # What the old column gives of these rows was misread.
+            if old_column not in (
+                None,
+                self.column,
+            ):  # What the old column gives of these rows was misread.
                 texts |= {record.text for record in _read(name, rows, old_column)}
-            if name.endswith(".txt") and old_rows and _is_edit(old_rows[0], rows[0]):
-                texts.add(_read(name, old_rows, old_column)[0].text)
+            edited = [old for old in old_rows if any(_is_edit(name, old, row) for row in rows)]
+            if old_column == self.column or name.endswith(".txt"):
+                texts |= {record.text for record in _read(name, edited, old_column)}
             self.records[name] = new + [
                 old
                 for old in self.records.get(name, [])
                 if old.key not in keys and old.text not in texts and old.content != rows
             ]
             self.last_read[name] = (rows, self.column)
+        for name in self.last_read.keys() - files.keys():
+            rows, column = self.last_read[name]
+            copies = [n for n, same in pending.items() if (same, n[-3:]) == (rows, name[-3:])]
+            if copies and column == self.column:  # It was renamed.
+                self.records[name] = [old for old in self.records[name] if old.content != rows]
+                self.last_read[name] = ((), None)
         return sum(map(len, pending.values()))
 
     def remove(self, name, *, is_present):
@@ -98,5 +108,6 @@ def _read(name, rows, column):
     return records
 
 
-def _is_edit(old, new):
-    return (old.story, old.outlet) == (new.story, new.outlet)
+def _is_edit(name, old, new):
+    is_keyless = name.endswith(".txt") or old.keyed_by == "text"
+    return is_keyless and (old.story, old.outlet, old.day) == (new.story, new.outlet, new.day)

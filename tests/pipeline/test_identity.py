@@ -148,3 +148,20 @@ def test_the_summary_and_sql_account_for_every_record(project):
     )
     counts = "records_read, kept, unchanged, superseded, duplicate, empty, rejected"
     assert project.query(f"SELECT {counts} FROM runs WHERE run_id = 2") == [(8, 1, 2, 1, 4, 1, 1)]
+
+
+def test_a_renamed_file_takes_its_document_along(project):
+    load(project, project.write("draft.txt", FERRY).parent)
+    (project.sources / "draft.txt").rename(project.sources / "final.txt")
+    load(project)
+    project.write("final.txt", CORRECTED)
+    load(project)
+    assert project.texts() == [CORRECTED]
+
+
+@pytest.mark.parametrize(("later", "kept"), [(CORRECTED, [CORRECTED]), (PIER, [FERRY, PIER])])
+def test_a_row_without_a_key_is_superseded_only_by_an_edit_with_its_title(project, later, kept):
+    load(project, project.write("a.jsonl", json_lines([{"title": "News", "text": FERRY}])))
+    project.write("a.jsonl", json_lines([{"title": "News", "text": later}]))
+    load(project)
+    assert project.texts() == sorted(kept)

@@ -101,6 +101,16 @@ def test_an_unreadable_pdf_is_named_and_spares_its_archive(read, content, messag
     )
 
 
+def test_wide_spaces_of_justified_lines_are_no_columns(read):
+    rows = [
+        [(60, "with"), (110, "invented"), (180, "words")],
+        [(60, "that"), (115, "stand"), (186, "apart")],
+    ]
+    words = [(x, 688 - 12 * number, word) for number, row in enumerate(rows) for x, word in row]
+    [record] = read("a.pdf", pdf([(60, 700, "It is a narrow column that is set"), *words]))
+    assert record.text == "It is a narrow column that is set with invented words that stand apart"
+
+
 def test_scanned_pages_among_others_are_announced(read):
     record, notice = read("a.pdf", pdf([(60, 700, "Invented.")], None))
     assert record.text == "Invented." and "1 page(s) have no text to read (2)" in notice.message

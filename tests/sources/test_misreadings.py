@@ -8,13 +8,21 @@ import pytest
 
 from nerpipe.errors import SourceError
 from nerpipe.sources.compression import zstd
-from nerpipe.sources.records import Record
+from nerpipe.sources.records import Record, Skipped
 from nerpipe.sources.wiki.wikitext.cleaner import clean_wikitext
 from tests.sources.test_web import ARTICLE, PAGE, PARAGRAPHS, response
 
 LATER = [
     "A ferry company said that the invented turbines would slow its boats by several minutes a day.",
     "The harbour master answered that the channel was wide enough for both, even at the lowest tide.",
+]
+GRAPH = [
+    {"@type": "WebSite", "datePublished": "2001-01-01"},
+    {
+        "@type": "NewsArticle",
+        "video": {"@type": "VideoObject", "datePublished": "2002-01-01"},
+        "datePublished": "2020-05-14",
+    },
 ]
 
 
@@ -117,6 +125,35 @@ def test_a_table_without_a_header_is_refused_by_its_cause_and_read_by_number(rea
     assert [record.text for record in read("a.csv", rows, text_column="column 3")] == LATER
 
 
+def test_an_entry_loses_its_footer_and_keeps_a_bare_ampersand(read):
+    link = "https://example.org/tide"
+    body = f'<p>It rose.</p><p>The post <a href="{link}">Tide</a> appeared first on Coast.</p>'
+    item = f"<title>AT&T and tides</title><link>{link}</link><description><![CDATA[{body}]]></description>"
+    [record] = read("a.rss", rss(item))
+    assert (record.title, record.text) == ("AT&T and tides", "It rose.")
+
+
+def test_saved_pages_of_an_api_give_their_articles(read):
+    pages = [
+        {"status": "ok", "articles": items}
+        for items in ([{"content": "One."}, {"content": "NA"}], [])
+    ]
+    assert [getattr(item, "text", item) for item in read("a.json", json.dumps(pages))] == [
+        "One.",
+        Skipped("empty"),
+    ]
+
+
+def test_a_lead_and_a_paywalled_half_belong_to_the_body(read):
+    body = (
+        f'<div class="story__lead">{LATER[0]}</div><div class="article-body"><p>{"</p><p>".join(PARAGRAPHS)}'
+        f'</p></div><div class="paywall"><p>{LATER[1]}</p></div>'
+    )
+    assert read("a.html", page(body=body))[0].text.endswith(
+        f"{LATER[0]}\n\n{ARTICLE}\n\n{LATER[1]}"
+    )
+
+
 @pytest.mark.parametrize("second", ["article-body", "article-body after-advert"])
 def test_a_body_in_several_boxes_is_read_whole(read, second):
     def box(name, paragraphs):
@@ -150,6 +187,8 @@ def test_a_body_in_several_boxes_is_read_whole(read, second):
             14,
         ),
         ({"head": '<meta name="date" content="05/06/2020">', "below": "<p>May 6, 2020</p>"}, 6),
+        ({"head": '<meta name="pubdate" content="Wed, 05/06/2020 - 09:15">'}, 6),
+        ({"head": f'<script type="application/ld+json">{json.dumps(GRAPH)}</script>'}, 14),
         ({"head": '<link rel="canonical" href="https://example.org/2020/05/14/tide">'}, 14),
     ],
 )
@@ -163,7 +202,7 @@ def test_an_archive_page_may_be_of_any_year(read):
 
 
 def test_a_page_date_that_is_open_needs_the_option(read):
-    html = page('<meta name="pubdate" content="Wed, 05/06/2020 - 09:15">')
+    html = page('<meta name="pubdate" content="05/06/2020 - 09:15">')
     record, notice = read("a.html", html)
     assert record.published is None and "--date-order" in notice.message
     assert read("a.html", html, date_order="mdy")[0].published == date(2020, 5, 6)

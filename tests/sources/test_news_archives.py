@@ -122,6 +122,8 @@ def as_docx(text):
 EXPORTS = {
     "classic.txt": NEXIS_CLASSIC,
     "windows.TXT": "\ufeff" + NEXIS_CLASSIC.replace("\n", "\r\n"),
+    "classic.html": "<html><p>"
+    + NEXIS_CLASSIC.replace("\n\n", "</p><p>").replace("day\n", "day<br>"),
     "uni.txt": NEXIS_UNI,
     "uni.DOCX": as_docx(NEXIS_UNI),
     "factiva.html": FACTIVA,
@@ -149,3 +151,8 @@ def test_a_monthly_keeps_its_article_and_says_that_it_has_no_day(read):
 def test_such_a_line_in_another_text_changes_nothing(read, line):
     text = f"An invented note.\n\n{line}\n\nIt goes on."
     assert [record.text for record in read("a.txt", text)] == [text]
+
+
+def test_an_export_that_is_not_split_is_announced(read):
+    _, notice = read("a.txt", "Invented.\nProQuest document ID: 1\n" * 3)
+    assert "an export of 3 articles" in notice.message

@@ -12,7 +12,7 @@ XLIFF_1 = """<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">
 <file original="mills.html" source-language="en-US" target-language="fr"><body><group>
 <trans-unit id="1"><source>A <g id="1">wind</g>mill<x id="2"/>turns.</source>
 <seg-source><mrk mtype="seg">A windmill turns.</mrk></seg-source>
-<target><mrk mtype="seg">Un moulin tourne.</mrk></target>
+<target><mrk mtype="seg">Un <mrk mtype="x-sdl-deleted">four</mrk>{1&gt;moulin&lt;1} tourne.</mrk></target>
 <alt-trans><target>Autre.</target></alt-trans></trans-unit>
 <trans-unit id="2" translate="no"><source>mill_id</source></trans-unit></group></body></file></xliff>"""
 XLIFF_2 = """<xliff version="2.0" xmlns="urn:oasis:names:tc:xliff:document:2.0" srcLang="en" trgLang="fr">

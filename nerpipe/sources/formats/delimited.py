@@ -12,6 +12,7 @@ from nerpipe.errors import DamagedSourceError
 from nerpipe.sources.decoding import Oversize, lines_of, open_text
 from nerpipe.sources.limits import max_record_chars, too_long
 from nerpipe.sources.records import Item, ReadOptions, Rejected, SourceFile
+from nerpipe.sources.tables.columns import find_columns
 from nerpipe.sources.tables.header import (
     HEADER_SEARCH_ROWS,
     column_names,
@@ -51,8 +52,12 @@ def _read(file: SourceFile, options: ReadOptions, delimiters: str) -> Iterator[I
     if not "".join(head).strip():
         return
     layout = _find_layout(head, delimiters, options)
-    if not is_header(file.name, layout.header, options):
-        layout = _headerless_layout(head, delimiters)
+    header, headerless = layout.header, _headerless_layout(head, delimiters)
+    if not find_columns(header, options):
+        first = next(filter(None, csv.reader(head, delimiter=headerless.delimiter)))
+        header = first if len(first) == len(headerless.header) > 1 else header
+    if not is_header(file.name, header, options):
+        layout = headerless
     yield from read_table(file.name, partial(_rows, file, layout, options), options)
 
 

@@ -17,6 +17,7 @@ from nerpipe.sources.checks import printable
 from nerpipe.sources.file_types import stem_of
 from nerpipe.sources.news_archives import nexis
 from nerpipe.sources.news_archives.articles import records_of
+from nerpipe.sources.news_archives.unsplit import unsplit_notices
 from nerpipe.sources.opening import open_seekable
 from nerpipe.sources.records import Item, ReadOptions, Record, SourceFile
 from nerpipe.sources.xml_root import entities_refused
@@ -50,6 +51,7 @@ def read_docx(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
         yield from records_of(articles, file.name, options)
     else:
         yield Record(position="", text=text, title=printable(stem_of(file.name)))
+        yield from unsplit_notices(text, file.name)
 
 
 def _check_size(stream: BinaryIO, name: str) -> None:

@@ -22,7 +22,9 @@ from nerpipe.sources.web.urls import is_site_root, is_web_url
 _ATOM_PREFIX = re.compile(
     r"""xmlns:([\w.-]+)\s*=\s*["']http://(?:www.w3.org/2005/Atom|purl.org/rss/1.0/)["']"""
 )
-_TEXT_TAG = re.compile(r"(</?([\w.-]+):)(description|summary|subtitle|title)\b")
+_TEXT_TAG = re.compile(r"(</?([\w.-]+):)(description|summary|subtitle|title|full-?text)\b")
+_BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w+;)", re.DOTALL)
+_FOOTER_CHARS = 150
 _FEED_END = re.compile(r"</(?:\w+:)?(?:rss|feed|rdf)\s*>", re.IGNORECASE)
 _THROUGH_LAST_ENTRY = re.compile(r".*</(?:\w+:)?(?:item|entry)\s*>", re.DOTALL)
 
@@ -50,7 +52,10 @@ def _entries(feed: str) -> list[Any]:
 
     # feedparser lets <media:description>, a photo's caption, replace the entry's own. So rename it.
     own = set(_ATOM_PREFIX.findall(feed))
-    feed = _TEXT_TAG.sub(lambda tag: tag[0] if tag[2] in own else f"{tag[1]}other{tag[3]}", feed)
+    feed = _TEXT_TAG.sub(
+        lambda tag: tag[0] if tag[2] in own else f"{tag[1]}other{tag[3].replace('-', '')}", feed
+    )
+    feed = _BARE_AMPERSAND.sub(lambda found: found[1] or "&amp;", feed)  # As in "AT&T".
     # Given a string, feedparser might take it for a URL and fetch it.
     return feedparser.parse(
         io.BytesIO(feed.encode()),
@@ -64,15 +69,17 @@ def _records(entries: list[Any], name: str, options: ReadOptions) -> Iterator[Pa
     dates = DateColumn(name, options.date_order, lambda: map(_date_of, entries))
     teasers, n_headlines = Teasers(name), 0
     for number, entry in enumerate(entries, 1):
-        bodies = [body for body in entry.get("content", []) if body.value.strip()]
+        bodies = [body for body in entry.get("content", []) if _plain(body).strip()]
         body = max(bodies, key=lambda body: len(body.value), default=entry.get("summary_detail"))
         title = _plain(entry.get("title_detail")) or _as_prose(_of_extension(entry, "title"))
         text, is_html = (body.value, "html" in body.type) if body else ("", False)
-        if not _plain(body).strip():
+        if whole := _of_extension(entry, "fulltext") or entry.get("fulltext"):
+            text, is_html = max(text, whole, key=len), True
+        elif not _plain(body).strip():
             text, is_html = _of_extension(entry, "description", "summary", "subtitle"), True
         if not text and title:
             text, is_html, n_headlines = title, False, n_headlines + 1
-        position = f"entry {number}"
+        position, text = f"entry {number}", _without_footer(text, entry.get("link", ""), title)
         record = Record(
             position=position,
             text=teasers.without_marker(text, position, is_feed=True),
@@ -81,6 +88,7 @@ def _records(entries: list[Any], name: str, options: ReadOptions) -> Iterator[Pa
         )
         meta = {
             "author": entry.get("author"),
+            "outlet": entry.get("source", {}).get("title"),
             "categories": ", ".join(tag.term for tag in entry.get("tags", []) if tag.term),
             "summary": bodies and _plain(entry.get("summary_detail")),
         }
@@ -105,6 +113,14 @@ def _records(entries: list[Any], name: str, options: ReadOptions) -> Iterator[Pa
     yield from teasers.notices()
     if n_headlines:
         yield Notice(f"{name}: {n_headlines:,} entries have no text, so their headlines were read.")
+
+
+def _without_footer(html: str, link: str, title: str) -> str:
+    """A short last paragraph that links to the entry itself, such as "The post … appeared first on …"."""
+    body, opening, last = html.rpartition("<p")
+    if not (link and opening and "</p>" in body and f'href="{link.partition("?")[0]}' in last):
+        return html
+    return body if len(fragment_text(opening + last)) < len(title) + _FOOTER_CHARS else html
 
 
 def _of_extension(entry: Any, *names: str) -> str:

@@ -10,6 +10,7 @@ from nerpipe.sources import limits
 from nerpipe.sources.checks import printable
 from nerpipe.sources.extras import require_extra
 from nerpipe.sources.file_types import stem_of
+from nerpipe.sources.news_archives.unsplit import unsplit_notices
 from nerpipe.sources.records import Deferred, Item, Notice, Parsed, ReadOptions, Record, SourceFile
 
 _OCR = "Recognise its text first, for example with `ocrmypdf`."
@@ -52,7 +53,9 @@ def _parse(data: bytes, name: str, language: str) -> Iterator[Parsed]:
         raise UnreadableDocumentError(
             f"{name}: its pages are pictures, as in a scan, or their fonts name no letters. {_OCR}"
         )
-    yield Record(position="", text=text_of(pages, language), title=printable(stem_of(name)))
+    text = text_of(pages, language)
+    yield Record(position="", text=text, title=printable(stem_of(name)))
+    yield from unsplit_notices(text, name)
     if scanned:
         listed = ", ".join(map(str, scanned[:_MOST_PAGES_LISTED]))
         yield Notice(f"{name}: {len(scanned):,} page(s) have no text to read ({listed}). {_OCR}")

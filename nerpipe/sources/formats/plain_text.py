@@ -8,6 +8,7 @@ from nerpipe.sources.file_types import stem_of
 from nerpipe.sources.limits import too_long
 from nerpipe.sources.news_archives import nexis
 from nerpipe.sources.news_archives.articles import records_of
+from nerpipe.sources.news_archives.unsplit import unsplit_notices
 from nerpipe.sources.records import Item, ReadOptions, Record, Rejected, SourceFile
 
 
@@ -20,3 +21,4 @@ def read_text(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
         yield from records_of(articles, file.name, options)
     else:
         yield Record(position="", text=text, title=printable(stem_of(file.name)))
+        yield from unsplit_notices(text, file.name)

@@ -3,6 +3,7 @@
 A unit of a TMX memory is a document. So is each <file> of an XLIFF, with a paragraph for each unit.
 """
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import TextIO
@@ -25,6 +26,8 @@ from nerpipe.sources.xml_root import entities_refused
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _PAIRED_CODES = ("bpt", "ept", "it", "ut", "bx", "ex", "sc", "ec", "sm", "em")
 _PLACEHOLDERS = ("ph", "x")
+_CODE_AS_TEXT = re.compile(r"\{\w{1,3}>|<\w{1,3}\}|\{\d{1,3}\}")  # {1>bold<1} and {2}
+_CONTROL = re.compile(r"&#x(?:[0-8BCEF]|0[0-8BCEF]|1[0-9A-F]);|[\x01-\x08\x0b\x0c\x0e-\x1f]", re.I)
 _UNITS = ("tu", "trans-unit", "unit")
 
 
@@ -97,7 +100,9 @@ def _prose(segments: list[Element | None]) -> str:
     for segment in segments:
         words = "" if segment is None else _words(segment)
         text += f" {words}" if text.endswith((".", "!", "?")) else words
-    return plain_title(" ".join(text.split()))  # Some tools store HTML as text.
+    return plain_title(
+        " ".join(_CODE_AS_TEXT.sub("", text).split())
+    )  # Some tools store HTML as text.
 
 
 def _words(element: Element) -> str:
@@ -106,8 +111,8 @@ def _words(element: Element) -> str:
         tail = child.tail or ""
         if child.tag in _PLACEHOLDERS:  # It may be a line break, so it must not join two words.
             text += " " * tail[:1].isalnum()
-        elif child.tag not in _PAIRED_CODES:
-            text += _words(child)
+        elif child.tag not in _PAIRED_CODES and not child.get("mtype", "").endswith("deleted"):
+            text += " " * (child.get("mtype") == "seg") + _words(child)
         text += tail
     return text
 
@@ -145,4 +150,4 @@ class _Bounded:
         self.held += len(chunk)
         if self.held > self._limit:
             raise SourceError(f"{self._name}: {too_long('unit', None, self._limit)}")
-        return chunk
+        return _CONTROL.sub(" ", chunk)  # Tools write these, though XML forbids them.

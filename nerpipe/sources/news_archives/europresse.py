@@ -33,7 +33,7 @@ def _article(box: HtmlElement) -> Article:
     number = line("publiC-lblNodoc")
     day = _NUMBER_DAY.search(number)
     return Article(
-        text=prose_of(body),
+        text=prose_of(box.xpath(of_class("rdp__subtitle")) + body),
         headline=line("titreArticleVisu") or line("titreArticle"),
         outlet=_ISSUE.sub("", line("DocPublicationName")),
         date=date_within(line("DocHeader")) or (day[1] if day else line("DocHeader")),

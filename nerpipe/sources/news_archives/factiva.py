@@ -60,7 +60,7 @@ def _from_lines(box: HtmlElement) -> Article:
     date, outlet = [*lines[at : at + 2], "", ""][:2]
     number = _NUMBER.fullmatch(line_of(box.xpath("p[not(@class)][last()]")))
     return Article(
-        text=prose_of(box.xpath(of_class("articleParagraph"))),
+        text=prose_of(box.xpath(f"{of_class('articleParagraph')} | pre")),
         headline=line_of(headline),
         outlet=outlet,
         date=date,

@@ -8,10 +8,12 @@ import re
 
 from nerpipe.sources.news_archives.articles import Article
 from nerpipe.sources.tables.dates import date_within
+from nerpipe.sources.web.fragments import fragment_text
 
 _COUNT = r"\d+ (?:of|von|van|de|sur|di) \d+"
 _CLASSIC_START = re.compile(
-    rf"^[^\S\n]*(?:FOCUS - )?(?:{_COUNT} DO[CK]UMENT[A-Z]*|Do[ck]umento? {_COUNT})[^\S\n]*$", re.M
+    rf"^[^\S\n]*(?:FOCUS - )?(?:{_COUNT} (?:DO[CK]UMENT[A-Z]*|Dokumenten)|Do[ck]umento? {_COUNT})[^\S\n]*$",
+    re.M,
 )
 _UNI_END = re.compile(
     r"^[^\S\n]*(?:End of Document|Ende des Dokuments|Fin du document|Einde van document)[^\S\n]*$",
@@ -21,7 +23,7 @@ _BODY = re.compile(r"Body|Corps|Textkörper")
 _AFTER_BODY = re.compile(r"Graphic|Classification|Grafik|Klassifizierung")
 _HEAD_FIELDS = """
     byline section length dateline highlight source edition headline autor rubrik länge auteur
-    rubrique longueur encart origine-depeche
+    rubrique longueur encart origine-depeche show guests anchors series name
 """
 _TAIL_FIELDS = """
     load-date language publication-type journal-code graphic document-type subject organization
@@ -30,7 +32,12 @@ _TAIL_FIELDS = """
     date-chargement langue type-publication
 """
 _FIELD = re.compile(r"([\w-]+):\s*(.*)", re.DOTALL)
-_AUTHOR, _SECTION = ("byline", "autor", "auteur"), ("section", "rubrik", "rubrique")
+_META = {
+    "author": ("byline", "autor", "auteur"),
+    "section": ("section", "rubrik", "rubrique"),
+    "highlight": ("highlight", "encart"),
+    "correction": ("correction",),
+}
 _COPYRIGHT = re.compile(r"Copyright (?:© ?|\(c\) ?)?\d{4}|All Rights Reserved|Alle Rechte vorb")
 _BLANK_LINES = re.compile(r"\n(?:[^\S\n]*\n)+")
 
@@ -48,6 +55,10 @@ def articles_in(text: str) -> list[Article]:
         return []
     # Other texts may have such a line, but not the fields as well.
     return articles if any(article.meta for article in articles) else []
+
+
+def articles_in_html(page: str) -> list[Article]:
+    return articles_in(fragment_text(page)) if re.search(f"{_COUNT} DO[CK]UMENT", page) else []
 
 
 def _classic(blocks: list[str]) -> Article:
@@ -117,7 +128,7 @@ def _article(
         headline=headline,
         outlet=outlet,
         date=next(filter(None, map(date_within, masthead)), " ".join(masthead[-1:]).strip()),
-        meta={"author": first(_AUTHOR), "section": first(_SECTION)} if fields else {},
+        meta={name: first(names) for name, names in _META.items()} if fields else {},
     )
 
 

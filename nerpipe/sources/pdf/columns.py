@@ -14,7 +14,7 @@ def columns_of(lines: list[Line]) -> list[list[Line]]:
     """
     rows = _split(lines, lambda line: (line.top + line.size / 4, line.bottom - line.size / 4))
     sides = _split(lines, _across)
-    if len(sides) > 1 and len(rows) > 1:
+    if _are_columns(sides):
         return [column for side in sides for column in columns_of(side)]
     bands = _bands(rows)
     if len(bands) <= 1:
@@ -32,8 +32,7 @@ def _bands(rows: list[list[Line]]) -> list[list[Line]]:
         if len(_split(band, _across)) > 1:
             while end < len(rows) and _shares_gutter(band, rows[end]):
                 band, end = band + rows[end], end + 1
-        # Two lines on each side of a gap make columns. Otherwise the gap is only a wide space.
-        if sum(len(side) > 1 for side in _split(band, _across)) < 2:
+        if not _are_columns(_split(band, _across)):
             plain += rows[start]
             start += 1
             continue
@@ -41,6 +40,17 @@ def _bands(rows: list[list[Line]]) -> list[list[Line]]:
             band.append(plain.pop())
         bands, plain, start = [*bands, plain, band], [], end
     return [band for band in [*bands, plain] if band]
+
+
+def _are_columns(sides: list[list[Line]]) -> bool:
+    """The wide spaces of justified lines may fall in line too, but they part only words."""
+
+    def is_column(lines: list[Line]) -> bool:
+        is_flush = max(line.left for line in lines) - min(line.left for line in lines) < 1
+        n_wordy = sum(len(line.text.split()) > 2 for line in lines)
+        return len(lines) > 1 and (is_flush or n_wordy > 1)
+
+    return sum(map(is_column, sides)) > 1
 
 
 def _joined(row: list[Line]) -> Line:

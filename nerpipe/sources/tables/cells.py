@@ -5,6 +5,20 @@ from collections.abc import Mapping
 from datetime import date, time
 
 _MAX_NESTING = 4
+# What R, pandas, databases, spreadsheets and news services write where there is no text.
+_NO_TEXT = {
+    "NA",
+    "N/A",
+    "#N/A",
+    "nan",
+    "NaN",
+    "NULL",
+    "null",
+    "None",
+    "[Removed]",
+    "[removed]",
+    "[deleted]",
+}
 
 
 def flatten(fields: Mapping[str, object], prefix: str = "", depth: int = 1) -> dict[str, object]:
@@ -43,4 +57,5 @@ def as_text(value: object) -> str:
         return "\n\n".join(value)
     if isinstance(value, list | dict):
         raise ValueError("it holds nested values")
-    return as_string(value)
+    text = as_string(value)
+    return "" if len(text) < 10 and text in _NO_TEXT else text

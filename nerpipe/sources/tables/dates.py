@@ -11,7 +11,8 @@ from dateutil import parser as dateutil_parser
 from nerpipe.errors import DamagedSourceError, SourceError
 from nerpipe.sources.records import Notice
 
-_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +)?"
+_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_WEEKDAY = rf"(?:(?:{'|'.join(_WEEKDAYS)})[a-z]*\.?,? +)?"
 _YEAR_FIRST = re.compile(_WEEKDAY + r"(\d{4})[-/. 年] ?(\d\d?)[-/. 月] ?(\d\d?)(?!\d)", re.I)
 _COMPACT = re.compile(r"([12]\d{3})(\d\d)(\d\d)(?:\.0|\d{4}|\d{6}|[T ]\d.*)?$")
 _YEAR_LAST = re.compile(_WEEKDAY + r"(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?(\d{4}|\d\d)(?![\d:])", re.I)
@@ -124,7 +125,12 @@ def _readings(value: str, order: str | None) -> dict[str, date]:
             days = {"ymd": _day(first, second, third)}
         elif order in days:
             days = {order: days[order]}
-        return {order: day for order, day in days.items() if day}
+        possible = {order: day for order, day in days.items() if day}
+        weekday = value[:3].lower()
+        named = {
+            order: day for order, day in possible.items() if _WEEKDAYS[day.weekday()] == weekday
+        }
+        return named or possible
     day = None
     if match := _YEAR_FIRST.match(value) or _COMPACT.match(value):
         day = _day(*match.groups())

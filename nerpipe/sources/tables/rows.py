@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from nerpipe.sources.records import Item, Notice, ReadOptions, Record, Rejected
-from nerpipe.sources.tables.cells import as_string, as_text
+from nerpipe.sources.tables.cells import as_string, as_text, flatten
 from nerpipe.sources.tables.columns import (
     Role,
     find_columns,
@@ -24,6 +24,7 @@ from nerpipe.sources.web.teasers import Teasers
 from nerpipe.sources.web.urls import is_web_url
 
 _SURVEYED_ROWS = 10_000
+_RESULT_LISTS = ("articles", "results", "items", "data", "response.results", "response.docs")
 _WIKI_PAGE_URL = re.compile(r"https?://([^/?]+)[^?]*\?curid=(\d+)")
 
 
@@ -43,7 +44,7 @@ def read_table(name: str, rows: Rows, options: ReadOptions) -> Iterator[Item]:
 class _Table:
     def __init__(self, name: str, rows: Rows, options: ReadOptions) -> None:
         self._name = name
-        self._rows = rows
+        self._rows = lambda: self._unwrapped(rows())
         self._options = options
         # JSON objects each have their own keys, so columns are found for every set of names.
         self._columns_of = lru_cache(maxsize=256)(partial(find_columns, options=options))
@@ -59,6 +60,19 @@ class _Table:
         yield from self._teasers.notices()
         for column, count in self._stand_ins.items():
             yield Notice(f'{self._name}: {count:,} row(s) have no text, so "{column}" was read.')
+
+    def _unwrapped(self, rows: Iterator[Row | Rejected]) -> Iterator[Row | Rejected]:
+        """A row with no text may be one page of an API's answer, with its articles in a list."""
+        for row in rows:
+            if isinstance(row, Rejected) or "text" in self._columns_of(tuple(row.cells)):
+                yield row
+                continue
+            lists = [value for value in row.cells.values() if isinstance(value, list)]
+            items = [flatten(item) for items in lists for item in items if isinstance(item, dict)]
+            if any("text" in self._columns_of(tuple(cells)) for cells in items):
+                yield from (Row(f"{row.position}, item {n}", c) for n, c in enumerate(items, 1))
+            elif not any(row.cells.get(name) == [] for name in _RESULT_LISTS):
+                yield row
 
     def _survey_columns(self) -> Iterator[Notice]:
         """Refuse a table that lacks the text or a named column, before any of it is yielded."""

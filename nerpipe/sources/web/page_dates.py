@@ -1,9 +1,11 @@
 """The day on which a page's article was published. A masthead's day, or a change's, is not that."""
 
+import json
 import re
 from collections.abc import Iterator
 from datetime import date
 from itertools import islice
+from typing import Any
 
 from lxml.html import HtmlElement
 
@@ -18,6 +20,7 @@ _PUBLISHED = """
     date datecreated dcdatecreated dctermscreated created sailthrudate
 """.split()  # noqa: SIM905
 _LINKED_DATA = re.compile(r'"(datePublished|dateCreated)"\s*:\s*"([^"]+)"')
+_ARTICLE_TYPES = ("Article|Posting|Report|Review", "Page", "^$")  # Best first.
 _CHANGE = re.compile(r"updat|modif|revis|edited|mis à jour|aktualisiert|actualiza|bijgewerkt", re.I)
 _DATE_CLASS = re.compile(r"date|time|publish|posted|byline|meta|datum|fecha", re.I)
 _FURNITURE = re.compile(r"comment|related|sidebar|masthead|teaser|widget", re.I)
@@ -43,8 +46,7 @@ def _stated_dates(page: HtmlElement, url: str) -> Iterator[str]:
     """Best first."""
     named: dict[str, str] = {}
     for script in page.xpath('//script[contains(@type, "json")]/text()'):
-        for name, value in _LINKED_DATA.findall(script):
-            named.setdefault(name.lower(), value.replace("\\/", "/"))
+        named = _linked_dates(script) | named
     for tag in page.xpath("//meta[@content] | //*[@itemprop or @property]"):
         names = " ".join(tag.get(key, "") for key in ("property", "name", "itemprop"))
         for name in re.sub(r"[^a-z ]", "", names.lower()).split():
@@ -56,6 +58,23 @@ def _stated_dates(page: HtmlElement, url: str) -> Iterator[str]:
         yield marked[0]
     if in_url := _IN_URL.search(url):
         yield "-".join(in_url.groups())
+
+
+def _linked_dates(script: str) -> dict[str, str]:
+    """JSON-LD also describes the site, and videos and pictures, each with dates of its own."""
+    things: list[dict[str, Any]] = []
+    try:
+        json.loads(script, strict=False, object_hook=things.append)
+    except (ValueError, RecursionError):
+        things = [dict(reversed(_LINKED_DATA.findall(script)))]
+    dates: dict[str, str] = {}
+    # An object comes after those inside it, such as the articles that it cites.
+    for kind in _ARTICLE_TYPES:
+        for thing in reversed(things):
+            if re.search(kind, str(thing.get("@type", ""))):
+                for name in thing.keys() & {"datePublished", "dateCreated"}:
+                    dates.setdefault(name.lower(), str(thing[name]))
+    return dates
 
 
 def _shown_dates(page: HtmlElement) -> Iterator[str]:

@@ -1,50 +1,75 @@
-"""Mend an article whose body stands in several boxes, as it does around an advert."""
+"""Mend an article whose body stands in several boxes, as it does around an advert or a paywall."""
 
+import re
 from collections import Counter
 
 from lxml.html import HtmlElement
 
 _LEAST_PROSE_CHARS = 40
+_OUTSIDE_FURNITURE = "not(ancestor::aside or ancestor::nav or ancestor::footer)"
+_FURNITURE = re.compile(
+    r"comment|relat|recommend|promo|newsletter|subscri|signup|author|bio|byline|caption|credit|share"
+    r"|social|cookie|foot|teaser|sidebar|widget|sponsor|advert|\bads?\b|copyright|disclaim"
+)
+_LEAD = re.compile(r"lead(?!er)|lede|standfirst|chapo|intro")
 
 
 def join_body(page: HtmlElement, extracted: str) -> bool:
-    """Move what is in boxes like the one that `extracted` came from into the first of them.
+    """Move the rest of the article into the box that most of `extracted` came from.
 
-    False if no such box has prose that was left out.
+    False if no box of the article has prose that was left out.
     """
     found = " ".join(extracted.split())
     taken, missed = Counter[HtmlElement](), set[HtmlElement]()
-    for paragraph in page.xpath("//p[not(ancestor::aside or ancestor::nav or ancestor::footer)]"):
-        if len(words := " ".join(paragraph.text_content().split())) >= _LEAST_PROSE_CHARS:
+    for paragraph in page.xpath(f"//p[{_OUTSIDE_FURNITURE}] | //article/div[not(p or div)]"):
+        words = " ".join(paragraph.text_content().split())
+        box = paragraph.getparent() if paragraph.tag == "p" else paragraph
+        if len(words) >= _LEAST_PROSE_CHARS and (
+            paragraph.tag == "p" or _LEAD.search(_labels(box))
+        ):
             if words[:_LEAST_PROSE_CHARS] in found:
-                taken[paragraph.getparent()] += len(words)
+                taken[box] += len(words)
             else:
-                missed.add(paragraph.getparent())
+                missed.add(box)
     if not taken:
         return False
     body = taken.most_common(1)[0][0]
-    others = {box for box in missed - taken.keys() if _is_alike(box, body)}
-    if not others:
+    parts = {box for box in missed | taken.keys() if _belongs(box, body)}
+    if parts <= taken.keys():
         return False
-    others |= {box for box in taken if _is_alike(box, body)}
-    first, *rest = (box for box in page.iter(body.tag) if box in others)
-    for box in rest:
-        if first not in box.iterancestors():
-            first.extend(list(box))
+    boxes = [box for box in page.iter() if box in parts or box is body]
+    for box in reversed(boxes[: boxes.index(body)]):
+        body[:0] = _paragraphs(box)
+    for box in boxes[boxes.index(body) + 1 :]:
+        body.extend(_paragraphs(box))
     return True
 
 
-def _is_alike(box: HtmlElement, body: HtmlElement) -> bool:
-    """Of one kind and in one article. A page may go on with other articles, in boxes of that kind."""
-    if box.tag != body.tag or box.xpath("ancestor-or-self::article[1]") != body.xpath(
-        "ancestor-or-self::article[1]"
-    ):
+def _paragraphs(box: HtmlElement) -> list[HtmlElement]:
+    if box.find("p") is not None:
+        return list(box)
+    box.tag = "p"  # A lead that is bare text.
+    box.attrib.clear()
+    return [box]
+
+
+def _belongs(box: HtmlElement, body: HtmlElement) -> bool:
+    """Beside the body or of its kind, and in one article: a page may go on with other articles."""
+    article = body.xpath("ancestor-or-self::article[1]")
+    is_nested = box is body or box in body.iterancestors() or body in box.iterancestors()
+    if is_nested or box.xpath("ancestor-or-self::article[1]") != article:
         return False
+    if article and box.getparent() is body.getparent() and not _FURNITURE.search(_labels(box)):
+        return True
     if body.get("itemprop") or body.get("class", "").strip():
         return _kind(box) == _kind(body)
     return [_kind(each) for each in [box, *box.iterancestors()]] == [
         _kind(each) for each in [body, *body.iterancestors()]
     ]
+
+
+def _labels(box: HtmlElement) -> str:
+    return f"{box.get('class', '')} {box.get('id', '')}".lower()
 
 
 def _kind(box: HtmlElement) -> tuple[str, list[str]]:

@@ -1,0 +1,18 @@
+"""Warn of an archive's export in a form that is not split into its articles."""
+
+import re
+
+from nerpipe.sources.records import Notice
+
+# What Nexis, Factiva and ProQuest put after each article.
+_ARTICLE_END = re.compile(r"End of Document|^Document \w{25}$|^ProQuest document ID:", re.MULTILINE)
+
+
+def unsplit_notices(text: str, name: str) -> list[Notice]:
+    if (count := len(_ARTICLE_END.findall(text))) < 2:
+        return []
+    message = (
+        f"{name}: it seems to be an export of {count:,} articles, and is read as one document. "
+        "Export from Nexis as DOCX or text, from Factiva as HTML, or from others as a table."
+    )
+    return [Notice(message)]
