@@ -17,15 +17,16 @@ class Row:
 
     def cells(self):
         about = f"{self.outlet}{self.story}"
-        edits = "".join(f" Note {number} {about}." for number in range(self.version))
+        notes = "".join(f" Note {number} {about}." for number in range(self.version))
+        items = notes.replace("Note", "Item")
         return {
             "id": f"s{self.story}" if self.keyed_by == "id" else "",
             "url": f"https://{self.outlet}.example/{self.story}" if self.keyed_by == "url" else "",
             "outlet": self.outlet,
             "title": f"Invented story {about}",
             "date": f"2024-03-{self.day:02}",
-            "text": f"Invented wind {about} turned {about} mills {about} today.{edits}",
-            "body": f"Imagined tide {about} lifted {about} boats {about} tonight.{edits.replace('Note', 'Item')}",
+            "text": f"Invented wind {about} turned {about} mills {about} today.{notes}",
+            "body": f"Imagined tide {about} lifted {about} boats {about} tonight.{items}",
         }
 
 

@@ -8,7 +8,7 @@ import sys
 import pyarrow.parquet as pq
 import pytest
 
-from nerpipe.ingest import stage as ingest
+from nerpipe.sources import reading
 from tests.pipeline import invented
 from tests.pipeline.harness import MODEL, PATIENCE, RESULTS, run_command, sorted_texts
 from tests.pipeline.invented import articles, json_lines
@@ -178,13 +178,13 @@ def test_a_file_that_changes_while_it_is_read_stays_pending(project, monkeypatch
     growing = project.write("growing.jsonl", json_lines([a]))
     project.write("still.jsonl", json_lines([c]))
 
-    def read_file(location, options, read=ingest.read_file):
+    def read_file(location, options, read=reading.read_file):
         yield from read(location, options)
         if location == str(growing):
             growing.write_text(json_lines([a, b]))
 
     with monkeypatch.context() as patch:
-        patch.setattr(ingest, "read_file", read_file)
+        patch.setattr(reading, "read_file", read_file)
         assert "changed while it was read" in project.do(*run_command(project.sources)).err
     assert project.texts() == sorted_texts(c)
     assert project.status()["pending_files"] == [str(growing)]

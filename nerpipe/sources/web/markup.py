@@ -65,8 +65,9 @@ def is_fragment(text: str) -> bool:
         return True
     # Prose about HTML leaves tags open, and a stray tag in a long text is only residue.
     n_in_use = sum(not _is_mention(tag) for tag in tags)
-    are_open = any(opened[name] != closed[name] for name in {*opened, *closed} - _NEEDS_NO_END)
-    if are_open and n_in_use < len(tags):
+    unpaired = {name for name in {*opened, *closed} - _NEEDS_NO_END if opened[name] != closed[name]}
+    is_cut_off = n_in_use == len(tags) and all(opened[name] > closed[name] for name in unpaired)
+    if unpaired and (not is_cut_off or unpaired & {"script", "style", "iframe"}):
         return False
     return n_in_use * _MAX_CHARS_PER_TAG >= len(text)
 
