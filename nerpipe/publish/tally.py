@@ -66,10 +66,10 @@ def tally(job: TextsToTally, threads: int | None) -> Tally:
 
 
 def _rows(job: TextsToTally, kind: str, column: str, schema: pa.Schema) -> pa.Table:
-    by_shard = job.texts.group_by(column).aggregate([("text_hash", "list")])
+    files, hashes = job.texts[column].to_numpy(), job.texts["text_hash"].to_numpy()
     return pa.concat_tables(
-        read_rows(job.store, f"{kind}/{file.as_py()}", hashes.values.to_numpy()).cast(schema)
-        for file, hashes in zip(by_shard[column], by_shard["text_hash_list"], strict=True)
+        read_rows(job.store, f"{kind}/{file}", hashes[files == file]).cast(schema)
+        for file in set(files)
     )
 
 
