@@ -11,6 +11,11 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")  # Test files run side by side.
 pytest.register_assert_rewrite("tests.pipeline.harness")
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Packed bytes hold the time of day, and test processes must agree on every name."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(scope="session")
 def public_data():
     """The folder of public data sets that docs/data.md lays out. It is not in the repository."""

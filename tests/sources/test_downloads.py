@@ -128,7 +128,7 @@ def test_progress_is_logged_where_there_is_no_terminal(site, fetch, monkeypatch,
         ("/news.rss", gzip.compress(FEED.encode()), {"Content_Encoding": "gzip"}),
         ("/news.rss.gz", gzip.compress(FEED.encode()), {"Content_Encoding": "gzip"}),
     ],
-    ids=lambda value: str(value)[:20],
+    ids=lambda value: None if isinstance(value, bytes) else str(value)[:20],
 )
 def test_the_format_is_by_the_name_or_else_by_the_server(site, tmp_path, path, content, headers):
     download = Download(site.put(path, content, **headers) + "?key=a.b", tmp_path)
