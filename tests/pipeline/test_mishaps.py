@@ -49,7 +49,7 @@ def test_a_removed_folder_stays_out_until_it_is_named(project):
 
 @pytest.mark.parametrize("whole", [True, False], ids=["corpus", "file"])
 def test_a_removal_that_was_killed_is_finished_by_the_next(project, monkeypatch, whole):
-    def killed(*_):
+    def killed(*_, **__):
         raise KeyboardInterrupt
 
     file = story(project, "a.jsonl")
