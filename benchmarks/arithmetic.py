@@ -1,64 +1,75 @@
-"""The bundled model's arithmetic limit, and where the time goes: `python -m benchmarks.arithmetic DATA`."""
+"""The bundled layers' arithmetic limit, and where the time goes: `python -m benchmarks.arithmetic DATA`."""
 
 import argparse
 import time
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-import torch
+import numpy as np
+from safetensors.numpy import load_file
 
 from benchmarks.corpora import read_articles
 from benchmarks.tables import print_table
 from nerpipe.extract.columns import mention_columns
 from nerpipe.finders.layers import Found, joined, merge
-from nerpipe.models.folder import find_model
-from nerpipe.models.saving import load_model
-from nerpipe.text.sequence import split_texts
+from nerpipe.models.compiled.graph import Graph
+from nerpipe.models.folder import DEFAULT_MODEL, NAMES_MODEL, WEIGHTS, find_model
+from nerpipe.models.loading import load_model
 from nerpipe.text.texts import Texts
 
-_ARTICLES_A_SHARD = 340
+_ARTICLES_A_SHARD, _SHARDS = 340, 6
+_LAYERS = {"the concepts layer": DEFAULT_MODEL, "the names layer": NAMES_MODEL}
 
 
-def _best_seconds(work: Callable[[], object], tries: int = 3) -> float:
-    times = []
+class Clock:
+    def __init__(self) -> None:
+        self.seconds: dict[str, float] = defaultdict(float)
+
+    @contextmanager
+    def step(self, name: str) -> Iterator[None]:
+        started = time.process_time()
+        yield
+        self.seconds[name] += time.process_time() - started
+
+
+def _eight_bit_rate() -> float:
+    """Operations a second, on matrices of a convolution's shape."""
+    graph, weight, tries = Graph(), np.ones((128, 384), np.float32), 500
+    product = graph.input("rows", "uint8").eight_bit_linear(weight, weight[:, 0], weight[0])
+    program, rows, started = graph.compile(product), np.ones((1024, 384), "u1"), time.process_time()
     for _ in range(tries):
-        started = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - started)
-    return min(times)
+        program(rows=rows)
+    return tries * 2 * len(rows) * weight.size / (time.process_time() - started)
+
+
+def _operations_a_row() -> int:
+    stored = (load_file(find_model(name).path / WEIGHTS) for name in _LAYERS.values())
+    sizes = ((name, weight.size) for weights in stored for name, weight in weights.items())
+    return 2 * sum(size for name, size in sizes if "convolutions" in name or "parts" in name)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that docs/data.md lays out")
-    texts = [article["text"] for article in read_articles(parser.parse_args().data)]
-    texts = texts[:_ARTICLES_A_SHARD]
-    torch.set_num_threads(1)
-    model, sequence = load_model(find_model(None)), split_texts(texts, "en")
-    network, words = model.network, sum(len(text.split()) for text in texts)
-
-    weights = network.state_dict()
-    multiplied = [w for n, w in weights.items() if "convolutions" in n or "parts" in n]
-    rows = len(sequence) + len(sequence.sentence_edges)  # An empty row follows each sentence.
-    operations = 2 * sum(weight.numel() for weight in multiplied) * rows
-    left, right = (torch.ones(shape, dtype=torch.int8) for shape in ((2048, 384), (384, 128)))
-    rate = 2 * 2048 * 384 * 128 / _best_seconds(lambda: torch._int_mm(left, right), 200)
+    articles = [article["text"] for article in read_articles(parser.parse_args().data)]
+    models = {step: load_model(find_model(name)) for step, name in _LAYERS.items()}
+    clock, words, rows = Clock(), 0, 0
+    for start in range(0, _SHARDS * _ARTICLES_A_SHARD, _ARTICLES_A_SHARD):
+        texts, found = Texts(articles[start : start + _ARTICLES_A_SHARD], "en"), []
+        words += sum(len(text.split()) for text in texts.strings)
+        with clock.step("splitting words and sentences"):
+            rows += len(texts.sequence) + len(texts.sequence.sentence_edges)
+        for step, model in models.items():
+            with clock.step(step):
+                found.append(Found(model.find(texts), model.labels))
+        with clock.step("ids, nesting and columns"):
+            mention_columns(texts, merge(found[0], found[1], joined([]), label=found[0].labels[0]))
+    operations, rate = _operations_a_row() * rows, _eight_bit_rate()
     print(f"{operations / words:,.0f} operations a word, at {rate / 1e9:,.0f} billion a second.\n")
-
-    batch = Texts(texts, "en")
-    inputs, found = network.read(sequence), Found(model.find(batch), model.labels)
-    merged = merge(found, joined([]), joined([]), label=model.labels[0])
-    splitting = _best_seconds(lambda: split_texts(texts, "en"))
-    storing = _best_seconds(lambda: mention_columns(batch, merged))
-    forward = _best_seconds(lambda: network.find_spans(inputs, min(model.thresholds)))
-    seconds = {
-        "matrix products at that rate": operations / rate,
-        "the rest of the network, and decoding": forward - operations / rate,
-        "splitting words and sentences": splitting,
-        "word features and the phrase memory": _best_seconds(lambda: network.read(sequence)),
-        "ids, nesting and columns": storing,
-    }
-    seconds["all"] = sum(seconds.values())
+    seconds = clock.seconds | {"all": sum(clock.seconds.values())}
+    seconds["of which matrix products at that rate"] = operations / rate
     costs = ([step, f"{1e6 * cost / words:.1f}"] for step, cost in seconds.items())
     print_table(["Step", "Microseconds a word"], costs)
 

@@ -18,7 +18,7 @@ from nerpipe.examples.dataset import build_dataset
 from nerpipe.examples.example import CONCEPT, Example, Span
 from nerpipe.examples.reading import read_examples
 from nerpipe.models.folder import find_model
-from nerpipe.models.saving import load_model
+from nerpipe.models.loading import load_model
 from nerpipe.scoring.evaluate import predict
 from nerpipe.scoring.evaluation import compare
 from nerpipe.text.phrases import among, span_keys
@@ -28,6 +28,7 @@ from nerpipe.text.words import Indices
 Finder = Callable[[list[Example]], Iterator[list[Span]]]
 SMALL_ARTICLES = 1500
 LONGEST = 9
+_LSTM, _TRANSFORMER = {"patience": 5}, {"epochs": 2, "learning_rate": 0.00003}
 LENGTHS, LEVELS = range(1, 8), range(1, 6)
 OTHER_SETS = {
     "wikipedia": "wikipedia/enwiki-2016-*.bz2",
@@ -95,8 +96,8 @@ def finders(work: Path, options: argparse.Namespace) -> dict[str, Finder]:
     train, dev = (str(work / f"{part}.jsonl.gz") for part in ("train", "dev"))
     trials = [Trial("concepts", "concepts", {"training": {"recall_weight": 1.0}})]
     for preset in [*paper_presets.LSTMS[:-1], *paper_presets.TRANSFORMERS]:
-        if options.full or preset in ("base", "multi"):
-            trials.append(paper_presets.paper_trial(preset, options))
+        shorter = _LSTM if preset in paper_presets.LSTMS else _TRANSFORMER
+        trials.append(paper_presets.paper_trial(preset, options, shorter))
     found: dict[str, Finder] = {"look-up": LookUp(train)}
     sizes = []
     for trial in trials:

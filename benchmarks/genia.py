@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Iterator, Mapping
+from itertools import product
 from typing import Any
 
 from benchmarks import paper_presets
@@ -9,7 +10,7 @@ from benchmarks.tables import percent, print_table
 from benchmarks.trials import Trained, Trial, common_options, start, trained
 from nerpipe.examples.reading import read_examples
 from nerpipe.models.folder import find_model
-from nerpipe.models.saving import load_model
+from nerpipe.models.loading import load_model
 from nerpipe.scoring.evaluate import predict, score
 from nerpipe.scoring.evaluation import Evaluation
 from nerpipe.training.recipe import load_recipe
@@ -30,6 +31,11 @@ CASE_STUDY = (
     "Sequences related to the TCF-1 alpha binding motif (5'-GGCACCCCTTGA-3') are also found in the "
     "human TCR delta (and possibly TCR beta) enhancers."
 )
+BASE_ENCODERS = {"bert": "google-bert/bert-base-uncased", "roberta": "FacebookAI/roberta-base"}
+# The paper's presets stop once validation does not improve. Smaller batches get there sooner.
+_LSTM = {"patience": 15}
+_TRANSFORMER = {"patience": 3, "batch_tokens": 5000}
+_BASE_SIZE = {"epochs": 5, "batch_tokens": 1024, "encoder_learning_rate": 0.00005}
 _BY_LENGTH = ["Size", "P", "R", "F1", *map(str, range(1, PAPER_WORDS + 1))]
 
 
@@ -51,23 +57,29 @@ class Genia:
         short = score(model, examples, found, max_words=PAPER_WORDS)
         return result, score(model, examples, found), short
 
-    def own(self, preset: str, form: str) -> Trial:
-        changes: dict = {"keep_tokens": True}
-        if preset == "accurate" and self.options.full:
-            changes["encoder"] = {"name": "google-bert/bert-base-cased"}
-            changes["training"] = {"epochs": 5, "encoder_learning_rate": 0.00004}
-        return Trial(f"{preset}-{form}", preset, changes)
-
     def presets(self) -> None:
+        variants: list[tuple[str, str, dict[str, Any]]] = [
+            *((f"fast-seed{n}", "fast", {"training": {"seed": n}}) for n in range(3)),
+            ("accurate", "accurate", {}),
+            *(
+                (
+                    f"accurate-{short}",
+                    "accurate",
+                    {"encoder": {"name": name}, "training": _BASE_SIZE},
+                )
+                for short, name in BASE_ENCODERS.items()
+            ),
+        ]
         rows: list[list[object]] = []
-        for preset in ("fast", "accurate"):
-            for form, name in FORMS.items():
-                rows.append([f"`{preset}`", name, "not run"])
-                if outcome := self.run(self.own(preset, form), form):
-                    model, whole, short = outcome
-                    scores = [whole.overall.precision, whole.overall.recall, whole.overall.f1]
-                    rows[-1][2:] = [model.size, *map(percent, [*scores, short.overall.f1])]
-        print_table(["Preset", "Form", "Size", "P", "R", "F1", "F1, 1–6 words"], rows)
+        for (name, preset, changes), form in product(variants, FORMS):
+            rows.append([name, FORMS[form], "not run"])
+            trial = Trial(f"{name}-{form}", preset, changes | {"keep_tokens": True})
+            if outcome := self.run(trial, form):
+                model, whole, short = outcome
+                scores = [whole.overall.precision, whole.overall.recall, whole.overall.f1]
+                scores += [short.overall.f1, model.facts["micro_f1"]]
+                rows[-1][2:] = [model.size, *map(percent, scores)]
+        print_table(["Model", "Form", "Size", "P", "R", "F1", "1–6 words", "Validation"], rows)
 
     def heads(self) -> None:
         paper_head = load_recipe("base").head.table() | {"task_per_length": False, "dropout": 0.1}
@@ -91,8 +103,10 @@ class Genia:
 
     def paper(self) -> None:
         trials = {
-            f"`{preset}`": paper_presets.paper_trial(preset, self.options)
-            if paper_presets.fits(preset, self.options)
+            f"`{preset}`": paper_presets.paper_trial(
+                preset, self.options, _LSTM if preset in paper_presets.LSTMS else _TRANSFORMER
+            )
+            if self.options.full or preset != "norm-flair"
             else None
             for preset in PAPER_F1
         }

@@ -19,7 +19,7 @@ from nerpipe.examples.example import Example, Span, as_raw_text, outermost
 from nerpipe.examples.reading import read_examples
 from nerpipe.files.atomic import write_whole
 from nerpipe.finders.kinds import load_finder, locate_model
-from nerpipe.models.saving import load_model
+from nerpipe.models.loading import load_model
 from nerpipe.scoring.counts import Counts
 from nerpipe.scoring.names import comparable, find_names, score_names
 from nerpipe.text.names import USUAL_TYPES

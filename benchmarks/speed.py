@@ -122,7 +122,7 @@ class Speed:
         from benchmarks.transformer_speed import compare_transformers
 
         print()
-        compare_transformers(self.data, self.options.transformer, self.options.device)
+        compare_transformers(self.data, self.options.transformer)
 
     def _run(self, name: str, source: Path, *settings: object) -> tuple[Cost, int]:
         workspace = self.work / name
@@ -144,7 +144,6 @@ def main() -> None:
     parser.add_argument("--peer", action="append", choices=[*_PEERS], help="default: all")
     parser.add_argument("--full", action="store_true", help="give the peers every article")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="a new folder for the workspaces")
-    parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu", help="for transformer")
     parser.add_argument(
         "--transformer",
         type=Path,

@@ -12,6 +12,12 @@ _ENCODERS = (
     *("FacebookAI/roberta-base", "google-bert/bert-base-cased", "google-bert/bert-base-uncased"),
     *("distilbert/distilbert-base-uncased", "sentence-transformers/all-mpnet-base-v2"),
 )
+# The paper's 50 epochs in batches of four take an hour a cell, even on a GPU.
+_LARGER_BATCHES = {"batch_sentences": 32, "learning_rate": 0.00005, "epochs": 6, "patience": 2}
+_FINE_TUNED = {
+    "encoder": {"kind": "transformer", "name": _ENCODERS[0]},
+    "training": {"batch_tokens": 2048, "learning_rate": 0.001, "encoder_learning_rate": 0.00004},
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,6 +57,15 @@ def grids() -> dict[str, list[Row]]:
         return [replace(row, name=f"{row.name}-{name}", **settings) for row in (ours, baseline)]
 
     with_entities: dict[str, Any] = {"trains_on_entities": True, "scores_entities": True}
+
+    def four_ways(row: Row) -> list[Row]:
+        return [
+            row,
+            replace(row, name=f"{row.name}-entities", **with_entities),
+            replace(row, name=f"{row.name}-silver", has_silver=True),
+            replace(row, name=f"{row.name}-rd-tec", tests=("rd-tec",)),
+        ]
+
     french = [
         replace(row, languages=("fr",)).but("french", language="fr", encoder={"name": MULTILINGUAL})
         for row in (ours, baseline)
@@ -69,12 +84,9 @@ def grids() -> dict[str, list[Row]]:
             row.but("mpnet", encoder={"name": _ENCODERS[-1]})
             for row in both("entities", **with_entities)
         ],
-        "paper": [
-            paper,
-            replace(paper, name="paper-entities", **with_entities),
-            replace(paper, name="paper-silver", has_silver=True),
-            replace(paper, name="paper-rd-tec", tests=("rd-tec",)),
-        ],
+        "paper": four_ways(paper),
+        "roberta": four_ways(replace(paper, name="roberta", changes={"training": _LARGER_BATCHES})),
+        "fine-tuned": four_ways(Row(name="fine-tuned", changes=_FINE_TUNED))[:2],
         "encoders": [
             row.but(name.partition("/")[2], encoder={"name": name})
             for name in _ENCODERS

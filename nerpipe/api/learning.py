@@ -154,7 +154,7 @@ def evaluate(
 ) -> "Evaluation":
     """Score a model on examples. The result's `as_json()` is what `--format json` prints."""
     from nerpipe.finders.kinds import load_finder, locate_model
-    from nerpipe.models.saving import load_model
+    from nerpipe.models.loading import load_model
     from nerpipe.scoring import evaluate as scoring
     from nerpipe.scoring.plots import plot_evaluation
 

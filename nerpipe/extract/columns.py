@@ -1,5 +1,6 @@
 """Between the spans of some texts and the columns of a shard of mentions."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -31,9 +32,8 @@ def mention_columns(texts: Texts, merged: Merged) -> tuple[pa.Array, pa.Array]:
     places = zip(text.tolist(), start.tolist(), end.tolist(), strict=True)
     surfaces = pa.array([strings[index][a:b] for index, a, b in places], pa.string())
     distinct = surfaces.dictionary_encode()
-    forms = [normal_form(surface) for surface in distinct.dictionary.to_pylist()]
-    which = distinct.indices.to_numpy()
-    concepts = np.array([concept_id(texts.language, form) for form in forms], np.int64)[which]
+    facts = [_id_and_size(surface, texts.language) for surface in distinct.dictionary.to_pylist()]
+    concepts, n_words = np.array(facts, np.int64).reshape(-1, 2).T[:, distinct.indices.to_numpy()]
 
     is_first_label = (np.diff(spans.start, prepend=-1) != 0) | (np.diff(spans.end, prepend=-1) != 0)
     outer, inner = nested_pairs(spans.start, spans.end)
@@ -46,7 +46,7 @@ def mention_columns(texts: Texts, merged: Merged) -> tuple[pa.Array, pa.Array]:
         "concept_id": concepts,
         "label": pa.array(merged.labels).take(spans.label),
         "score": spans.score,
-        "n_words": np.array([form.count(" ") + 1 for form in forms], np.int16)[which],
+        "n_words": n_words.astype(np.int16),
         "level": nesting_levels(len(spans), outer, inner),
         "is_outermost": np.bincount(inner, minlength=len(spans)) == 0,
         "is_first_label": is_first_label,
@@ -61,6 +61,12 @@ def mention_columns(texts: Texts, merged: Merged) -> tuple[pa.Array, pa.Array]:
         _by_text(mentions, schemas.MENTION, text, len(strings)),
         _by_text(nesting, schemas.NESTING, text[outer[counted]], len(strings)),
     )
+
+
+@lru_cache(maxsize=100_000)
+def _id_and_size(surface: str, language: str) -> tuple[int, int]:
+    form = normal_form(surface)
+    return concept_id(language, form), form.count(" ") + 1
 
 
 def stored_layer(mentions: pa.ChunkedArray, layer: str, text_starts: Indices) -> Found:

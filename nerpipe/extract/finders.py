@@ -70,7 +70,8 @@ class Finders:
 @lru_cache(maxsize=3)  # One for each layer.
 def _load(source: ModelSource) -> Finder:
     device = source.device
-    if source.folder.kind != "phrases":
+    is_compiled = source.folder.can_be_compiled and device == "cpu"
+    if source.folder.kind != "phrases" and not is_compiled:
         import torch
 
         from nerpipe.models.devices import claim_gpu, gpu_count

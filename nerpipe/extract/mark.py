@@ -19,7 +19,7 @@ from nerpipe.extract.finders import Finders
 from nerpipe.extract.reuse import KEPT, StoredLayers
 from nerpipe.extract.shard import extract_shard
 from nerpipe.models.folder import ModelFolder
-from nerpipe.models.saving import TitleReader, load_model
+from nerpipe.models.loading import TitleReader, load_model
 from nerpipe.storage.config import CorpusConfig
 from nerpipe.storage.corpus import Corpus
 from nerpipe.storage.manifest import Manifest, Shard

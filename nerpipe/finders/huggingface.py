@@ -5,7 +5,8 @@ has the tag of its first piece, so a span never ends inside a word.
 """
 
 import re
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -15,12 +16,13 @@ import transformers
 from nerpipe.errors import NerpipeError
 from nerpipe.examples.iob import tags_to_spans
 from nerpipe.finders.tags import plain_tag
-from nerpipe.models.batches import Windows, cut_windows
-from nerpipe.models.devices import check_finite, choose_device, fast_floats, prefers_integers
+from nerpipe.models.batches import cut_windows
+from nerpipe.models.devices import choose_device, fast_floats, prefers_integers
 from nerpipe.models.eight_bit import replace_linear_layers
-from nerpipe.models.encoders.transformer import Framing
 from nerpipe.models.folder import ModelFolder
-from nerpipe.text.spans import CharSpans
+from nerpipe.models.framing import Framing
+from nerpipe.models.scores import check_finite
+from nerpipe.text.spans import CharSpans, ranges
 from nerpipe.text.texts import Texts
 from nerpipe.text.words import UNSPACED_SCRIPTS, Indices
 
@@ -50,6 +52,7 @@ class HuggingFaceFinder:
         self.model = model.to(self.device).eval()
         self.framing = Framing.of(self.tokenizer, model.config)
         self.tags = [plain_tag(tag) for _, tag in sorted(model.config.id2label.items())]
+        self.is_tagged = np.array(self.tags) != "O"
 
     def hasten(self) -> None:
         if prefers_integers(self.device):
@@ -59,12 +62,12 @@ class HuggingFaceFinder:
         pieces, starts, ends, edges = self._pieces(texts)
         tag, score = self._tag(pieces, edges)
         first, word_starts, word_ends = _words(texts, starts, ends)
-        word_tags, word_scores = [self.tags[t] for t in tag[first].tolist()], score[first]
-        found = []
-        for opening, closing in pairwise(first.searchsorted(edges).tolist()):
-            for start, end, label in tags_to_spans(word_tags[opening:closing]):
+        tag, score, found = tag[first], score[first], []
+        for opening, closing in _runs(self.is_tagged[tag], first.searchsorted(edges)):
+            run = [self.tags[one] for one in tag[opening:closing].tolist()]
+            for start, end, label in tags_to_spans(run):
                 start, end = opening + start, opening + end
-                mean = word_scores[start:end].mean()
+                mean = score[start:end].sum() / (end - start)
                 found.append((word_starts[start], word_ends[end - 1], label, mean))
         return texts.name_spans(found, self.labels)
 
@@ -76,8 +79,9 @@ class HuggingFaceFinder:
         sentences = [texts.joined[a:b] for a, b in zip(openings, closings, strict=True)]
         encodings = self.tokenizer.encode_batch(sentences, add_special_tokens=False)
         counts = np.array([len(encoding) for encoding in encodings], np.int64)
-        pieces = np.array([piece for encoding in encodings for piece in encoding.ids], np.int64)
-        offsets = np.array([pair for encoding in encodings for pair in encoding.offsets], np.int64)
+        pieces = np.fromiter(chain.from_iterable(one.ids for one in encodings), np.int64)
+        pairs = chain.from_iterable(one.offsets for one in encodings)
+        offsets = np.fromiter(chain.from_iterable(pairs), np.int64)
         starts, ends = offsets.reshape(-1, 2).T + np.repeat(np.array(openings, np.int64), counts)
         return pieces, starts, ends, np.append(0, counts.cumsum())
 
@@ -91,30 +95,28 @@ class HuggingFaceFinder:
         while done < len(windows):
             batch = windows[done : done + max(1, budget // (windows.lengths[done] + 2))]
             done += len(batch)
-            for chances, start, core_start, core_end in zip(
-                self._chances(pieces, batch),
-                batch.start,
-                batch.core_start,
-                batch.core_end,
-                strict=True,
-            ):
-                core = chances[core_start - start : core_end - start]
-                tag[core_start:core_end], score[core_start:core_end] = core.argmax(1), core.max(1)
+            places = ranges(batch.start, batch.lengths)
+            tags, scores = self._best_tags(pieces[places], batch.lengths)
+            core_start = batch.lengths.cumsum() - batch.end + batch.core_start
+            core = ranges(core_start, batch.core_end - batch.core_start)
+            tag[places[core]], score[places[core]] = tags[core], scores[core]
+        check_finite(score.sum())
         return tag, score
 
     @torch.inference_mode()
-    def _chances(self, pieces: Indices, windows: Windows) -> np.ndarray:
-        """[window, piece, tag]"""
-        framing = self.framing
-        rows = [
-            torch.tensor([*framing.before, *pieces[start:end].tolist(), *framing.after])
-            for start, end in zip(windows.start, windows.end, strict=True)
-        ]
-        ids = torch.nn.utils.rnn.pad_sequence(rows, True, framing.padding).to(self.device)
-        mask = torch.arange(ids.shape[1]) < torch.tensor([*map(len, rows)])[:, None]
+    def _best_tags(self, pieces: Indices, sizes: Indices) -> tuple[Indices, np.ndarray]:
+        arguments, places = self.framing.frame(pieces, sizes, self.device)
         with fast_floats(self.device):
-            logits = self.model(input_ids=ids, attention_mask=mask.long().to(self.device)).logits
-        return check_finite(logits)[:, len(framing.before) :].float().softmax(-1).cpu().numpy()
+            logits = self.model(**arguments).logits
+        scores, tags = logits.flatten(0, 1).float().softmax(-1).max(-1)
+        return tags.cpu().numpy()[places], scores.cpu().numpy()[places]
+
+
+def _runs(is_tagged: np.ndarray, edges: Indices) -> Iterator[tuple[int, int]]:
+    """The start and end of each row of tagged words. A sentence's edge ends a row."""
+    cuts = np.union1d(np.flatnonzero(np.diff(is_tagged)) + 1, edges)
+    chosen = is_tagged[cuts[:-1]]
+    return zip(cuts[:-1][chosen].tolist(), cuts[1:][chosen].tolist(), strict=True)
 
 
 def _words(texts: Texts, starts: Indices, ends: Indices) -> tuple[Indices, Indices, Indices]:

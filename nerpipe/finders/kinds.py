@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from nerpipe.text.texts import Finder
 
 _LOADERS = {
-    "nerpipe": "nerpipe.models.saving:load_model",
+    "nerpipe": "nerpipe.models.loading:load_model",
     "huggingface": "nerpipe.finders.huggingface:HuggingFaceFinder",
     "spacy": "nerpipe.finders.spacy_entities:SpacyFinder",
     "phrases": "nerpipe.finders.phrases:PhraseFinder",

@@ -34,7 +34,7 @@ def load_layers(
     model: str | Path | None, names: str | Path | None, device: str
 ) -> "Model | Extractor":
     from nerpipe.finders.layers import Extractor
-    from nerpipe.models.saving import load_model
+    from nerpipe.models.loading import load_model
 
     first = locate_model(DEFAULT_MODEL if model is None else model)
     if names in (None, AUTO):

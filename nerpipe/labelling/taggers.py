@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from nerpipe.errors import NerpipeError
 from nerpipe.models.batches import cut_windows
 from nerpipe.models.folder import TAGGER, find_model
+from nerpipe.models.loading import load_model
 from nerpipe.models.model import Model
-from nerpipe.models.saving import load_model
 from nerpipe.text.sequence import TokenSequence
 
 Tagger = Callable[[TokenSequence], NDArray[np.str_]]

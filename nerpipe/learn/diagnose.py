@@ -19,7 +19,7 @@ from nerpipe.files.atomic import delete, replacing
 from nerpipe.labelling.taggers import Tagger, best_tagger, load_tagger
 from nerpipe.learn.texts import corpus_texts
 from nerpipe.models.folder import find_model
-from nerpipe.models.saving import load_model
+from nerpipe.models.loading import load_model
 from nerpipe.publish.stage import publish
 from nerpipe.scoring.evaluate import predict
 from nerpipe.scoring.term_lists import Found, score_terms

@@ -10,6 +10,9 @@ from numpy.typing import NDArray
 from nerpipe.text.spans import ranges
 from nerpipe.text.words import Indices
 
+CNN_WINDOW = 255
+_CONTEXT = 8
+
 
 @dataclass(frozen=True)
 class Windows:
@@ -30,6 +33,12 @@ class Windows:
     @property
     def lengths(self) -> Indices:
         return self.end - self.start
+
+
+def window_sizes(encoder_window: int, max_span: int) -> tuple[int, int]:
+    """The size of a window, and of the margins around its core."""
+    margin = max_span + _CONTEXT
+    return max(encoder_window, 3 * margin), margin
 
 
 def cut_windows(sentence_edges: Indices, *, size: int, margin: int) -> Windows:

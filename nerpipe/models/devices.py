@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cache
 from itertools import count
 
+import numpy as np
 import torch
 from filelock import FileLock, Timeout
 
@@ -73,18 +74,15 @@ def cpu_has(instructions: str) -> bool:
     return bool(torch.cpu.get_capabilities().get(instructions))
 
 
-def check_finite(scores: torch.Tensor) -> torch.Tensor:
-    """NaN is above no threshold, so it would pass for a text with no mentions."""
-    if scores.sum().isnan():
-        raise NerpipeError(
-            "The model's scores are not numbers: its sums overflow on this device, or its weights "
-            "are damaged. Try --device cpu, or train it again."
-        )
-    return scores
+def to_device(array: np.ndarray, device: torch.device) -> torch.Tensor:
+    """A plain copy would first wait for the GPU to finish all that it was given."""
+    return torch.from_numpy(array).to(device, non_blocking=True)
 
 
 def fast_floats(device: torch.device) -> torch.autocast:
     """Inside, matrices are multiplied in bfloat16 where the device has instructions for it."""
+    # cuDNN's attention makes a new plan for each shape, and our batches have many shapes.
+    torch.backends.cuda.enable_cudnn_sdp(False)
     return torch.autocast(device.type, torch.bfloat16, enabled=_has_fast_floats(device))
 
 

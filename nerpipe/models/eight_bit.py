@@ -18,16 +18,14 @@ _TOP = 127
 # AVX2 adds pairs of products in sixteen bits, which larger weights would overflow. Every CPU uses
 # this limit, so that all give the same result.
 _TOP_WEIGHT = 63
-# A LayerNorm's output is clipped this many standard deviations from its mean.
-_DEVIATIONS = 6
 
 
 class EightBitLinear(nn.Module):
     """Stands in for `linear`, and keeps its weights for saving and for a GPU."""
 
-    def __init__(self, linear: nn.Linear, input_scale: torch.Tensor | float = 1) -> None:
+    def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
-        weight = linear.weight.detach() * input_scale
+        weight = linear.weight.detach()
         self.scale = weight.abs().amax(1).clamp(min=1e-12) / _TOP_WEIGHT
         self.product = _fastest_product((weight / self.scale[:, None]).round().to(torch.int8))
         self.shift = torch.zeros_like(self.scale) if linear.bias is None else linear.bias.detach()
@@ -40,23 +38,6 @@ class EightBitLinear(nn.Module):
         step = torch.maximum(rows.amax(1), -rows.amin(1)).clamp_(min=1e-12)[:, None] / _TOP
         sums = self.product((rows * step.reciprocal()).round_().to(torch.int8)).mul_(step)
         return torch.addcmul(self.shift, sums, self.scale, out=sums).view(*vectors.shape[:-1], -1)
-
-    def from_integers(self, integers: torch.Tensor) -> torch.Tensor:
-        """For input that is already in steps of `input_scale`."""
-        sums = self.product(integers)
-        return torch.addcmul(self.shift, sums, self.scale, out=sums)
-
-
-class NormedLinear:
-    """For a layer that reads `n_inputs` outputs of `norm` side by side. Their range is known."""
-
-    def __init__(self, linear: nn.Linear, norm: nn.LayerNorm, n_inputs: int) -> None:
-        step = (_DEVIATIONS * norm.weight.abs() + norm.bias.abs()).detach().clamp(min=1e-6) / _TOP
-        self.inverse_step = 1 / step
-        self.linear = EightBitLinear(linear, step.repeat(n_inputs))
-
-    def to_integers(self, vectors: torch.Tensor) -> torch.Tensor:
-        return (vectors * self.inverse_step).round_().clamp_(-_TOP, _TOP).to(torch.int8)
 
 
 def replace_linear_layers(model: nn.Module) -> None:

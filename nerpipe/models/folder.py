@@ -16,6 +16,7 @@ from nerpipe.files.urls import is_url
 
 FORMAT_VERSION = 2
 DESCRIPTION, ENCODER = "model.json", "encoder"
+WEIGHTS, MEMORY, VOCABULARY = "weights.safetensors", "memory.safetensors", "vocabulary.safetensors"
 BUNDLED = Path(__file__).parent.parent / "bundled"
 DEFAULT_MODEL = "concepts-en"
 NAMES_MODEL = "names-en"
@@ -47,6 +48,14 @@ class ModelFolder:
     @property
     def has_ranker(self) -> bool:
         return "ranker" in self.description
+
+    @property
+    def can_be_compiled(self) -> bool:
+        """Whether `nerpipe.models.compiled` can run it, so that a CPU needs no torch for it."""
+        if self.kind != "nerpipe" or self.has_ranker:
+            return False
+        encoder, head = (self.description[part].get("kind") for part in ("encoder", "head"))
+        return encoder == "cnn" and head in ("span", "names")
 
     @property
     def id(self) -> str:

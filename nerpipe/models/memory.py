@@ -13,7 +13,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nerpipe.examples.dataset import Dataset
-from nerpipe.text.forms import caseless_form, stable_hash
 from nerpipe.text.sequence import TokenSequence
 from nerpipe.text.words import Indices
 
@@ -38,6 +37,14 @@ def n_states(n_labels: int) -> int:
     return FIRST_LABELLED + n_labels * N_RATES * N_COUNTS
 
 
+def evidence(n_labels: int) -> NDArray[np.float32]:
+    """For each state: how often the phrase was labelled, and whether it never was."""
+    states = np.arange(n_states(n_labels))
+    rate = ((states - FIRST_LABELLED) // N_COUNTS % N_RATES + 1) / N_RATES
+    columns = [rate * (states >= FIRST_LABELLED), states == NEVER_LABELLED]
+    return np.stack(columns, axis=1).astype(np.float32)
+
+
 @dataclass(frozen=True)
 class PhraseMemory:
     labelled: Hashes
@@ -48,7 +55,7 @@ class PhraseMemory:
     def recall(self, sequence: TokenSequence, max_span: int) -> States:
         """[token, length - 1]: the state of the phrase that starts there."""
         states = np.zeros((len(sequence), max_span), np.int16)
-        for width, keys in enumerate(phrase_keys(word_hashes(sequence), max_span)):
+        for width, keys in enumerate(phrase_keys(sequence.word_hashes, max_span)):
             starts = np.flatnonzero(sequence.tokens_left > width)
             for probe in range(_PROBES):
                 byte, bit = _bloom_bits(keys[starts], probe, len(self.seen))
@@ -63,7 +70,7 @@ class PhraseMemory:
 def memorise(data: Dataset, max_span: int) -> tuple[PhraseMemory, States]:
     """The memory of a training set, and each of its phrases' states without its own document."""
     sequence, spans = data.sequence, data.spans
-    words = word_hashes(sequence)
+    words = sequence.word_hashes
     document = np.repeat(data.document, np.diff(sequence.text_edges))
     word_type = np.unique(words, return_inverse=True)[1]
     opens, closes = _often_at(word_type, spans.start), _often_at(word_type, spans.end - 1)
@@ -88,11 +95,6 @@ def memorise(data: Dataset, max_span: int) -> tuple[PhraseMemory, States]:
         )
         seen.append(phrases[states != UNSEEN])
     return PhraseMemory(np.sort(np.concatenate(labelled)), _bloom(np.concatenate(seen))), held_out
-
-
-def word_hashes(sequence: TokenSequence) -> Hashes:
-    hashes = [stable_hash(caseless_form(form)) for form in sequence.vocabulary]
-    return np.array(hashes, np.uint64)[sequence.form]
 
 
 def phrase_keys(words: Hashes, max_span: int) -> Iterator[Hashes]:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
 from nerpipe.examples.example import Example, in_groups
 from nerpipe.mention import Mention
 from nerpipe.models.english_rules import DOUBTFUL, mend_concepts
-from nerpipe.models.network import Network
 from nerpipe.models.vocabulary import TrainingVocabulary
 from nerpipe.term_ranking.candidates import Candidates, ProposalReader, Proposals
 from nerpipe.term_ranking.evidence import Evidence
@@ -19,10 +19,14 @@ from nerpipe.text.spans import CharSpans, TokenSpans
 from nerpipe.text.texts import Finder, Texts, in_batches
 from nerpipe.text.words import Indices
 
+if TYPE_CHECKING:
+    from nerpipe.models.compiled.network import CompiledNetwork
+    from nerpipe.models.network import Network
+
 
 @dataclass(kw_only=True)
 class Model:
-    network: Network
+    network: "Network | CompiledNetwork"
     language: str
     labels: list[str]
     thresholds: list[float]
@@ -36,6 +40,11 @@ class Model:
     """With one, the network only proposes, and the corpus as a whole decides."""
     titles: Indices | None = None
     """The keys of the Wikipedia titles that the ranker may use."""
+
+    @property
+    def torch_network(self) -> "Network":
+        """For a model that is in training or has a ranker. Those are never compiled."""
+        return cast("Network", self.network)
 
     def extract(self, texts: Iterable[str]) -> list[list[Mention]]:
         """One list of mentions for each text, ordered by start, then end.
@@ -55,9 +64,7 @@ class Model:
         sequence = texts.sequence
         if not self.english_rules or texts.language != "en":
             return texts.char_spans(self.find_spans(sequence))
-        spans = self.network.find_spans(
-            self.network.read(sequence), min(DOUBTFUL, *self.thresholds)
-        )
+        spans = self.network.spans_above(min(DOUBTFUL, *self.thresholds), sequence)
         return texts.char_spans(mend_concepts(spans, self._is_sure(spans, sequence), sequence))
 
     def accept_in(self, groups: list[Texts]) -> Accepted:
@@ -99,7 +106,7 @@ class Model:
             )
 
     def find_spans(self, sequence: TokenSequence) -> TokenSpans:
-        spans = self.network.find_spans(self.network.read(sequence), min(self.thresholds))
+        spans = self.network.spans_above(min(self.thresholds), sequence)
         return spans[self._is_sure(spans, sequence)]
 
     def _is_sure(self, spans: TokenSpans, sequence: TokenSequence) -> np.ndarray:
@@ -108,9 +115,9 @@ class Model:
 
     def evidence(self, proposals: ProposalReader) -> Evidence:
         return Evidence(
-            Candidates(proposals, self.network.head.max_span),
+            Candidates(proposals, self.network.max_span),
             self.language,
-            lambda phrases: self.network.text_vectors(split_texts(phrases, self.language)),
+            lambda phrases: self.torch_network.text_vectors(split_texts(phrases, self.language)),
             self.titles,
         )
 

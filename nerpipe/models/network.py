@@ -12,17 +12,17 @@ import torch
 from torch import nn
 
 from nerpipe.errors import NerpipeError
-from nerpipe.models.batches import Batch, Windows, cut_windows, pack_batches
-from nerpipe.models.devices import check_finite, fast_floats
+from nerpipe.models.batches import Batch, Windows, cut_windows, pack_batches, window_sizes
+from nerpipe.models.devices import fast_floats, to_device
 from nerpipe.models.encoders import ENCODERS, Encoder
 from nerpipe.models.heads import HEADS, Head
 from nerpipe.models.memory import PhraseMemory, States
+from nerpipe.models.scores import check_finite
 from nerpipe.settings import parse_settings
 from nerpipe.text.sequence import TokenSequence
 from nerpipe.text.spans import TokenSpans, without_crossing
 
 _CPU_ROWS, _GPU_ROWS = 2048, 32_768
-_CONTEXT = 8
 
 
 @dataclass(frozen=True)
@@ -79,8 +79,8 @@ class Network(nn.Module):
         """If not, of two spans that overlap without nesting, the one that scores less is dropped."""
         self.most_rows = _GPU_ROWS
         """Halved each time that a batch doesn't fit in the GPU's memory."""
-        self.margin = self.head.max_span + _CONTEXT
-        self.window = max(self.encoder.window, 3 * self.margin)
+        self.max_span = self.head.max_span
+        self.window, self.margin = window_sizes(self.encoder.window, self.max_span)
         if self.window > (self.encoder.longest_window or self.window):
             raise NerpipeError(
                 f"Spans of {self.head.max_span} tokens need windows of {self.window}, and this "
@@ -99,21 +99,32 @@ class Network(nn.Module):
         self.encoder.read_ahead(prepared, windows)
         return Inputs(sequence, windows, prepared, states)
 
+    def saved_by_encoder(self) -> dict[str, torch.Tensor]:
+        return self.encoder.state_dict(prefix="encoder.") if self.encoder.saves_own_weights else {}
+
+    def load_weights(self, weights: dict[str, np.ndarray]) -> None:
+        tensors = {name: torch.from_numpy(weight) for name, weight in weights.items()}
+        self.load_state_dict(tensors | self.saved_by_encoder())
+
     def to_eight_bits(self) -> None:
         self.encoder.to_eight_bits()
         self.head.to_eight_bits()
 
     def _batches(self, inputs: Inputs) -> Iterator[Batch]:
         windows = inputs.windows[self.encoder.reading_order(inputs.prepared, inputs.windows)]
-        return pack_batches(windows, self._batch_rows(), pad=self.encoder.pads_batches)
+        pad = self.encoder.pads_batches and self.device.type == "cpu"
+        return pack_batches(windows, self._batch_rows(), pad=pad)
 
     def forward(self, inputs: Inputs, batch: Batch) -> torch.Tensor:
         states = None
         if inputs.states is not None:
             in_window = np.arange(self.head.max_span) < batch.tokens_left[:, None]
-            states = torch.from_numpy(inputs.states[batch.token] * in_window).long().to(self.device)
-        tokens_left = torch.from_numpy(batch.tokens_left).to(self.device)
+            states = to_device(inputs.states[batch.token] * in_window, self.device).long()
+        tokens_left = to_device(batch.tokens_left, self.device)
         return self.head(self.encoder(inputs.prepared, batch), tokens_left, states)
+
+    def spans_above(self, floor: float, sequence: TokenSequence) -> TokenSpans:
+        return self.find_spans(self.read(sequence), floor)
 
     @torch.inference_mode()
     def find_spans(self, inputs: Inputs, floor: float) -> TokenSpans:
@@ -136,8 +147,9 @@ class Network(nn.Module):
     def _spans_in(self, inputs: Inputs, batch: Batch, floor: float) -> TokenSpans:
         # Not float16, in which some encoders overflow. A CPU has its eight bits.
         with fast_floats(self.device) if self.device.type == "cuda" else nullcontext():
-            logits = check_finite(self(inputs, batch))
-        tokens_left = torch.from_numpy(batch.tokens_left).to(self.device)
+            logits = self(inputs, batch)
+        check_finite(logits.sum().item())
+        tokens_left = to_device(batch.tokens_left, self.device)
         rows = self.head.spans(logits, tokens_left, floor)
         start, length = batch.token[rows.start], rows.end - rows.start
         owned = (length <= batch.tokens_left[rows.start]) & batch.in_core[rows.start]

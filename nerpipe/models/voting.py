@@ -6,7 +6,6 @@ A network reads one sentence at a time. The document knows more: after "Ama Sarp
 
 import numpy as np
 
-from nerpipe.models.memory import word_hashes
 from nerpipe.text.names import PERSON
 from nerpipe.text.sequence import TokenSequence
 from nerpipe.text.spans import TokenSpans, ranges, starting_within, without_crossing
@@ -51,7 +50,7 @@ def _vote(
 ) -> tuple[np.ndarray, Indices]:
     """Each span's chance of being an outermost name, and its label."""
     own = chances.sum(1)
-    words = word_hashes(sequence)
+    words = sequence.word_hashes
     document = sequence.text_of(start).astype(np.uint64)
     place = ranges(np.zeros_like(start), end - start).astype(np.uint64)
     mixed = words[ranges(start, end - start)] * (2 * place + np.uint64(1))

@@ -6,10 +6,12 @@ from itertools import pairwise
 
 import sentencex
 
-PARAGRAPH_BREAK = re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]|[\f\u2029]")
+# Both patterns open with one set of characters, which `re` searches for several times as fast.
+PARAGRAPH_BREAK = re.compile(r"[\r\n\f\u2029](?:(?<=[\f\u2029])|(?:(?<=\r)\n)?+[^\S\r\n]*[\r\n])")
 # sentencex never splits inside quotes or brackets, so an unclosed one would swallow pages, and it
 # panics on some odd spaces. A line break inside a block is a space.
-_BLANKED = re.compile(r"""[^\S ]|["'`“”„‘’«»‹›()\[\]{}\x00-\x1f\u200b\ufeff\ud800-\udfff]""")
+_ODD_SPACES = r"\x85\xa0\u1680\u2000-\u200b\u2028\u2029\u202f\u205f\u3000\ufeff"
+_BLANKED = re.compile(rf"""["'`“”„‘’«»‹›()\[\]{{}}\x00-\x1f{_ODD_SPACES}\ud800-\udfff]""")
 _LINE = re.compile(r"[^\r\n]+")
 _WIDEST_WRAP = 160
 _FULL_LINE, _NEARBY = 0.8, 4

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nerpipe.text.forms import caseless_form, stable_hash
 from nerpipe.text.sentences import sentence_starts
 from nerpipe.text.spans import ranges
 from nerpipe.text.words import Indices, Tokens, tokenize
@@ -63,8 +64,18 @@ class TokenSequence:
         return (sentence_end - np.arange(len(self))).astype(np.int32)
 
     @cached_property
+    def word_hashes(self) -> NDArray[np.uint64]:
+        """For each token, a hash of its form without case."""
+        return np.fromiter(map(_word_hash, self.vocabulary), np.uint64)[self.form]
+
+    @cached_property
     def _spaces_so_far(self) -> Indices:
         return self.spaced.cumsum()
+
+
+@lru_cache(maxsize=100_000)
+def _word_hash(form: str) -> int:
+    return stable_hash(caseless_form(form))
 
 
 def join_texts(texts: Iterable[SplitText]) -> TokenSequence:

@@ -24,7 +24,7 @@ def write_card(
         f"{facts['parameters']:,} parameters. `model.json` has every setting.",
         "",
         f"- Labels: {', '.join(f'`{label}`' for label in model.labels)}",
-        f"- Longest span: {model.network.head.max_span} tokens",
+        f"- Longest span: {model.network.max_span} tokens",
         f"- Thresholds, by length in words: {', '.join(map(str, model.thresholds))}",
         *([_ranker_line(facts["ranker"])] if model.ranker else []),
         f"- Licence: {card.licence or 'not stated; that of the training data applies'}",

@@ -4,7 +4,8 @@ import numpy as np
 import torch
 
 from nerpipe.models.batches import Batch
-from nerpipe.models.memory import phrase_keys, word_hashes
+from nerpipe.models.devices import to_device
+from nerpipe.models.memory import phrase_keys
 from nerpipe.models.network import Network
 from nerpipe.text.sequence import TokenSequence
 from nerpipe.text.spans import TokenSpans, ranges
@@ -13,7 +14,7 @@ from nerpipe.text.spans import TokenSpans, ranges
 def damped_weights(sequence: TokenSequence, max_span: int, damping: float) -> np.ndarray:
     """[token, length - 1]. A term list counts each phrase once, so common ones must not rule."""
     counts = []
-    for keys in phrase_keys(word_hashes(sequence), max_span):
+    for keys in phrase_keys(sequence.word_hashes, max_span):
         _, phrase, uses = np.unique(keys, return_inverse=True, return_counts=True)
         counts.append(uses[phrase])
     return np.stack(counts, axis=1).astype(np.float32) ** -damping
@@ -35,9 +36,9 @@ def batch_losses(
     rows = spans.start + np.repeat(batch.first_row - windows.start, counts)
     widths = spans.end - spans.start - 1
     known = (widths < max_span) & (spans.label < n_labels)
-    grid = torch.zeros(len(batch.token), max_span, n_labels)
-    grid.numpy()[rows[known], widths[known], spans.label[known]] = 1
-    owned = torch.from_numpy(batch.owned_spans(max_span))
+    grid = np.zeros((len(batch.token), max_span, n_labels), np.bool_)
+    grid[rows[known], widths[known], spans.label[known]] = True
+    owned, device = batch.owned_spans(max_span), network.device
     if weights is not None:
-        owned = owned * torch.from_numpy(weights[batch.token])
-    return network.head.losses(logits, grid.to(network.device), owned.to(network.device))
+        owned = owned * weights[batch.token]
+    return network.head.losses(logits, to_device(grid, device).float(), to_device(owned, device))

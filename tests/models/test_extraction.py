@@ -11,7 +11,7 @@ import nerpipe
 from nerpipe.errors import NerpipeError
 from nerpipe.models import eight_bit
 from nerpipe.models.folder import find_model
-from nerpipe.models.saving import load_model
+from nerpipe.models.loading import load_model
 from tests.pipeline.harness import Project
 from tests.toy import toy_examples, train_toy
 
@@ -60,7 +60,7 @@ def test_a_cpu_without_integer_instructions_gives_the_same(folder):
 
 
 def test_batches_shrink_after_running_out_of_memory(folder):
-    model = nerpipe.load(folder)
+    model = load_model(find_model(folder), full_precision=True)
     expected, room = [[m.surface for m in some] for some in model.extract(TEXTS)], [300]
 
     def run_out(network, arguments):

@@ -8,13 +8,20 @@ import torch
 
 import nerpipe
 from nerpipe.models import devices, eight_bit
+from nerpipe.models.folder import find_model
+from nerpipe.models.loading import expand_weights, load_model
 from tests.toy import train_toy
 
 
-def test_scores_that_overflow_are_an_error():
-    model = nerpipe.load(names="none")
-    model.network.encoder.norms[-1].bias.fill_(float("nan"))
-    model.network.head.parts.shift.fill_(float("nan"))
+@pytest.mark.parametrize("full_precision", [False, True])
+def test_scores_that_overflow_are_an_error(monkeypatch, full_precision):
+    def damaged(stored):
+        weights = expand_weights(stored)
+        weights["head.shared_tagger.bias"][:] = float("nan")
+        return weights
+
+    monkeypatch.setattr("nerpipe.models.loading.expand_weights", damaged)
+    model = load_model(find_model(None), full_precision=full_precision)
     with pytest.raises(nerpipe.NerpipeError, match="not numbers"):
         model.extract(["Wind power."])
 
@@ -38,10 +45,11 @@ def test_a_torch_without_the_integer_calls_still_works(monkeypatch):
     def gone(_):
         raise AttributeError("no such call")
 
-    expected = nerpipe.load().extract(["The Red Cross left Geneva."])
+    layer, rows = torch.nn.Linear(64, 32), torch.randn(8, 64)
+    expected = eight_bit.EightBitLinear(layer)(rows)
     monkeypatch.setattr(eight_bit, "_integer_product", gone)
     monkeypatch.setattr(eight_bit, "_has_fast_integers", eight_bit._has_fast_integers.__wrapped__)
-    assert nerpipe.load().extract(["The Red Cross left Geneva."]) == expected
+    assert eight_bit.EightBitLinear(layer)(rows).equal(expected)
 
 
 def test_training_over_a_finished_model_keeps_the_old_one(tmp_path):

@@ -1,11 +1,13 @@
-"""The fast encoder: hashed word features and a few narrow convolutions."""
+"""The fast encoder: hashed word features and a few narrow convolutions.
+
+`nerpipe.models.compiled.encoder` repeats it for extraction on a CPU.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache
-from itertools import chain, groupby, repeat
+from itertools import chain, repeat
 from pathlib import Path
-from typing import Annotated, NamedTuple, Self, cast
+from typing import Annotated, NamedTuple, Self
 
 import numpy as np
 import torch
@@ -13,17 +15,15 @@ from msgspec import Meta
 from torch import nn
 from torch.nn import functional
 
-from nerpipe.models.batches import Batch, Windows
-from nerpipe.models.eight_bit import NormedLinear
+from nerpipe.models.batches import CNN_WINDOW, Batch, Windows
+from nerpipe.models.devices import to_device
 from nerpipe.models.encoders import Encoder
-from nerpipe.models.encoders.lexicon import Lexicon
+from nerpipe.models.lexicon import LEXICON_SCALE, Lexicon
+from nerpipe.models.word_features import feature_buckets
 from nerpipe.settings import Count, Proportion
-from nerpipe.text.forms import caseless_form, plain_form, stable_hash
 from nerpipe.text.sequence import TokenSequence
 from nerpipe.text.words import Indices
 
-_FORMS_AT_ONCE = 512  # One fixed shape, so that a vector is the same whatever the other forms.
-_LEXICON_SCALE = 0.3  # Near that of the hashed features, once they are trained.
 _N_IDENTITY = 2  # The first features name the word itself; word dropout hides those.
 
 
@@ -51,21 +51,17 @@ class _Prepared(NamedTuple):
     buckets: np.ndarray
     known: torch.Tensor | None
     """What the lexicon has for each form."""
-    vectors: torch.Tensor | None = None
-    """In extraction, each form's vector without a space before it, and with one."""
 
 
 class CnnEncoder(Encoder):
     Settings = CnnSettings
-    window = 255
+    window = CNN_WINDOW
     pads_batches = True
-    eight_bit: list[NormedLinear] | None = None
 
     def __init__(self, settings: CnnSettings, lexicon: Lexicon | None = None) -> None:
         super().__init__()
         self.settings, self.lexicon = settings, lexicon
         self.width = width = settings.width
-        # Rows 0 and 1 say whether a space precedes the token; row 2 stands for a hidden word.
         self.features = nn.EmbeddingBag(settings.buckets, settings.embedding_width, mode="sum")
         nn.init.normal_(self.features.weight, std=0.03)
         self.project = nn.Sequential(
@@ -93,50 +89,18 @@ class CnnEncoder(Encoder):
         if self.lexicon:
             self.lexicon.save(folder)
 
-    def to_eight_bits(self) -> None:
-        norms = [self.project[-1], *self.norms]
-        self.eight_bit = [
-            NormedLinear(cast(nn.Linear, layer), cast(nn.LayerNorm, norm), 3)
-            for layer, norm in zip(self.convolutions, norms, strict=False)
-        ]
-
     def reading_order(self, prepared: _Prepared, windows: Windows) -> Indices:
         return np.arange(len(windows))
 
     def prepare(self, sequence: TokenSequence) -> _Prepared:
-        affixes = self.settings.affixes
-        hashes = np.array(
-            [_feature_hashes(form, affixes) for form in sequence.vocabulary], np.int64
-        )
-        hashes = hashes.reshape(-1, len(_feature_hashes("", affixes)))
-        buckets = 3 + hashes % (self.settings.buckets - 3)
-        known = None
+        forms, settings, known = sequence.vocabulary, self.settings, None
+        buckets = feature_buckets(forms, n_buckets=settings.buckets, affixes=settings.affixes)
         if self.lexicon:
-            known = torch.from_numpy(self.lexicon.look_up(sequence.vocabulary)) * _LEXICON_SCALE
-        vectors = self._form_vectors(buckets, known) if self.eight_bit else None
-        return _Prepared(sequence, buckets, known, vectors)
-
-    def _form_vectors(self, buckets: np.ndarray, known: torch.Tensor | None) -> torch.Tensor:
-        sums = self.features(torch.from_numpy(buckets))[:, None] + self.features.weight[:2]
-        if known is not None:
-            sums = torch.cat([sums, known[:, None].expand(-1, 2, -1)], dim=2)
-        rows = functional.pad(sums.flatten(0, 1), (0, 0, 0, -2 * len(sums) % _FORMS_AT_ONCE))
-        return torch.cat([self.project(some) for some in rows.split(_FORMS_AT_ONCE)])
-
-    def _forward_in_eight_bits(self, prepared: _Prepared, batch: Batch) -> torch.Tensor:
-        assert self.eight_bit and prepared.vectors is not None
-        sequence = prepared.sequence
-        spelling = 2 * sequence.form[batch.token] + sequence.spaced[batch.token]
-        vectors = prepared.vectors.index_select(0, torch.from_numpy(spelling))
-        dilations = chain(self.settings.dilations, repeat(1))
-        for layer, norm, dilation in zip(self.eight_bit, self.norms, dilations, strict=False):
-            neighbours = _side_by_side(layer.to_integers(vectors), batch, dilation)
-            vectors = norm(layer.linear.from_integers(neighbours).relu_().add_(vectors))
-        return vectors
+            known = self.lexicon.look_up(forms) * LEXICON_SCALE
+            known = to_device(known, self.features.weight.device)
+        return _Prepared(sequence, buckets, known)
 
     def forward(self, prepared: _Prepared, batch: Batch) -> torch.Tensor:
-        if self.eight_bit:
-            return self._forward_in_eight_bits(prepared, batch)
         settings, device = self.settings, self.features.weight.device
         form = prepared.sequence.form[batch.token]
         rows = [prepared.buckets[form], prepared.sequence.spaced[batch.token, None]]
@@ -145,7 +109,7 @@ class CnnEncoder(Encoder):
             features[torch.rand(len(features)) < settings.word_dropout, :_N_IDENTITY] = 2
         vectors = self.features(features.to(device))
         if prepared.known is not None:
-            vectors = torch.cat([vectors, prepared.known[form].to(device)], dim=1)
+            vectors = torch.cat([vectors, prepared.known[to_device(form, device)]], dim=1)
         layers = (self.convolutions, self.norms, self.dropout, settings.dilations)
         return convolve(self.project(vectors), batch, *layers)
 
@@ -166,23 +130,5 @@ def convolve(
 
 def _side_by_side(vectors: torch.Tensor, batch: Batch, dilation: int) -> torch.Tensor:
     """Each row between its two neighbours. A neighbour outside the row's window is zero."""
-    rows = torch.from_numpy(batch.neighbours(dilation)).to(vectors.device)
+    rows = to_device(batch.neighbours(dilation), vectors.device)
     return functional.pad(vectors, (0, 0, 0, 1)).index_select(0, rows).view(len(vectors), -1)
-
-
-@lru_cache(maxsize=200_000)
-def _feature_hashes(form: str, affixes: bool) -> tuple[int, ...]:
-    lower = caseless_form(form)
-    # The word is hashed twice, so that two words rarely share both rows.
-    features = [lower, lower, lower[:3], lower[-2:], lower[-4:], word_shape(plain_form(form))]
-    if affixes:
-        features += [form[:2], lower[:4], lower[:6], form[-1:], lower[-3:], lower[-6:]]
-    return tuple(stable_hash(f"{kind}{feature}") for kind, feature in enumerate(features))
-
-
-def word_shape(form: str) -> str:
-    kinds = (
-        "X" if char.isupper() else "x" if char.isalpha() else "d" if char.isdigit() else char
-        for char in form[:24]
-    )
-    return "".join(kind * min(len(list(run)), 3) for kind, run in groupby(kinds))

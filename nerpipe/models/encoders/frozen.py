@@ -18,8 +18,9 @@ from torch import nn
 
 from nerpipe.models.batches import Batch, Windows, pack_batches
 from nerpipe.models.encoders import Encoder
-from nerpipe.models.encoders.cnn import convolve, word_shape
+from nerpipe.models.encoders.cnn import convolve
 from nerpipe.models.encoders.transformer import TransformerEncoder, TransformerSettings
+from nerpipe.models.word_features import word_shape
 from nerpipe.settings import Count, Proportion
 from nerpipe.text.forms import stable_hash
 from nerpipe.text.sequence import TokenSequence

@@ -8,7 +8,8 @@ from tokenizers import Tokenizer
 
 from nerpipe.errors import NerpipeError
 from nerpipe.models.encoders.glove import WordVectors
-from nerpipe.models.encoders.lexicon import (
+from nerpipe.models.folder import DESCRIPTION, ENCODER, find_model, is_bundled
+from nerpipe.models.lexicon import (
     CASINGS,
     Lexicon,
     Packed,
@@ -17,7 +18,6 @@ from nerpipe.models.encoders.lexicon import (
     pack,
     word_keys,
 )
-from nerpipe.models.folder import DESCRIPTION, ENCODER, find_model, is_bundled
 from nerpipe.models.spacy_pipelines import SPACY, load_pipeline
 
 _MOST_WORDS = 230_000

@@ -10,6 +10,7 @@ from torch import nn
 
 from nerpipe.errors import NerpipeError
 from nerpipe.models.batches import Batch
+from nerpipe.models.devices import to_device
 from nerpipe.models.encoders import Encoder
 from nerpipe.models.encoders.flair import CharacterModel
 from nerpipe.models.encoders.glove import WordVectors
@@ -94,8 +95,9 @@ class LstmEncoder(Encoder):
         # Packing the tokens' numbers gives the order in which the LSTM wants them.
         numbers = torch.arange(len(inputs)).split(windows.lengths.tolist())
         order = nn.utils.rnn.pack_sequence(list(numbers), enforce_sorted=False)
-        packed = nn.utils.rnn.PackedSequence(inputs[order.data.to(device)], order.batch_sizes)
-        rows = torch.from_numpy(np.flatnonzero(batch.filled))[order.data].to(device)
+        places = to_device(order.data.numpy(), device)
+        packed = nn.utils.rnn.PackedSequence(inputs[places], order.batch_sizes)
+        rows = to_device(np.flatnonzero(batch.filled), device)[places]
         empty = torch.zeros(len(batch.token), self.width, device=device)
         outputs = [empty.index_copy(0, rows, layer(packed).float()) for layer in self.layers]
         return outputs[0] if len(outputs) == 1 else torch.stack(outputs)
@@ -110,5 +112,7 @@ class _SequenceLayer(nn.Module):
         )
         self.norm = nn.LayerNorm(2 * settings.hidden_width) if settings.normalise else nn.Identity()
 
+    # cuDNN would use float16, in which the small gradients of a large batch become zero.
+    @torch.autocast("cuda", enabled=False)
     def forward(self, tokens: nn.utils.rnn.PackedSequence) -> torch.Tensor:
         return self.norm(self.lstm(tokens)[0].data)

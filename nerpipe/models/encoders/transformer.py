@@ -12,8 +12,10 @@ from tokenizers import Tokenizer
 
 from nerpipe.errors import NerpipeError
 from nerpipe.models.batches import Batch, Windows
+from nerpipe.models.devices import to_device
 from nerpipe.models.eight_bit import replace_linear_layers
 from nerpipe.models.encoders import Encoder
+from nerpipe.models.framing import Framing
 from nerpipe.settings import Count
 from nerpipe.text.forms import plain_form
 from nerpipe.text.sequence import TokenSequence
@@ -25,6 +27,8 @@ _MOST_PIECES_A_TOKEN = 24
 # Windows are padded together only with others of at least this share of the longest one's length.
 _ALIKE = 0.75
 _PIECES_IN_CACHE = 640
+# Starting a pass on a GPU costs about as much as reading this many pieces.
+_PIECES_A_PASS = 3000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,31 +38,6 @@ class TransformerSettings:
     pooling: Literal["mean", "first"] = "mean"
     lowercase: bool = False
     window: Count = 128
-
-
-class Framing(NamedTuple):
-    """The special pieces that a model wants around a text, and how much text fits between them."""
-
-    before: list[int]
-    after: list[int]
-    padding: int
-    most_pieces: int
-
-    @classmethod
-    def of(cls, tokenizer: Tokenizer, config: Any) -> "Framing":
-        """It also sets the tokenizer to give a text's own pieces, all of them and no others."""
-        tokenizer.no_truncation()
-        tokenizer.no_padding()
-        tokenizer.encode_special_tokens = True  # "[SEP]" in a text is text.
-        framed = tokenizer.encode("a")
-        n_before = framed.special_tokens_mask.index(0)
-        n_after = framed.special_tokens_mask[::-1].index(0)
-        padding = getattr(config, "pad_token_id", None) or 0
-        positions = getattr(config, "max_position_embeddings", 512)
-        # RoBERTa's positions start after its padding index.
-        positions -= padding + 1 if 0 < padding < 4 else 0
-        before, after = framed.ids[:n_before], framed.ids[len(framed.ids) - n_after :]
-        return cls(before, after, padding, positions - n_before - n_after)
 
 
 class _Prepared(NamedTuple):
@@ -145,9 +124,10 @@ class TransformerEncoder(Encoder):
         for index in np.flatnonzero(sizes > self.most_pieces):
             in_window = n_pieces[batch.first_row[index] :][: windows.lengths[index]]
             sizes[index] = _shorten(in_window, self.most_pieces)
-        vectors = torch.zeros(len(batch.token), self.width * (1 + with_middle), device=device)
         # Padding moves a float's last bit, and rounding to eight bits would magnify that.
-        for group in (_equal if self.is_eight_bit and device.type == "cpu" else _alike)(sizes):
+        on_cpu = _equal if self.is_eight_bit else _alike
+        vectors = torch.zeros(len(batch.token), self.width * (1 + with_middle), device=device)
+        for group in (on_cpu if device.type == "cpu" else _few)(sizes):
             rows = ranges(batch.first_row[group], windows.lengths[group])
             counts = n_pieces[rows]
             pieces = prepared.pieces[ranges(prepared.first_piece[spelling[rows]], counts)]
@@ -155,37 +135,19 @@ class TransformerEncoder(Encoder):
             share: np.ndarray = np.repeat(1 / counts, counts)
             if self.settings.pooling == "first":
                 share = np.bincount(counts.cumsum() - counts, minlength=len(pieces))
-            vectors = vectors.index_add(
-                0,
-                torch.from_numpy(np.repeat(rows, counts)).to(device),
-                hidden * torch.from_numpy(share).to(hidden)[:, None],
-            )
+            shares = to_device(share.astype(np.float32), device)[:, None]
+            vectors.index_add_(0, to_device(np.repeat(rows, counts), device), hidden * shares)
         return vectors
 
     def _read(self, pieces: Indices, sizes: Indices, with_middle: bool) -> torch.Tensor:
         """A vector for each piece. `sizes` are those of the windows that the pieces fill in turn."""
-        start, device = len(self.framing.before), self.model.device
-        place, ends = (
-            np.arange(start + sizes.max() + len(self.framing.after)),
-            start + sizes[:, None],
-        )
-        is_piece = (place >= start) & (place < ends)
-        ids = np.full(is_piece.shape, self.framing.padding)
-        ids[:, :start], ids[is_piece] = self.framing.before, pieces
-        for offset, piece in enumerate(self.framing.after):
-            ids[place == ends + offset] = piece
-        output = self.model(
-            input_ids=torch.from_numpy(ids).to(device),
-            attention_mask=torch.from_numpy(place < ends + len(self.framing.after))
-            .long()
-            .to(device),
-            output_hidden_states=with_middle,
-        )
+        arguments, places = self.framing.frame(pieces, sizes, self.model.device)
+        output = self.model(**arguments, output_hidden_states=with_middle)
         hidden = output.last_hidden_state
         if with_middle:  # Layers' scales differ by far in some models.
             layers = (output.hidden_states[len(output.hidden_states) // 2], hidden)
             hidden = torch.cat([torch.layer_norm(layer, [self.width]) for layer in layers], dim=2)
-        return hidden.flatten(0, 1)[torch.from_numpy(np.flatnonzero(is_piece)).to(device)]
+        return hidden.flatten(0, 1).index_select(0, to_device(places, hidden.device))
 
 
 def _load(source: str | Path) -> Any:
@@ -221,3 +183,15 @@ def _alike(sizes: Indices) -> Iterator[Indices]:
         count = int((sizes[remaining] + 2 >= _ALIKE * sizes[remaining[0]]).sum())
         yield remaining[:count]
         remaining = remaining[count:]
+
+
+def _few(sizes: Indices) -> Iterator[Indices]:
+    """For a GPU: a group is cut in two only where that saves more padding than a pass costs."""
+    groups = [np.argsort(-sizes, kind="stable")]
+    while groups:
+        group = groups.pop()
+        saved = (sizes[group[0]] - sizes[group]) * np.arange(len(group), 0, -1)
+        if saved.max() > _PIECES_A_PASS:
+            groups += np.split(group, [saved.argmax()])
+        else:
+            yield group

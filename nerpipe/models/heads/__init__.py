@@ -2,10 +2,10 @@
 
 from typing import ClassVar
 
-import numpy as np
 import torch
 from torch import nn
 
+from nerpipe.models.scores import SCORE_DECIMALS
 from nerpipe.text.sequence import TokenSequence
 from nerpipe.text.spans import TokenSpans
 
@@ -15,7 +15,8 @@ HEADS = {
     "iob": "nerpipe.models.heads.iob:IobHead",
     "names": "nerpipe.models.heads.names:NamesHead",
 }
-SCORE_DECIMALS = 4
+IGNORED = -100
+"""The class that `cross_entropy` skips. Picking out the other rows would make a GPU wait."""
 
 
 class Head(nn.Module):
@@ -48,9 +49,10 @@ class Head(nn.Module):
 
     def spans(self, logits: torch.Tensor, tokens_left: torch.Tensor, floor: float) -> TokenSpans:
         """The spans of a batch that score above `floor`. Their starts and ends count its rows."""
-        scores = self.scores(logits, tokens_left).cpu().numpy().round(SCORE_DECIMALS)
-        row, width, label = np.unravel_index(np.flatnonzero(scores > floor), scores.shape)
-        return TokenSpans(row, row + width + 1, label, scores[row, width, label])
+        scores = self.scores(logits, tokens_left).round(decimals=SCORE_DECIMALS)
+        places = (scores > floor).nonzero()
+        row, width, label = places.cpu().numpy().T
+        return TokenSpans(row, row + width + 1, label, scores[places.unbind(1)].cpu().numpy())
 
     def decide(self, spans: TokenSpans, sequence: TokenSequence, floor: float) -> TokenSpans:
         """A last word on the spans of all batches, for a head that looks beyond one sentence."""

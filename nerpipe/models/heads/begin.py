@@ -6,7 +6,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from nerpipe.models.heads import Head, winner_only
+from nerpipe.models.heads import IGNORED, Head, winner_only
 from nerpipe.settings import Count, Positive, Proportion
 
 
@@ -49,9 +49,9 @@ class BeginHead(Head):
         self, logits: torch.Tensor, gold: torch.Tensor, owned: torch.Tensor
     ) -> list[torch.Tensor]:
         is_span, label = gold.max(-1)  # Of two labels on one span, it can learn only the first.
-        classes, words = (is_span * (label + 1)).long(), owned[:, 0]
+        classes = (is_span * (label + 1)).long().where(owned[:, :1], IGNORED)
         losses = [
-            functional.cross_entropy(logits[words, width], classes[words, width], weight)
+            functional.cross_entropy(logits[:, width], classes[:, width], weight)
             for width, weight in enumerate(self.get_buffer("class_weights"))
         ]
         return losses if self.n_tasks > 1 else [torch.stack(losses).sum()]

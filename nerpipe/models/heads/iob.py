@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import torch
 from torch import nn
 from torch.nn import functional
 
-from nerpipe.models.heads import Head
+from nerpipe.models.devices import to_device
+from nerpipe.models.heads import IGNORED, Head
 from nerpipe.settings import Count, Proportion
+from nerpipe.text.spans import ranges
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,13 +39,12 @@ class IobHead(Head):
     def losses(
         self, logits: torch.Tensor, gold: torch.Tensor, owned: torch.Tensor
     ) -> list[torch.Tensor]:
-        tags = torch.zeros(len(logits) + self.max_span, dtype=torch.long, device=logits.device)
-        row, width, label = gold.nonzero(as_tuple=True)
-        for offset in range(1, self.max_span):
-            tags[row[width >= offset] + offset] = 1 + self.n_labels + label[width >= offset]
+        row, width, label = gold.nonzero().cpu().numpy().T
+        tags = np.zeros(len(logits) + self.max_span, np.int64)
+        tags[ranges(row + 1, width)] = np.repeat(1 + self.n_labels + label, width)
         tags[row] = 1 + label
-        words = owned[:, 0]
-        return [functional.cross_entropy(logits[words], tags[: len(logits)][words])]
+        wanted = to_device(tags[: len(logits)], logits.device).where(owned[:, 0], IGNORED)
+        return [functional.cross_entropy(logits, wanted)]
 
     def scores(self, logits: torch.Tensor, tokens_left: torch.Tensor) -> torch.Tensor:
         """An I that continues nothing begins a span. A span scores the mean of its tags."""

@@ -13,15 +13,14 @@ from torch import nn
 from torch.nn import functional
 
 from nerpipe.models.eight_bit import replace_linear_layers
-from nerpipe.models.heads import SCORE_DECIMALS, Head
+from nerpipe.models.heads import Head
+from nerpipe.models.scores import EDGE_LOGIT, SCORE_DECIMALS
 from nerpipe.models.voting import LEAST_SCORE, decide_names
 from nerpipe.settings import Count, Proportion
 from nerpipe.text.sequence import TokenSequence
 from nerpipe.text.spans import TokenSpans, nested_pairs, starting_within
 from nerpipe.text.words import Indices
 
-# A token is tried as an edge above this logit, which is a chance of one in fifty.
-_EDGE_LOGIT = -4.0
 _INSIDE_WIDTH = 14
 
 
@@ -71,7 +70,7 @@ class NamesHead(Head):
         gold_edges[start, 0] = gold_edges[np.minimum(start + width, len(vectors) - 1), 1] = True
 
         tokens = self.token(vectors)
-        first, last = self._pairs((tokens[:, :2] > _EDGE_LOGIT).cpu().numpy() | gold_edges)
+        first, last = self._pairs((tokens[:, :2] > EDGE_LOGIT).cpu().numpy() | gold_edges)
         counted = is_owned[first, last - first]
         first, last = first[counted], last[counted]
         wanted = torch.from_numpy(classes[first, last - first]).to(vectors.device)
@@ -87,7 +86,7 @@ class NamesHead(Head):
     def spans(self, logits: torch.Tensor, tokens_left: torch.Tensor, floor: float) -> TokenSpans:
         """Doubtful spans too, for the vote. An inner name's label is past those of outermost ones."""
         tokens = self.token(logits)
-        first, last = self._pairs((tokens[:, :2] > _EDGE_LOGIT).cpu().numpy())
+        first, last = self._pairs((tokens[:, :2] > EDGE_LOGIT).cpu().numpy())
         fits = last - first < tokens_left.cpu().numpy()[first]
         first, last = first[fits], last[fits]
         if not len(first):

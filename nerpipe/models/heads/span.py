@@ -47,7 +47,8 @@ class SpanHead(Head):
             self.state = nn.Embedding(memory.n_states(n_labels), settings.width)
             nn.init.normal_(self.state.weight, std=0.1)
             self.known_parts = nn.Linear(4 * self.max_span, 3 * settings.width, bias=False)
-            self.register_buffer("evidence", _evidence(n_labels), persistent=False)
+            evidence = torch.from_numpy(memory.evidence(n_labels))
+            self.register_buffer("evidence", evidence, persistent=False)
 
     def to_eight_bits(self) -> None:
         self.parts = EightBitLinear(self.parts)
@@ -113,14 +114,3 @@ class SpanHead(Head):
             for width in range(self.max_span)
         ]
         return torch.cat([starting.flatten(1), *ending], dim=1)
-
-
-def _evidence(n_labels: int) -> torch.Tensor:
-    """For each state: how often the phrase was labelled, and whether it never was."""
-    states = torch.arange(memory.n_states(n_labels))
-    rate = (
-        (states - memory.FIRST_LABELLED) // memory.N_COUNTS % memory.N_RATES + 1
-    ) / memory.N_RATES
-    return torch.stack(
-        [rate * (states >= memory.FIRST_LABELLED), states == memory.NEVER_LABELLED], 1
-    )

@@ -20,6 +20,8 @@ from nerpipe.text.phrases import phrase_key
 Packed = NDArray[np.uint8]
 """Rows of numbers, two to a byte."""
 CASINGS = (str.lower, str.capitalize, str.upper)
+LEXICON_SCALE = 0.3
+"""It brings the vectors near the size of the hashed features, once those are trained."""
 _WORDS, _PIECES, _TOKENIZER = "words.safetensors", "pieces.safetensors", "tokenizer.json.gz"
 # Sixteen even steps of this size lose least of a standard normal distribution.
 _STEP = 0.335
