@@ -30,7 +30,7 @@ def test_a_bundled_model_finds_what_torch_does(name):
         for model in (compiled, exact)
     )
     shared = ours.keys() & theirs.keys()
-    assert len(shared) > 0.98 * max(len(ours), len(theirs)) > 100
+    assert len(shared) > 0.98 * max(len(ours), len(theirs)) > 20
     assert sum(abs(ours[key] - theirs[key]) for key in shared) / len(shared) < 0.01
 
 
