@@ -27,7 +27,7 @@ def extract(
     workspace: str | None = None,
     names: str | None = None,
 ) -> dict[str, int]:
-    """Refresh a corpus: ingest, extract and publish.
+    """Refresh a corpus: ingest, extract and publish, and attach the brief.
 
     Args:
         corpus: The corpus's name.

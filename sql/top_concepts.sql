@@ -3,7 +3,8 @@
 WITH top AS (
     SELECT terms.*, concept_id, variants.freq AS spelling_freq
     FROM terms JOIN variants USING (corpus, group_id)
-    WHERE corpus = $corpus AND n_words > 1 AND rank IS NOT NULL AND spelling = terms.term
+    WHERE corpus = $corpus AND n_words > 1 AND rank IS NOT NULL
+    QUALIFY row_number() OVER (PARTITION BY group_id ORDER BY spelling <> terms.term, variants.freq DESC, spelling) = 1
     ORDER BY rank
     LIMIT $count
 ),

@@ -2,10 +2,9 @@
 
 WITH ranked AS (
     SELECT
-        type, concat(term, ' (', doc_freq, ')') AS name,
-        row_number() OVER (PARTITION BY type ORDER BY doc_freq DESC, rank) AS position
-    FROM terms
-    WHERE corpus = $corpus AND rank IS NOT NULL AND type IN ('person', 'organisation', 'place')
+        type, concat(name, ' (', doc_freq, ')') AS name,
+        row_number() OVER (PARTITION BY type ORDER BY doc_freq DESC, freq DESC, name) AS position
+    FROM leading_entities($corpus, top := NULL)
 )
 SELECT
     coalesce(any_value(name) FILTER (type = 'person'), '') AS "people (documents)",

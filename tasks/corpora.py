@@ -1,6 +1,8 @@
 """Bring a corpus up to date. A failed file or shard fails the flow run, after the rest is done."""
 
 from nerpipe import api
+from nerpipe.errors import IncompleteRunError
+from nerpipe.tasks.briefs import send_brief
 from nerpipe.tasks.locations import locations, model_location, workspace_location
 from nerpipe.tasks.runner import as_tasks
 
@@ -18,11 +20,18 @@ def refresh(
     names: str | None,
     workspace: str | None,
 ) -> dict[str, int]:
-    return as_tasks(
-        api.run,
-        corpus,
-        locations("sources", sources),
-        model=model_location(model) if model else None,
-        names=model_location(names, "names") if names else None,
-        workspace=workspace_location(workspace),
-    )
+    location = workspace_location(workspace)
+    try:
+        counts = as_tasks(
+            api.run,
+            corpus,
+            locations("sources", sources),
+            model=model_location(model) if model else None,
+            names=model_location(names, "names") if names else None,
+            workspace=location,
+        )
+    except IncompleteRunError:
+        send_brief(corpus, location)
+        raise
+    send_brief(corpus, location)
+    return counts

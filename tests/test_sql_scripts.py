@@ -8,7 +8,7 @@ import pytest
 SQL = Path(__file__).parent.parent / "sql"
 SCRIPTS = [
     file
-    for folder in ("ingest", "load", "statistics", "tally", "variants")
+    for folder in ("entities", "ingest", "load", "statistics", "tally", "variants")
     for file in sorted((SQL / folder).glob("*.sql"))
 ]
 
@@ -19,7 +19,8 @@ def test_a_script_declares_every_table_that_it_leaves(file):
     assert "-- Reads: " in header
     made = set(
         re.findall(
-            r"(?:TEMP (?:TABLE|VIEW|MACRO)|INSERT INTO|UPDATE) (?:nerpipe\.internal\.)?(\w+)", body
+            r"(?:TEMP (?:TABLE|VIEW|MACRO)|INSERT INTO|UPDATE) (?:(?:nerpipe\.)?internal\.)?(\w+)",
+            body,
         )
     )
     dropped = set(re.findall(r"DROP TABLE (\w+)", body))

@@ -4,6 +4,18 @@ The command line and the Prefect tasks call these functions, and hold no logic o
 function imports its machinery when it is called, so that importing this package is quick.
 """
 
+from nerpipe.api.analysis import (
+    brief,
+    edits,
+    entities,
+    merge,
+    network,
+    rename,
+    retype,
+    split,
+    undo,
+    watch,
+)
 from nerpipe.api.answers import query, report, review, terms, write_terms
 from nerpipe.api.corpora import (
     change_phrases,
@@ -20,24 +32,34 @@ from nerpipe.api.learning import augment, diagnose, distil, evaluate, label, ret
 
 __all__ = [
     "augment",
+    "brief",
     "change_phrases",
     "diagnose",
     "distil",
+    "edits",
+    "entities",
     "evaluate",
     "extract",
     "ingest",
     "label",
+    "merge",
+    "network",
     "phrases",
     "publish",
     "query",
     "remove",
+    "rename",
     "report",
     "retrain",
+    "retype",
     "review",
     "run",
+    "split",
     "status",
     "terms",
     "titles",
     "train",
+    "undo",
+    "watch",
     "write_terms",
 ]

@@ -23,9 +23,9 @@ def register(commands: Commands) -> None:
     terms.add_argument("--ungrouped", action="store_true", help="a row for each normal form")
     which = terms.add_mutually_exclusive_group()
     which.add_argument("--accepted", action="store_true", help="only what a reviewer accepted")
-    which.add_argument("--all", action="store_true", help="also rejected, stopped and boilerplate")
+    which.add_argument("--all", action="store_true", help="also those left out of lists")
 
-    review = commands.add("review", _review, "read a reviewed glossary or a stop list back in")
+    review = commands.add("review", _review, "read reviewed terms or entities, or a stop list")
     review.add_argument("files", nargs="*", type=_path, metavar="FILE", help=".xlsx or .csv")
     review.add_argument("--corpus", required=True, metavar="NAME")
     review.add_argument(

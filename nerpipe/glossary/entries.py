@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 LISTED = ("candidate", "accepted")
-UNLISTED = ("rejected", "stopped", "boilerplate")
+UNLISTED = ("rejected", "stopped", "boilerplate", "short form", "fragment", "title")
 VARIANT_SEPARATOR = " | "
 # With their widths in a spreadsheet.
 COLUMNS = {

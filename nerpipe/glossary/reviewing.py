@@ -1,20 +1,21 @@
-"""Store reviewers' decisions and a stop list, and publish them."""
+"""Store reviewers' decisions and edits and a stop list, and publish them."""
 
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from nerpipe.database.query import fetch, reading
 from nerpipe.errors import NerpipeError
+from nerpipe.glossary.editing import add_edit, in_corpus_spelling
 from nerpipe.glossary.entries import VARIANT_SEPARATOR
 from nerpipe.glossary.sheets import Row, read_rows
 from nerpipe.publish.stage import publish
 from nerpipe.sources.decoding import open_text
 from nerpipe.sources.opening import source_file
-from nerpipe.storage.reviews import Decision, Review
+from nerpipe.storage.reviews import Action, Decision, Edit, Review
 from nerpipe.storage.workspace import Workspace
 from nerpipe.text.forms import normal_form
 
@@ -40,13 +41,20 @@ def review(
     """Nothing is stored unless every file is sound."""
     workspace.known_corpus(corpus)
     rows = [row for file in files for row in read_rows(file, encoding)]
-    rows = _checked(_with_edits(workspace, corpus, rows))
+    edits = in_corpus_spelling(
+        workspace, corpus, dict(edit for row in rows for edit in _edits(row))
+    )
+    rows = _checked(
+        _with_changed_terms(workspace, corpus, [row for row in rows if row.decision or row.note])
+    )
     stopped = _read_stop_list(stop_list, encoding) if stop_list else []
     with workspace.editing_reviews(corpus) as reviews:
         reviews.terms = _merged(reviews.terms, rows)
+        for edit in edits:
+            add_edit(reviews, edit)
         if stop_list:
             reviews.stop_list = stopped
-    if files:
+    if rows or (files and not edits):
         counts = Counter(_decision(row) for row in rows if row.decision)
         log.info(
             "Read %d accepted, %d rejected, %d undecided and %d note(s).",
@@ -63,7 +71,18 @@ def review(
     _warn_of_unknown(workspace, corpus, [*map(_concept, rows), *stopped])
 
 
-def _with_edits(workspace: Workspace, corpus: str, rows: list[Row]) -> list[Row]:
+def _edits(row: Row) -> Iterator[tuple[str, Edit]]:
+    """Each with its place. Splits come first, and a new name last, so that every edit finds its row."""
+    type = row.type or None
+    for spelling in filter(None, map(str.strip, row.split_off.split(VARIANT_SEPARATOR.strip()))):
+        yield f"{row.place}, {spelling}", Edit(action="split", name=spelling, source=row.term)
+    columns: dict[str, Action] = {"retype": "retype", "merge_into": "merge", "rename": "rename"}
+    for column, action in columns.items():
+        if value := getattr(row, column):
+            yield f"{row.place}, {column}", Edit(action=action, name=row.term, to=value, type=type)
+
+
+def _with_changed_terms(workspace: Workspace, corpus: str, rows: list[Row]) -> list[Row]:
     """A row whose term was changed to another is about that one, and no longer about its key."""
     differing = [
         row

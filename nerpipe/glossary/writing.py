@@ -9,17 +9,17 @@ import msgspec
 from nerpipe.errors import NerpipeError
 from nerpipe.files.atomic import replacing
 from nerpipe.glossary.cells import without_formula
-from nerpipe.glossary.entries import COLUMNS, Entry, spreadsheet_row
+from nerpipe.glossary.entries import COLUMNS, Cell, Entry, spreadsheet_row
 from nerpipe.glossary.tbx import write_tbx
 from nerpipe.glossary.xlsx import write_xlsx
 
 
-def _write_csv(file: Path, entries: Iterable[Entry]) -> None:
+def write_csv(file: Path, columns: Iterable[str], rows: Iterable[list[Cell]]) -> None:
     # Without the byte-order mark, Excel garbles every accent.
     with file.open("w", encoding="utf-8-sig", newline="") as stream:
         writer = csv.writer(stream)
-        writer.writerow(COLUMNS)
-        for row in map(spreadsheet_row, entries):
+        writer.writerow(columns)
+        for row in rows:
             writer.writerow(without_formula(c) if isinstance(c, str) else c for c in row)
 
 
@@ -29,8 +29,10 @@ def _write_json_lines(file: Path, entries: Iterable[Entry]) -> None:
 
 
 _WRITERS: dict[str, Callable[[Path, Iterable[Entry]], None]] = {
-    ".csv": _write_csv,
-    ".xlsx": write_xlsx,
+    ".csv": lambda file, entries: write_csv(file, COLUMNS, map(spreadsheet_row, entries)),
+    ".xlsx": lambda file, entries: write_xlsx(
+        file, COLUMNS, map(spreadsheet_row, entries), title="Terms", first_editable="decision"
+    ),
     ".jsonl": _write_json_lines,
     ".tbx": write_tbx,
 }

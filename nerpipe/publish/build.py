@@ -13,12 +13,19 @@ from nerpipe.database.engine import Engine, open_engine
 from nerpipe.publish import results
 from nerpipe.publish.contents import Contents, Marker, PublishedCorpus
 from nerpipe.publish.diagnoses import load_diagnoses
+from nerpipe.publish.statistics import DOCUMENT_ARRIVALS
 from nerpipe.storage import schemas
 
-_SHARED_SCHEMA = ("internal", "documents", "accounting", "overlap", "aliases", "terms", "reviews")
+_SHARED_SCHEMA = (
+    *("internal", "documents", "accounting", "overlap", "aliases"),
+    *("terms", "entities", "reviews"),
+)
 _RESULTS_SCHEMA = ("mentions", "concepts", "statistics", "variants")
 # Each may use those before it.
-_QUESTIONS = ("lookup", "contexts", "trends", "neighbours", "comparisons")
+_QUESTIONS = (
+    *("lookup", "subjects", "search", "contexts", "trends"),
+    *("neighbours", "comparisons", "entities"),
+)
 # Plain queries see each corpus's current model; this schema has the same tables for earlier ones.
 _OTHER_MODELS = "other_models"
 _MOST_DEAD_SHARE, _FEW_DEAD = 0.3, 100
@@ -56,7 +63,8 @@ class Build:
         for published in recounted:
             _load_documents(engine, published)
         # A redirect may join any corpus's variants.
-        regrouped = self.corpora if self.has_new_titles else recounted
+        edited = [one for one in self._differing("edits") if one not in recounted]
+        regrouped = self.corpora if self.has_new_titles else recounted + edited
         retitled = self._load_results(engine, regrouped, are_current=True)
         for published in self.corpora:
             name, model = published.corpus.name, published.manifest.model
@@ -104,6 +112,8 @@ class Build:
         for published, model in to_load:
             self._count_dead(results.find_changes(engine, published, model))
             results.load_changes(engine, published, model)
+            if are_current:
+                results.load_entities(engine)
         engine.view_files("forms", results.files_of("forms", every))
         engine.view_files("spellings", results.files_of("members", every))
         engine.run("load/concepts")
@@ -143,6 +153,7 @@ def _load_documents(engine: Engine, published: PublishedCorpus) -> None:
     }
     engine.view_table("summary", pa.Table.from_pylist([summary]))
     engine.view_documents(corpus, manifest)
+    engine.view_files("document_arrivals_now", [published.statistics / DOCUMENT_ARRIVALS])
     engine.run("load/documents", corpus=corpus.name)
     new = engine.hashes_by_shard(
         "FROM texts SEMI JOIN new_documents USING (text_hash)", manifest.texts

@@ -28,6 +28,7 @@ class CorpusContents(msgspec.Struct, kw_only=True):
     statistics: str
     """The name of its snapshot's statistics, which changes with its documents and mentions."""
     reviews: str
+    edits: str = ""
     model: str | None
     other_models: list[str]
 

@@ -4,12 +4,17 @@ from pathlib import Path
 
 from nerpipe.database.engine import Engine
 from nerpipe.publish.contents import PublishedCorpus
+from nerpipe.publish.edits import edit_entities, edit_terms
 from nerpipe.publish.statistics import statistics_file
 from nerpipe.publish.variants import follow_redirects
 from nerpipe.storage.manifest import Shard, fingerprint
 
 # About two million mentions, which are held in memory while they are loaded and counted.
 _CHARS_AT_ONCE = 32_000_000
+_READ_AS_STORED = (
+    *("stats", "type_stats", "nesting", "boilerplate", "counted", "forms"),
+    *("stories", "name_links", "entity_ids", "name_roles"),
+)
 
 
 def result_name(published: PublishedCorpus, model: str) -> str:
@@ -23,10 +28,17 @@ def files_of(table: str, results: list[tuple[PublishedCorpus, str]]) -> list[Pat
 def find_changes(engine: Engine, published: PublishedCorpus, model: str) -> int:
     """The first step. Returns how many documents' mentions will be deleted."""
     engine.view_catalogue(published.corpus, published.manifest)
-    for table in ("stats", "type_stats", "nesting", "boilerplate", "counted"):
+    for table in _READ_AS_STORED:
         engine.view_files(table, files_of(table, [(published, model)]))
     engine.view_files("stored_members", files_of("members", [(published, model)]))
     follow_redirects(engine)
+    engine.run("load/links")
+    edits, language = (
+        published.reviews.regroupings(),
+        published.manifest.extractions[model].language,
+    )
+    edit_terms(engine, edits, language)
+    edit_entities(engine, edits, language)
     corpus = published.corpus.name
     engine.run("load/changes", corpus=corpus, model=model, result=result_name(published, model))
     return engine.count("gone")
@@ -38,6 +50,7 @@ def load_changes(engine: Engine, published: PublishedCorpus, model: str) -> None
         engine.run("load/tally", sign=-1)
         engine.run("load/amend")
         engine.run("load/tally", sign=1)
+    engine.run("load/relink")
     store = published.corpus.store(published.manifest)
     fresh = {
         file for (file,) in engine.connection.sql("SELECT DISTINCT shard FROM fresh").fetchall()
@@ -50,6 +63,12 @@ def load_changes(engine: Engine, published: PublishedCorpus, model: str) -> None
     engine.connection.execute("DROP TABLE tallied")
     engine.run("load/ledger")
     engine.run("load/results")
+
+
+def load_entities(engine: Engine) -> None:
+    """The last step, for a corpus's current model only."""
+    engine.run("load/entities")
+    engine.run("load/stories")
 
 
 def _in_batches(shards: list[Shard]) -> list[list[Shard]]:

@@ -27,7 +27,7 @@ from nerpipe.storage.workspace import Workspace
 
 log = logging.getLogger(__name__)
 # Raise it when sql/ changes; statistics and the database are then made again.
-SQL_VERSION = 5
+SQL_VERSION = 6
 _MARKER = "published"
 
 
@@ -205,6 +205,7 @@ def _contents(workspace: Workspace) -> Contents:
             corpus.name: CorpusContents(
                 statistics=snapshot.statistics,
                 reviews=fingerprint(workspace.reviews(corpus.name)),
+                edits=fingerprint(workspace.reviews(corpus.name).regroupings()),
                 model=snapshot.manifest.model,
                 other_models=sorted(
                     snapshot.manifest.extractions.keys() - {snapshot.manifest.model}

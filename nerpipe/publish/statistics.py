@@ -11,6 +11,7 @@ from nerpipe.database.engine import Engine, open_engine
 from nerpipe.files.atomic import replacing
 from nerpipe.publish import counting
 from nerpipe.publish.variants import group_variants
+from nerpipe.sources.tables.columns import OUTLET_COLUMNS
 from nerpipe.storage.corpus import Corpus
 from nerpipe.storage.manifest import Manifest, fingerprint
 from nerpipe.storage.store import ShardStore
@@ -18,9 +19,16 @@ from nerpipe.text.forms import normal_form
 from nerpipe.text.frequency import zipf_scale
 from nerpipe.text.phrases import phrase_key
 
-TABLES = (*counting.TABLES, "stats", "type_stats", "members", "forms", "boilerplate", "arrivals")
-_DOCUMENT_ARRIVALS = "document_arrivals.parquet"
+TABLES = (
+    *(*counting.TABLES, "stats", "type_stats", "members", "forms", "arrivals"),
+    *("boilerplate", "stories", "entity_ids", "name_links"),
+)
+DOCUMENT_ARRIVALS = "document_arrivals.parquet"
 _FORMS_A_JOB = 20_000
+_ENTITY_IDS = pa.schema(
+    dict.fromkeys(["root", "entity_id", "documents"], pa.int64())
+    | {"run_id": pa.int32(), "is_unresolved": pa.bool_()}
+)
 _FORMS = pa.schema(
     [
         ("concept_id", pa.int64()),
@@ -70,9 +78,9 @@ def compute_statistics(
     with open_engine(scratch) as engine, replacing(out) as folder:
         folder.mkdir()
         engine.view_documents(corpus, manifest)
-        engine.view_files("known_documents", earlier(_DOCUMENT_ARRIVALS), _arrivals("text_hash"))
-        engine.run("statistics/documents", run_id=run_id)
-        engine.save("document_arrivals", folder / _DOCUMENT_ARRIVALS)
+        engine.view_files("known_documents", earlier(DOCUMENT_ARRIVALS), _arrivals("text_hash"))
+        engine.run("statistics/documents", run_id=run_id, outlet_columns=OUTLET_COLUMNS)
+        engine.save("document_arrivals", folder / DOCUMENT_ARRIVALS)
         for model, extraction in manifest.extractions.items():
             engine.view_mentions("extracted", store, extraction.published_shards())
             counting.update_counts(
@@ -86,7 +94,10 @@ def compute_statistics(
             _describe_concepts(engine, extraction.language, workers, store)
             known = earlier(statistics_file(folder, model, "arrivals").name)
             engine.view_files("known_concepts", known, _arrivals("concept_id"))
-            engine.run("statistics/boilerplate")
+            known = earlier(statistics_file(folder, model, "entity_ids").name)
+            engine.view_files("known_entities", known, _ENTITY_IDS)
+            for script in ("statistics/repeats", "entities/resolve", "entities/ids"):
+                engine.run(script)
             engine.run("statistics/scores", is_ranked=extraction.marked is not None)
             engine.run("statistics/arrivals")
             group_variants(engine, extraction.language)

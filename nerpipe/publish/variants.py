@@ -11,5 +11,5 @@ def group_variants(engine: Engine, language: str) -> None:
 
 def follow_redirects(engine: Engine) -> None:
     """The last step, on `stored_members`. Any dump in the workspace may have changed its input."""
-    for step in ("capitals", "redirects", "join"):
+    for step in ("capitals", "redirects", "join", "parts"):
         engine.run(f"variants/{step}")

@@ -1,4 +1,4 @@
-"""What people decided about a corpus's terms. Nothing here depends on a model or a refresh."""
+"""What people decided about a corpus's terms and entities. Nothing here depends on a model or a refresh."""
 
 from pathlib import Path
 from typing import Literal
@@ -10,6 +10,7 @@ from nerpipe.errors import NerpipeError
 from nerpipe.files.atomic import write_whole
 
 Decision = Literal["accepted", "rejected"]
+Action = Literal["merge", "split", "rename", "retype", "watch"]
 
 
 class Review(Struct, kw_only=True):
@@ -23,10 +24,29 @@ class Review(Struct, kw_only=True):
     """The row's other normal forms. Another model may find only those."""
 
 
+class Edit(Struct, kw_only=True):
+    """Edits are carried out in order. docs/entities.md says what each action does."""
+
+    number: int = 0
+    action: Action
+    name: str
+    to: str | None = None
+    type: str | None = None
+    """Tells apart the entities that share `name`."""
+    source: str | None = None
+    """For a split: the only entity that the spelling leaves."""
+    documents: list[int] = field(default_factory=list)
+
+
 class Reviews(Struct, kw_only=True):
     terms: list[Review] = field(default_factory=list)
     stop_list: list[str] = field(default_factory=list)
+    edits: list[Edit] = field(default_factory=list)
     forms_version: int = 2
+
+    def regroupings(self) -> list[Edit]:
+        """The edits that change terms and entities."""
+        return [edit for edit in self.edits if edit.action != "watch"]
 
 
 class _Stored(Reviews, kw_only=True):
@@ -43,7 +63,7 @@ def load_reviews(file: Path) -> Reviews:
             f"{file}: the file is damaged ({error}). Restore it from a backup, or delete it and "
             "read the reviewed glossaries again with `nerpipe review`."
         ) from error
-    reviews = Reviews(terms=stored.terms, stop_list=stored.stop_list)
+    reviews = Reviews(terms=stored.terms, stop_list=stored.stop_list, edits=stored.edits)
     if stored.forms_version == 1:
         _add_acronyms(reviews)
     return reviews

@@ -51,7 +51,7 @@ SELECT
     sentence AS example, coalesce(title, origin) AS source, published, url
 FROM chosen
 JOIN spelled USING (id)
-JOIN internal.best_sentences($corpus, (SELECT list(id) FROM chosen), 1, $grouped) USING (id)
+JOIN internal.best_sentences($corpus, (SELECT list(id) FROM chosen), 1, if($grouped, 'term', 'concept'), NULL, NULL, NULL) USING (id)
 JOIN origins USING (doc_id)
 JOIN concepts ON concept_id = id
 ORDER BY rank;

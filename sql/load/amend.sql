@@ -1,6 +1,6 @@
 -- Drop the mentions that are gone, and correct the two columns that depend on the whole corpus.
 --
--- Reads: gone, flipped, regrouped, stale_groups, undated, wanted_mentions, is_ours, group_of.
+-- Reads: gone, flipped, regrouped, stale_groups, undated, wanted_mentions, is_ours, group_of, is_within.
 -- Leaves: tallied; rows in new_dates; changed rows in mentions.
 
 DELETE FROM mentions WHERE is_ours(corpus, model) AND doc_id IN (SELECT doc_id FROM gone);
@@ -12,7 +12,7 @@ WHERE is_ours(corpus, model) AND mentions.concept_id = regrouped.concept_id
     AND group_id <> group_of(surface, plain_id, name_id);
 
 UPDATE mentions
-SET is_boilerplate = is_now
+SET is_boilerplate = is_within(start_char, end_char, ranges)
 FROM flipped
 WHERE is_ours(corpus, model) AND mentions.doc_id = flipped.doc_id AND mentions.sentence_start = flipped.sentence_start;
 

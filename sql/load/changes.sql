@@ -1,8 +1,8 @@
 -- How one result differs from what the database has of it.
 --
 -- Reads: counted, stored_records, members, boilerplate, and the tables of the schema internal.
--- Leaves: wanted_mentions, gone, fresh, groups, regrouped, stale_groups, flipped; the macros group_of and is_ours; and
---   the empty group_changes, type_changes and new_dates, which tally.sql fills.
+-- Leaves: wanted_mentions, gone, fresh, groups, regrouped, stale_groups, flipped; the macros group_of, is_ours
+--   and is_within; and the empty group_changes, type_changes and new_dates, which tally.sql fills.
 
 CREATE OR REPLACE TEMP MACRO is_ours(corpus, model) AS corpus = getvariable('corpus') AND model = getvariable('model');
 
@@ -38,12 +38,15 @@ WHERE result = getvariable('result') AND (now.plain_id <> was.plain_id OR now.na
 -- Two concepts of a group may share a document, so a group that gains or loses one is counted anew.
 CREATE OR REPLACE TEMP TABLE stale_groups AS SELECT DISTINCT unnest(concerned) AS group_id FROM regrouped;
 
--- The sentences of documents that stay, which have become boilerplate or ceased to be.
+CREATE OR REPLACE TEMP MACRO is_within(first, stop, ranges) AS
+CASE WHEN ranges IS NULL THEN false ELSE list_bool_or([first < r.end_char AND r.start_char < stop FOR r IN ranges]) END;
+
+-- The sentences of documents that stay, whose boilerplate is no longer what it was.
 CREATE OR REPLACE TEMP TABLE flipped AS
-SELECT doc_id, sentence_start, was.result IS NULL AS is_now
+SELECT doc_id, sentence_start, boilerplate.ranges
 FROM boilerplate
 FULL JOIN (FROM nerpipe.internal.boilerplate WHERE result = getvariable('result')) AS was USING (doc_id, sentence_start)
-WHERE (was.result IS NULL OR boilerplate.filename IS NULL)
+WHERE boilerplate.ranges IS DISTINCT FROM was.ranges
     AND doc_id IN (SELECT doc_id FROM wanted_mentions ANTI JOIN fresh USING (doc_id));
 
 CREATE OR REPLACE TEMP TABLE group_changes AS SELECT * EXCLUDE (result) FROM nerpipe.internal.group_counts LIMIT 0;

@@ -1,11 +1,13 @@
 -- Drop one corpus's documents that have left or changed, and load its account of every record.
 --
--- Reads: stored_records, stored_rejects.
--- Leaves: wanted_documents, lost_documents, new_documents; rows in loaded_documents, records and rejects.
+-- Reads: stored_records, stored_rejects, document_arrivals_now.
+-- Leaves: wanted_documents, lost_documents, new_documents; rows in loaded_documents, document_arrivals, records and rejects.
 
 CREATE OR REPLACE TEMP TABLE wanted_documents AS
-SELECT doc_id, text_hash, title, url, published, n_words, meta, id, hash(text_hash, title, url, published, meta, id) AS version
-FROM stored_records
+SELECT
+    doc_id, text_hash, title, url, published, n_words, meta, id, outlet, run_id,
+    hash(text_hash, title, url, published, meta, id) AS version
+FROM stored_records JOIN document_arrivals_now USING (text_hash)
 WHERE status = 'kept';
 
 CREATE OR REPLACE TEMP TABLE lost_documents AS
@@ -20,6 +22,9 @@ ANTI JOIN (FROM internal.loaded_documents WHERE corpus = getvariable('corpus')) 
 DELETE FROM documents WHERE corpus = getvariable('corpus') AND doc_id IN (FROM lost_documents);
 DELETE FROM internal.loaded_documents WHERE corpus = getvariable('corpus') AND doc_id IN (FROM lost_documents);
 INSERT INTO nerpipe.internal.loaded_documents SELECT getvariable('corpus'), doc_id, version FROM new_documents;
+
+DELETE FROM document_arrivals WHERE corpus = getvariable('corpus');
+INSERT INTO document_arrivals SELECT getvariable('corpus'), doc_id, run_id FROM wanted_documents;
 
 DELETE FROM records WHERE corpus = getvariable('corpus');
 INSERT INTO records

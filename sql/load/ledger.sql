@@ -11,7 +11,7 @@ DELETE FROM nerpipe.internal.concept_groups WHERE result = getvariable('result')
 INSERT INTO nerpipe.internal.concept_groups SELECT getvariable('result'), * FROM groups;
 
 DELETE FROM nerpipe.internal.boilerplate WHERE result = getvariable('result');
-INSERT INTO nerpipe.internal.boilerplate SELECT getvariable('result'), doc_id, sentence_start FROM boilerplate;
+INSERT INTO nerpipe.internal.boilerplate SELECT getvariable('result'), doc_id, sentence_start, ranges FROM boilerplate;
 
 INSERT INTO group_changes
 SELECT * EXCLUDE (result) FROM nerpipe.internal.group_counts ANTI JOIN stale_groups USING (group_id)

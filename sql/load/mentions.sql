@@ -1,6 +1,6 @@
 -- Load the fresh documents' mentions from a few shards.
 --
--- Reads: extracted, fresh, groups, boilerplate, group_of.
+-- Reads: extracted, fresh, groups, boilerplate, entity_links, group_of, is_within.
 -- Leaves: tallied; rows in mentions and new_dates.
 
 -- The planner can't see how far unnest multiplies rows, and would hold all mentions in a hash table.
@@ -11,13 +11,16 @@ SELECT
     found.doc_id, m.start_char, m.end_char, m.sentence_start, m.sentence_end, m.surface, m.concept_id, m.label,
     round(m.score::DOUBLE, 4) AS score, m.n_words, m.level, m.is_outermost,
     group_of(m.surface, plain_id, name_id) AS group_id,
-    boilerplate.doc_id IS NOT NULL AS is_boilerplate,
+    is_within(m.start_char, m.end_char, ranges) AS is_boilerplate,
     coalesce(nullif(m.phrase_type, ''), m.name_type) AS type,
     m.is_concept IS NOT false AS in_concepts, m.name_type IS NOT NULL AS in_names, m.phrase_type IS NOT NULL AS in_phrases,
-    published
+    entity_id, published
 FROM (SELECT doc_id, published, unnest(mentions) AS m FROM extracted JOIN fresh USING (text_hash)) AS found
 LEFT JOIN groups ON groups.concept_id = m.concept_id
-LEFT JOIN boilerplate ON boilerplate.doc_id = found.doc_id AND boilerplate.sentence_start = m.sentence_start;
+LEFT JOIN boilerplate ON boilerplate.doc_id = found.doc_id AND boilerplate.sentence_start = m.sentence_start
+LEFT JOIN entity_links AS links
+    ON links.doc_id = found.doc_id AND links.concept_id = m.concept_id
+    AND links.type = coalesce(nullif(m.phrase_type, ''), m.name_type);
 
 RESET disabled_optimizers;
 

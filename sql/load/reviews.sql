@@ -1,7 +1,7 @@
--- Load one corpus's reviews and its stop list.
+-- Load one corpus's reviews, its stop list and its edits.
 --
 -- Reads: the variable reviews, which holds JSON.
--- Leaves: rows in reviews.
+-- Leaves: rows in reviews and edits.
 
 DELETE FROM reviews WHERE corpus = getvariable('corpus');
 
@@ -13,3 +13,12 @@ SELECT getvariable('corpus'), unnest(from_json(
 
 INSERT INTO reviews
 SELECT getvariable('corpus'), unnest(from_json(getvariable('reviews') -> 'stop_list', '["VARCHAR"]')), 'stopped', NULL, [];
+
+DELETE FROM edits WHERE corpus = getvariable('corpus');
+
+INSERT INTO edits
+SELECT getvariable('corpus'), unnest(from_json(
+    getvariable('reviews') -> 'edits',
+    '[{"number": "INTEGER", "action": "VARCHAR", "name": "VARCHAR", "to": "VARCHAR", "type": "VARCHAR", "source": "VARCHAR",
+        "documents": ["BIGINT"]}]'
+), max_depth := 2);

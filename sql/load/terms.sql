@@ -1,6 +1,7 @@
 -- One corpus's groups of variants, counted, ranked and marked with its reviews.
 --
--- Reads: variants, concept_stats, concepts, reviews, and group_counts, group_types and dates in internal.
+-- Reads: variants, concept_stats, concepts, reviews, mentions, documents, and group_counts, group_types, group_roles and dates in
+--   internal.
 -- Leaves: parts; rows in terms.
 
 -- A concept has two parts where its capitalised spellings are a name, and otherwise one.
@@ -34,11 +35,12 @@ WITH grouped AS (
     FROM parts
     GROUP BY ALL
 ),
-counted AS (
+counted AS MATERIALIZED (
     SELECT
         group_id, doc_freq, uses, first_seen, last_seen,
+        uses - boilerplate_uses AS body_uses, doc_freq - boilerplate_doc_freq AS body_doc_freq,
         boilerplate_uses / uses AS boilerplate_share,
-        boilerplate_doc_freq / doc_freq AS boilerplate_documents
+        2 * boilerplate_doc_freq >= doc_freq OR 2 * boilerplate_uses >= uses AS is_mostly_furniture
     FROM internal.group_counts JOIN (
         SELECT group_id, min(first_seen) AS first_seen, max(last_seen) AS last_seen
         FROM internal.dates
@@ -46,6 +48,19 @@ counted AS (
         GROUP BY ALL
     ) USING (group_id)
     WHERE result = getvariable('result')
+),
+-- A term that many outlets use in their own text is no furniture, however often one outlet repeats it.
+widespread AS (
+    SELECT group_id
+    FROM (
+        SELECT group_id, outlet, count(DISTINCT doc_id) AS doc_freq
+        FROM mentions JOIN documents USING (corpus, doc_id)
+        WHERE corpus = getvariable('corpus') AND NOT is_boilerplate
+            AND group_id IN (SELECT group_id FROM counted WHERE is_mostly_furniture AND body_doc_freq >= 5)
+        GROUP BY ALL
+    )
+    GROUP BY group_id
+    HAVING 2 * max(doc_freq) <= sum(doc_freq)
 ),
 typed AS (
     SELECT group_id, min((-uses, type))[2] AS type, sum(uses) AS typed_uses
@@ -69,11 +84,23 @@ marked AS (
     WHERE corpus = getvariable('corpus') AND (freq = concept_freq OR (concept_id = group_id) = (precedence < 3))
     GROUP BY ALL
 ),
+roles AS (
+    SELECT group_id, role, entity_id, type AS given_type FROM internal.group_roles WHERE corpus = getvariable('corpus')
+),
 judged AS (
     SELECT
         * REPLACE (least(score, score * (1 - boilerplate_share)) AS score),
-        coalesce(decision, if(boilerplate_documents >= 0.5, 'boilerplate', 'candidate')) AS status
-    FROM grouped JOIN counted USING (group_id) LEFT JOIN marked USING (group_id) LEFT JOIN typed USING (group_id)
+        coalesce(decision, if(is_mostly_furniture AND group_id NOT IN (FROM widespread), 'boilerplate', NULL), role, 'candidate')
+            AS status
+    FROM grouped JOIN counted USING (group_id)
+    LEFT JOIN marked USING (group_id) LEFT JOIN typed USING (group_id) LEFT JOIN roles USING (group_id)
+),
+-- A full name stands in the lists for its short forms, and so has the best of their scores.
+scored AS (
+    SELECT * REPLACE (
+        if(entity_id IS NOT NULL AND role IS NULL, max(score) OVER (PARTITION BY coalesce(entity_id, group_id)), score) AS score
+    )
+    FROM judged
 )
 SELECT
     getvariable('corpus'), group_id, term,
@@ -82,5 +109,6 @@ SELECT
     END,
     score, freq, doc_freq, standalone_freq, first_seen, last_seen,
     length(term) - length(replace(term, ' ', '')) + 1, wikipedia_title, status, note,
-    if(2 * typed_uses > uses, type, NULL)
-FROM judged;
+    coalesce(given_type, if(2 * typed_uses > uses, type, NULL)),
+    entity_id, (freq * (body_uses / uses))::BIGINT, body_doc_freq
+FROM scored;

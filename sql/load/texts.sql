@@ -4,7 +4,7 @@
 -- Leaves: rows in documents and corpora.
 
 INSERT INTO documents
-SELECT getvariable('corpus'), doc_id, title, url, published, text, n_words, meta, id
+SELECT getvariable('corpus'), doc_id, title, url, published, text, n_words, meta, id, outlet, doc_id
 FROM texts JOIN new_documents USING (text_hash);
 
 DELETE FROM corpora WHERE corpus = getvariable('corpus');

@@ -1,4 +1,27 @@
--- A corpus against another, and against Wikipedia's titles.
+-- One outlet, period or corpus against another, and a corpus against Wikipedia's titles.
+
+CREATE MACRO compare_outlets(
+    corpus_name, one, other := NULL, top := 50, since := NULL, until := NULL, type := NULL, by_story := false, boilerplate := false
+) AS TABLE
+FROM internal.contrast(
+    corpus_name, one, since, until, other, since, until, type, by_story, boilerplate,
+    concat('compare_outlets needs documents of ', one, ' and of ', coalesce(other::VARCHAR, 'other outlets'), ' in the period.')
+)
+ORDER BY strength DESC, term
+LIMIT top;
+COMMENT ON MACRO TABLE compare_outlets IS 'What more of one outlet''s documents mention than another''s would predict; by default, than all others''.';
+
+CREATE MACRO compare_periods(
+    corpus_name, first_day, last_day, other_first_day, other_last_day,
+    top := 50, outlet := NULL, type := NULL, by_story := false, boilerplate := false
+) AS TABLE
+FROM internal.contrast(
+    corpus_name, outlet, first_day, last_day, outlet, other_first_day, other_last_day, type, by_story, boilerplate,
+    'compare_periods needs documents in the first period, and some outside it in the second.'
+)
+ORDER BY strength DESC, term
+LIMIT top;
+COMMENT ON MACRO TABLE compare_periods IS 'What more documents of one period mention than those of another would predict.';
 
 -- Each corpus has groups of its own. Two are counterparts if they share a concept.
 CREATE MACRO internal.counterparts(corpus_name, other_name) AS TABLE
@@ -10,41 +33,51 @@ WHERE own.corpus = corpus_name AND other.corpus = other_name
 GROUP BY own.group_id;
 COMMENT ON MACRO TABLE internal.counterparts IS 'For each group of one corpus, its group in another. Not public.';
 
-CREATE MACRO shared_terms(corpus_name, other_name, top := 50) AS TABLE
-SELECT own.term, own.freq, other.freq AS other_freq, own.rank, other.rank AS other_rank, own.group_id
-FROM internal.counterparts(corpus_name, other_name) AS pairs
-JOIN terms AS own ON own.group_id = pairs.group_id
-JOIN terms AS other ON other.group_id = other_id
-WHERE own.corpus = internal.known_corpus(corpus_name) AND other.corpus = internal.known_corpus(other_name)
-    AND own.rank IS NOT NULL AND other.rank IS NOT NULL
-ORDER BY greatest(own.rank, other.rank), own.rank
-LIMIT top;
-COMMENT ON MACRO TABLE shared_terms IS 'Terms that matter in both of two corpora, by the worse of their two ranks.';
+CREATE MACRO internal.subjects_in_both(corpus_name, other_name, type_name) AS TABLE
+WITH others AS MATERIALIZED (FROM internal.subjects(other_name)),
+same_names AS (
+    SELECT lower(term) AS wording, arg_max(subject_id, (freq, subject_id)) AS named_id FROM others WHERE entity_id IS NOT NULL GROUP BY ALL
+)
+SELECT own.*, other.freq AS other_freq, other.rank AS other_rank, other.is_listed AS is_listed_there
+FROM internal.subjects(corpus_name) AS own
+LEFT JOIN same_names ON wording = CASE WHEN own.entity_id IS NOT NULL THEN lower(own.term) END
+LEFT JOIN internal.counterparts(corpus_name, other_name) AS pairs ON pairs.group_id = own.group_id
+LEFT JOIN (SELECT group_id, entity_id FROM terms WHERE corpus = other_name) AS there ON there.group_id = other_id
+LEFT JOIN others AS other ON other.subject_id = coalesce(named_id, there.entity_id, there.group_id)
+WHERE own.is_listed AND internal.known_corpus(corpus_name) || internal.known_corpus(other_name) IS NOT NULL
+    AND (type_name IS NULL OR own.its_type = internal.known_type(corpus_name, type_name));
+COMMENT ON MACRO TABLE internal.subjects_in_both IS 'One corpus''s listed subjects, with their counts in another. Not public.';
 
-CREATE MACRO distinctive_terms(corpus_name, other_name, top := 50) AS TABLE
+CREATE MACRO shared_terms(corpus_name, other_name, top := 50, type := NULL) AS TABLE
+SELECT term, freq, other_freq, rank, other_rank, group_id, entity_id, its_type AS type
+FROM internal.subjects_in_both(corpus_name, other_name, type)
+WHERE is_listed_there AND rank IS NOT NULL AND other_rank IS NOT NULL
+ORDER BY greatest(rank, other_rank), rank, subject_id
+LIMIT top;
+COMMENT ON MACRO TABLE shared_terms IS 'Entities and terms that matter in both of two corpora, by the worse of their two ranks.';
+
+CREATE MACRO distinctive_terms(corpus_name, other_name, top := 50, type := NULL) AS TABLE
 WITH sizes AS (
     SELECT own.n_words AS words, other.n_words AS other_words
     FROM corpora AS own, corpora AS other
     WHERE own.corpus = internal.known_corpus(corpus_name) AND other.corpus = internal.known_corpus(other_name)
 ),
 counted AS (
-    SELECT own.term, own.freq, coalesce(other.freq, 0) AS other_freq, own.rank, own.group_id
-    FROM terms AS own
-    LEFT JOIN internal.counterparts(corpus_name, other_name) USING (group_id)
-    LEFT JOIN (FROM terms WHERE corpus = other_name) AS other ON other.group_id = other_id
-    WHERE own.corpus = internal.known_corpus(corpus_name) AND own.rank IS NOT NULL AND 4 * own.standalone_freq >= own.freq
+    SELECT * REPLACE (coalesce(other_freq, 0) AS other_freq)
+    FROM internal.subjects_in_both(corpus_name, other_name, type)
+    WHERE 2 * apart_freq >= freq
 )
 SELECT
     term, freq, other_freq,
     freq / words / (greatest(other_freq, 0.5) / other_words) AS ratio,
     internal.surprise(freq, (freq + other_freq) * (words / (words + other_words)))
         + internal.surprise(other_freq, (freq + other_freq) * (other_words / (words + other_words))) AS strength,
-    group_id
+    group_id, entity_id, its_type AS type
 FROM counted, sizes
 WHERE freq / words > other_freq / other_words
-ORDER BY strength DESC, rank
+ORDER BY strength DESC, rank, subject_id
 LIMIT top;
-COMMENT ON MACRO TABLE distinctive_terms IS 'Terms that the first corpus uses more, for its size, than the second, by log-likelihood.';
+COMMENT ON MACRO TABLE distinctive_terms IS 'Entities and terms that the first corpus uses more, for its size, than the second, by log-likelihood.';
 
 CREATE MACRO untitled_terms(corpus_name, top := 50) AS TABLE
 SELECT term, doc_freq, freq, group_id

@@ -1,17 +1,13 @@
--- A term in its sentences.
+-- A term or an entity in its sentences.
 
-CREATE MACRO internal.passage(body, from_char, to_char) AS
-regexp_replace(substr(body, from_char + 1, to_char - from_char), '[\s\pZ]+', ' ', 'g');
-COMMENT ON MACRO internal.passage IS 'A part of a text, on one line. Not public.';
-
-CREATE MACRO concordance(corpus_name, phrase, width := 50, top := 100) AS TABLE
-WITH uses AS (
-    SELECT DISTINCT corpus, doc_id, start_char, end_char
-    FROM mentions JOIN internal.known_term(corpus_name, phrase) USING (corpus, group_id)
-),
-newest AS (
-    SELECT uses.*
-    FROM uses JOIN documents USING (corpus, doc_id)
+CREATE MACRO concordance(
+    corpus_name, phrase, width := 50, top := 100,
+    outlet := NULL, since := NULL, until := NULL, type := NULL, words := false, boilerplate := false
+) AS TABLE
+WITH newest AS (
+    SELECT corpus, doc_id, start_char, end_char
+    FROM internal.uses(corpus_name, phrase, type, words, boilerplate)
+    JOIN internal.chosen_documents(corpus_name, outlet, since, until) USING (doc_id)
     ORDER BY published DESC NULLS LAST, doc_id, start_char, end_char
     LIMIT top
 )
@@ -20,22 +16,23 @@ SELECT
     internal.passage(text, greatest(start_char - width, 0), start_char) AS before,
     internal.passage(text, start_char, end_char) AS mention,
     internal.passage(text, end_char, end_char + width) AS after,
-    title, url, doc_id, start_char
+    title, url, doc_id, start_char, documents.outlet
 FROM documents JOIN newest USING (corpus, doc_id)
 ORDER BY published DESC NULLS LAST, doc_id, start_char, end_char;
-COMMENT ON MACRO TABLE concordance IS 'A term''s uses, newest first, with width characters on each side. top := NULL gives all.';
+COMMENT ON MACRO TABLE concordance IS 'The uses of an entity, a term or any words, newest first, with width characters on each side. top := NULL gives all.';
 
 -- The spans alone give a shortlist, as cutting sentences out of texts is slow.
-CREATE MACRO internal.best_sentences(corpus_name, ids, top, grouped) AS TABLE
+CREATE MACRO internal.best_sentences(corpus_name, ids, top, kind, outlet_name, since, until) AS TABLE
 WITH uses AS (
     SELECT
-        CASE WHEN grouped THEN group_id ELSE concept_id END AS id,
+        CASE kind WHEN 'entity' THEN entity_id WHEN 'term' THEN group_id ELSE concept_id END AS id,
         doc_id, start_char, end_char, sentence_start, sentence_end,
         score + is_outermost::INTEGER - 4 * is_boilerplate::INTEGER
             - abs(ln((sentence_end - sentence_start) / 140))
             - (start_char - sentence_start) / 400 AS fitness
     FROM mentions
     WHERE corpus = corpus_name AND id IN (SELECT unnest(ids))
+        AND doc_id IN (SELECT doc_id FROM internal.chosen_documents(corpus_name, outlet_name, since, until))
 ),
 shortlists AS (
     SELECT id, min({
@@ -64,12 +61,25 @@ sentences AS (
 SELECT row_number() OVER (PARTITION BY id ORDER BY unfit, doc_id) AS position, * EXCLUDE (unfit)
 FROM sentences
 QUALIFY position <= top;
-COMMENT ON MACRO TABLE internal.best_sentences IS 'Examples for a list of group ids, or of concept ids. Not public.';
+COMMENT ON MACRO TABLE internal.best_sentences IS 'Examples for a list of ids of one kind: entity, term or concept. Not public.';
 
-CREATE MACRO examples(corpus_name, phrase, top := 5) AS TABLE
+CREATE MACRO internal.subject_examples(corpus_name, ids, since, until) AS TABLE
+SELECT id AS subject_id, sentence, best.title, best.url, documents.outlet, best.published, doc_id
+FROM (
+    FROM internal.best_sentences(corpus_name, ids, 1, 'entity', NULL, since, until)
+    UNION ALL
+    FROM internal.best_sentences(corpus_name, ids, 1, 'term', NULL, since, until)
+) AS best JOIN documents USING (doc_id)
+WHERE corpus = corpus_name;
+COMMENT ON MACRO TABLE internal.subject_examples IS 'One sentence for each of a list of subjects. Not public.';
+
+CREATE MACRO examples(corpus_name, phrase, top := 5, outlet := NULL, since := NULL, until := NULL, type := NULL) AS TABLE
+WITH meant AS MATERIALIZED (FROM internal.known_meaning(corpus_name, phrase, type))
 SELECT sentence, mention, published, title, url, doc_id
-FROM internal.best_sentences(
-    corpus_name, (SELECT list(group_id) FROM internal.known_term(corpus_name, phrase)), top, true
+FROM (
+    FROM internal.best_sentences(corpus_name, (SELECT list(entity_id) FROM meant), top, 'entity', outlet, since, until)
+    UNION ALL
+    FROM internal.best_sentences(corpus_name, (SELECT list(term_id) FROM meant), top, 'term', outlet, since, until)
 )
 ORDER BY position;
-COMMENT ON MACRO TABLE examples IS 'A term''s best sentences, each from another document: whole, of middling length, and not boilerplate.';
+COMMENT ON MACRO TABLE examples IS 'A term''s or an entity''s best sentences, each from another document: whole, of middling length, and not boilerplate.';

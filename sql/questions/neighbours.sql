@@ -1,10 +1,12 @@
 -- What holds a term, what it holds, and what stands near it.
 
-CREATE MACRO internal.nested_pairs(corpus_name, ids) AS TABLE
+CREATE MACRO internal.nested_pairs(corpus_name, ids, outlet_name, since, until, boilerplate) AS TABLE
 WITH own AS (
     SELECT corpus, doc_id, sentence_start, start_char, end_char, group_id
     FROM mentions
     WHERE corpus = corpus_name AND group_id IN (SELECT unnest(ids)) AND (level > 1 OR NOT is_outermost)
+        AND (boilerplate OR NOT is_boilerplate)
+        AND doc_id IN (SELECT doc_id FROM internal.chosen_documents(corpus_name, outlet_name, since, until))
 ),
 pairs AS (
     SELECT
@@ -21,54 +23,60 @@ pairs AS (
 )
 SELECT id, is_longer, term, pairs.freq, n_words, group_id
 FROM pairs JOIN terms USING (group_id)
-WHERE corpus = internal.known_corpus(corpus_name) AND rank IS NOT NULL;
+WHERE corpus = internal.known_corpus(corpus_name) AND status NOT IN ('rejected', 'stopped') AND (boilerplate OR status <> 'boilerplate');
 COMMENT ON MACRO TABLE internal.nested_pairs IS 'The terms around and inside each of a list of group ids. Not public.';
 
-CREATE MACRO longer_terms(corpus_name, phrase, top := 50) AS TABLE
+CREATE MACRO longer_terms(
+    corpus_name, phrase, top := 50, outlet := NULL, since := NULL, until := NULL, boilerplate := false
+) AS TABLE
 SELECT term, freq, n_words, group_id
-FROM internal.nested_pairs(corpus_name, (SELECT list(group_id) FROM internal.known_term(corpus_name, phrase)))
+FROM internal.nested_pairs(
+    corpus_name, (SELECT list(group_id) FROM internal.known_meaning(corpus_name, phrase, NULL)), outlet, since, until, boilerplate
+)
 WHERE is_longer
 ORDER BY freq DESC, term
 LIMIT top;
 COMMENT ON MACRO TABLE longer_terms IS 'The terms that were found around a term, at any depth, and how often.';
 
-CREATE MACRO nested_terms(corpus_name, phrase, top := 50) AS TABLE
+CREATE MACRO nested_terms(
+    corpus_name, phrase, top := 50, outlet := NULL, since := NULL, until := NULL, boilerplate := false
+) AS TABLE
 SELECT term, freq, n_words, group_id
-FROM internal.nested_pairs(corpus_name, (SELECT list(group_id) FROM internal.known_term(corpus_name, phrase)))
+FROM internal.nested_pairs(
+    corpus_name, (SELECT list(group_id) FROM internal.known_meaning(corpus_name, phrase, NULL)), outlet, since, until, boilerplate
+)
 WHERE NOT is_longer
 ORDER BY n_words DESC, freq DESC, term
 LIMIT top;
 COMMENT ON MACRO TABLE nested_terms IS 'The terms that were found inside a term, at any depth, and how often.';
 
-CREATE MACRO related_terms(corpus_name, phrase, top := 50) AS TABLE
-WITH own AS (
-    SELECT corpus, doc_id, sentence_start, start_char, end_char
-    FROM mentions JOIN internal.known_term(corpus_name, phrase) USING (corpus, group_id)
-    WHERE NOT is_boilerplate
-),
-beside AS MATERIALIZED (
-    SELECT other.group_id, doc_id
-    FROM mentions AS other JOIN own USING (corpus, doc_id, sentence_start)
-    WHERE is_outermost
-    GROUP BY other.group_id, doc_id, other.start_char
-    HAVING bool_and(other.end_char <= own.start_char OR own.end_char <= other.start_char)
+CREATE MACRO related_terms(
+    corpus_name, phrase, top := 50, outlet := NULL, since := NULL, until := NULL, type := NULL, boilerplate := false
+) AS TABLE
+WITH meant AS MATERIALIZED (FROM internal.known_meaning(corpus_name, phrase, NULL)),
+own AS MATERIALIZED (
+    FROM internal.sentences_of(corpus_name, (SELECT entity_id FROM meant), (SELECT term_id FROM meant), outlet, since, until, boilerplate)
 ),
 counted AS (
-    SELECT group_id, count(*) AS freq, count(DISTINCT doc_id) AS doc_freq, count(*) / sum(count(*)) OVER () AS share
-    FROM beside
-    GROUP BY group_id
+    SELECT
+        subject_id, count(*) AS freq, count(DISTINCT doc_id) AS doc_freq, count(*) / sum(count(*)) OVER () AS share,
+        min(origin) < max(origin) AS has_outlets
+    FROM internal.subject_uses(corpus_name, boilerplate) JOIN own USING (doc_id, sentence_start)
+    WHERE is_apart AND (end_char <= own_start OR own_end <= start_char)
+    GROUP BY subject_id
 ),
-everywhere AS (
-    SELECT sum(standalone_freq) AS total FROM terms WHERE corpus = corpus_name
-)
+subjects AS MATERIALIZED (FROM internal.subjects(corpus_name))
 SELECT
     term, counted.freq, counted.doc_freq,
-    share / (standalone_freq / total) AS lift,
+    share / (greatest(apart_freq, counted.freq) / total) AS lift,
     -- Lift alone would put chance meetings of rare words first.
     log2(lift) * ln(1 + counted.doc_freq) AS strength,
-    group_id
-FROM counted JOIN terms USING (group_id), everywhere
-WHERE corpus = internal.known_corpus(corpus_name) AND rank IS NOT NULL AND lift > 1
-ORDER BY strength DESC, rank
+    group_id, entity_id, its_type AS type
+FROM counted JOIN subjects USING (subject_id), (SELECT sum(apart_freq) AS total FROM subjects)
+WHERE is_listed AND lift > 1 AND subject_id NOT IN (SELECT coalesce(entity_id, term_id) FROM meant)
+    -- What only one of many outlets sets beside it is that outlet's furniture or house style.
+    AND (has_outlets OR (SELECT count(DISTINCT origin) < 10 FROM own))
+    AND (type IS NULL OR its_type = internal.known_type(corpus_name, type))
+ORDER BY strength DESC, rank, subject_id
 LIMIT top;
-COMMENT ON MACRO TABLE related_terms IS 'Terms that share sentences with a term more often than chance, by log2(lift) * ln(1 + documents).';
+COMMENT ON MACRO TABLE related_terms IS 'Entities and terms that share sentences with one more often than chance, by log2(lift) * ln(1 + documents).';

@@ -1,22 +1,34 @@
 -- Terms over time. Documents with no date take no part.
 
-CREATE MACRO timeline(corpus_name, phrase, unit := 'month') AS TABLE
+CREATE MACRO timeline(
+    corpus_name, phrase, unit := 'month',
+    outlet := NULL, since := NULL, until := NULL, type := NULL, words := false, boilerplate := false
+) AS TABLE
 WITH uses AS (
-    SELECT doc_id, count(DISTINCT (start_char, end_char)) AS freq
-    FROM mentions JOIN internal.known_term(corpus_name, phrase) USING (corpus, group_id)
-    GROUP BY doc_id
+    SELECT doc_id, count(*) AS freq FROM internal.uses(corpus_name, phrase, type, words, boilerplate) GROUP BY doc_id
+),
+counted AS MATERIALIZED (
+    SELECT
+        date_trunc(unit, published)::DATE AS period,
+        count(freq) AS doc_freq, count(*) AS n_documents, sum(freq) AS freq,
+        count(DISTINCT story_id) FILTER (freq > 0) AS story_freq, count(DISTINCT story_id) AS n_stories
+    FROM internal.chosen_documents(corpus_name, outlet, since, until) LEFT JOIN uses USING (doc_id)
+    GROUP BY period
+),
+periods AS (
+    SELECT unnest(generate_series(
+        date_trunc(unit, coalesce(since::DATE, min(period)))::TIMESTAMP,
+        coalesce(until::DATE, max(period))::TIMESTAMP,
+        ('1 ' || unit)::INTERVAL
+    ))::DATE AS period
+    FROM counted
 )
 SELECT
-    date_trunc(unit, published)::DATE AS period,
-    count(freq) AS doc_freq,
-    count(*) AS n_documents,
-    count(freq) / count(*) AS share,
-    coalesce(sum(freq), 0)::BIGINT AS freq
-FROM documents LEFT JOIN uses USING (doc_id)
-WHERE corpus = internal.known_corpus(corpus_name) AND published IS NOT NULL
-GROUP BY period
+    period, coalesce(doc_freq, 0) AS doc_freq, coalesce(n_documents, 0) AS n_documents, doc_freq / n_documents AS share,
+    coalesce(freq, 0)::BIGINT AS freq, coalesce(story_freq, 0) AS story_freq, coalesce(n_stories, 0) AS n_stories
+FROM periods LEFT JOIN counted USING (period)
 ORDER BY period;
-COMMENT ON MACRO TABLE timeline IS 'For each day, week, month, quarter or year that has documents: how many mention a term.';
+COMMENT ON MACRO TABLE timeline IS 'For each day, week, month, quarter or year: how many documents and stories mention an entity, a term or any words.';
 
 CREATE MACRO internal.surprise(seen, foreseen) AS CASE WHEN seen > 0 THEN 2 * seen * ln(seen / foreseen) ELSE 0 END;
 COMMENT ON MACRO internal.surprise IS 'One cell''s part of the log-likelihood ratio G². Not public.';
@@ -29,75 +41,130 @@ CREATE MACRO internal.is_date(wording) AS regexp_full_match(
 );
 COMMENT ON MACRO internal.is_date IS 'Whether a term is only a month or a day, in English. Not public.';
 
-CREATE MACRO rising(corpus_name, first_day, last_day, baseline_days := 365, top := 50) AS TABLE
-WITH dated AS MATERIALIZED (
-    SELECT corpus, doc_id, n_words, published >= first_day::DATE AS is_now
-    FROM documents
-    WHERE corpus = internal.known_corpus(corpus_name)
-        AND published BETWEEN first_day::DATE - baseline_days::INTEGER AND last_day::DATE
+-- A document that passes both sets of filters is on the first side.
+CREATE MACRO internal.contrast(
+    corpus_name, outlet_name, since, until, other_outlet, other_since, other_until, type_name, by_story, boilerplate, sides
+) AS TABLE
+WITH sided AS MATERIALIZED (
+    SELECT
+        doc_id, any_value(n_words) AS n_words, bool_or(is_first) AS is_first, any_value(hash(its_outlet)) AS origin,
+        any_value(CASE WHEN by_story THEN story_id ELSE doc_id END) AS unit
+    FROM (
+        SELECT *, true AS is_first FROM internal.chosen_documents(corpus_name, outlet_name, since, until)
+        UNION ALL
+        SELECT *, false FROM internal.chosen_documents(corpus_name, other_outlet, other_since, other_until)
+    )
+    GROUP BY doc_id
 ),
 volume AS MATERIALIZED (
     SELECT
-        count(*) FILTER (is_now) AS n_now,
-        count(*) FILTER (NOT is_now) AS n_before,
-        avg(n_words) FILTER (is_now) / avg(n_words) FILTER (NOT is_now) AS lengthening
-    FROM dated
+        count(DISTINCT unit) FILTER (is_first) AS n_first,
+        count(DISTINCT unit) FILTER (NOT is_first) AS n_other,
+        count(DISTINCT origin) FILTER (is_first) AS n_outlets,
+        avg(n_words) FILTER (is_first) / avg(n_words) FILTER (NOT is_first) AS lengthening
+    FROM sided
 ),
-counted AS (
-    SELECT group_id, count(*) FILTER (is_now) AS doc_freq, count(*) FILTER (NOT is_now) AS doc_freq_before
+own AS MATERIALIZED (
+    SELECT subject_id, count(*) AS doc_freq
     FROM (
-        SELECT group_id, is_now, bool_or(is_outermost) AS stands_alone
-        FROM mentions JOIN dated USING (corpus, doc_id)
-        WHERE NOT is_boilerplate
-        GROUP BY group_id, doc_id, is_now
+        SELECT subject_id, bool_or(is_apart) AS is_apart, min(origin) AS low, max(origin) AS high
+        FROM internal.subject_uses(corpus_name, boilerplate) JOIN (FROM sided WHERE is_first) USING (doc_id)
+        GROUP BY subject_id, unit
     )
-    GROUP BY group_id
-    -- A first name rises with the full name, and says nothing more.
-    HAVING doc_freq >= 2 AND 4 * count(*) FILTER (is_now AND stands_alone) >= doc_freq
+    GROUP BY subject_id
+    -- A word rises with the phrase that holds it, and says nothing more.
+    HAVING doc_freq >= (SELECT CASE WHEN n_first < 30 THEN 2 ELSE 3 END FROM volume) AND 2 * count(*) FILTER (is_apart) >= doc_freq
+        -- What only one of many outlets has is its byline or its house style.
+        AND (min(low) < max(high) OR (SELECT n_outlets < 5 FROM volume))
+),
+others AS (
+    SELECT subject_id, count(DISTINCT unit) AS other_doc_freq
+    FROM internal.subject_uses(corpus_name, boilerplate) JOIN (FROM sided WHERE NOT is_first) USING (doc_id)
+    WHERE subject_id IN (SELECT subject_id FROM own)
+    GROUP BY subject_id
 ),
 compared AS (
     -- A document twice as long has two chances to mention a term.
-    SELECT *, n_now * (1 - pow(1 - (doc_freq_before + 0.5) / (n_before + 1), lengthening)) AS expected
-    FROM counted, volume
+    SELECT
+        subject_id, doc_freq, coalesce(other_doc_freq, 0) AS other_doc_freq, n_first, n_other,
+        n_first * (1 - pow(1 - (coalesce(other_doc_freq, 0) + 0.5) / (n_other + 1), lengthening)) AS expected
+    FROM own LEFT JOIN others USING (subject_id), volume
 )
 SELECT
-    term, compared.doc_freq, doc_freq_before, expected, compared.doc_freq / expected AS ratio,
-    internal.surprise(compared.doc_freq, expected) + internal.surprise(n_now - compared.doc_freq, n_now - expected) AS strength,
-    group_id
-FROM compared JOIN terms USING (group_id)
-WHERE corpus = corpus_name AND rank IS NOT NULL AND compared.doc_freq > expected AND NOT internal.is_date(term)
+    term, compared.doc_freq, other_doc_freq, expected, compared.doc_freq / expected AS ratio,
+    internal.surprise(compared.doc_freq, expected) + internal.surprise(n_first - compared.doc_freq, n_first - expected) AS strength,
+    group_id, entity_id, its_type AS type, compared.doc_freq / n_first AS share, other_doc_freq / n_other AS other_share
+FROM compared JOIN internal.subjects(corpus_name) USING (subject_id)
+WHERE is_listed AND compared.doc_freq > expected AND NOT internal.is_date(term)
+    AND (type_name IS NULL OR its_type = internal.known_type(corpus_name, type_name))
 UNION ALL BY NAME
-SELECT error(concat(
-    'rising needs documents from ', first_day, ' to ', last_day, ', and some in the ', baseline_days,
-    ' days before. Those of "', internal.known_corpus(corpus_name), '" ', coalesce((
-        SELECT 'run from ' || min(published) || ' to ' || max(published) FROM documents WHERE corpus = corpus_name
-    ), 'have no dates'), '.'
-))::VARCHAR AS term
+SELECT error(concat(sides, ' Those of "', internal.known_corpus(corpus_name), '" ', coalesce((
+    SELECT 'run from ' || min(published) || ' to ' || max(published) FROM documents WHERE corpus = corpus_name
+), 'have no dates'), '.'))::VARCHAR AS term
 FROM volume
-WHERE lengthening IS NULL
+WHERE lengthening IS NULL;
+COMMENT ON MACRO TABLE internal.contrast IS 'What some documents mention more often than others would predict. `sides` is the error for an empty side. Not public.';
+
+CREATE MACRO rising(
+    corpus_name, first_day, last_day, baseline_days := 365, top := 50,
+    outlet := NULL, type := NULL, by_story := false, boilerplate := false
+) AS TABLE
+SELECT term, doc_freq, other_doc_freq AS doc_freq_before, expected, ratio, strength, group_id, entity_id, found.type
+FROM internal.contrast(
+    corpus_name, outlet, first_day, last_day, outlet, first_day::DATE - baseline_days::INTEGER, last_day, type, by_story, boilerplate,
+    concat('rising needs documents from ', first_day, ' to ', last_day, ', and some in the ', baseline_days, ' days before.')
+) AS found
 ORDER BY strength DESC, term
 LIMIT top;
-COMMENT ON MACRO TABLE rising IS 'Terms that more documents of a period mention than the days before it would predict, by log-likelihood.';
+COMMENT ON MACRO TABLE rising IS 'Entities and terms that more documents of a period mention than the days before it would predict, by log-likelihood.';
 
-CREATE MACRO new_terms(corpus_name, top := 50) AS TABLE
-WITH latest AS (
-    SELECT max(run_id) AS run_id
-    FROM (
-        SELECT corpus, run_id FROM runs WHERE kept > 0
-        UNION ALL
-        SELECT corpus, run_id FROM arrivals
-    )
+-- All of a first run is new, so there it means what the latest twentieth of the documents bring up.
+CREATE MACRO internal.new_subjects(corpus_name, first_run, last_run, since, outlet_name) AS TABLE
+WITH start AS MATERIALIZED (
+    SELECT
+        since IS NOT NULL OR first_run <= (SELECT min(run_id) FROM arrivals WHERE corpus = corpus_name) AS is_by_date,
+        coalesce(since::DATE, greatest(quantile_disc(published, 0.95), min(published) + 1)) AS first_day
+    FROM documents
     WHERE corpus = corpus_name
 ),
 arrived AS (
-    SELECT corpus, group_id, min(run_id) AS run_id
-    FROM variants JOIN arrivals USING (corpus, concept_id)
+    SELECT group_id AS subject_id, min(run_id) AS run_id, max(zipf) FILTER (n_words = 1) AS zipf
+    FROM variants JOIN arrivals USING (corpus, concept_id) JOIN concepts USING (concept_id)
     WHERE corpus = internal.known_corpus(corpus_name)
-    GROUP BY corpus, group_id
+    GROUP BY group_id
+    UNION ALL
+    SELECT entity_id, run_id, NULL FROM internal.entity_arrivals WHERE corpus = corpus_name
+),
+found AS MATERIALIZED (
+    SELECT term, doc_freq, freq, first_seen, run_id, group_id, entity_id, its_type, rank, subject_id
+    FROM internal.subjects(corpus_name) JOIN arrived USING (subject_id), start
+    WHERE is_listed AND CASE WHEN is_by_date THEN first_seen >= first_day ELSE run_id BETWEEN first_run AND last_run END
+        -- A common word is no news, however small the corpus that lacked it.
+        AND coalesce(zipf, 0) < 4.5 AND 2 * apart_freq >= freq AND NOT internal.is_date(term)
+),
+spread AS (
+    SELECT subject_id, count(DISTINCT documents.outlet) AS n_outlets
+    FROM internal.subject_uses(corpus_name, false) JOIN documents USING (doc_id)
+    WHERE corpus = corpus_name AND subject_id IN (SELECT subject_id FROM found) AND doc_id IN (
+        SELECT doc_id
+        FROM internal.chosen_documents(corpus_name, outlet_name, NULL, NULL) JOIN document_arrivals USING (corpus, doc_id), start
+        WHERE CASE WHEN is_by_date THEN published >= first_day ELSE run_id >= first_run END
+    )
+    GROUP BY subject_id
 )
-SELECT term, doc_freq, freq, first_seen, run_id, group_id
-FROM terms JOIN arrived USING (corpus, group_id) JOIN latest USING (run_id)
-WHERE rank IS NOT NULL
-ORDER BY doc_freq DESC, rank
+FROM found JOIN spread USING (subject_id);
+COMMENT ON MACRO TABLE internal.new_subjects IS 'What first came with some runs, or else since a day. Not public.';
+
+CREATE MACRO new_terms(corpus_name, top := 50, since := NULL, outlet := NULL, type := NULL) AS TABLE
+WITH latest AS MATERIALIZED (
+    SELECT max(run_id) AS number
+    FROM (SELECT corpus, run_id FROM document_arrivals UNION ALL SELECT corpus, run_id FROM arrivals)
+    WHERE corpus = corpus_name
+)
+SELECT term, doc_freq, freq, first_seen, run_id, group_id, entity_id, its_type AS type, n_outlets
+FROM internal.new_subjects(corpus_name, (FROM latest), (FROM latest), since, outlet)
+WHERE type IS NULL OR its_type = internal.known_type(corpus_name, type)
+-- A byline or a photo credit is new too, but only to one outlet.
+ORDER BY n_outlets DESC, doc_freq DESC, rank, subject_id
 LIMIT top;
-COMMENT ON MACRO TABLE new_terms IS 'Terms that the corpus had in no spelling before the latest refresh that brought documents.';
+COMMENT ON MACRO TABLE new_terms IS 'Entities and terms that the corpus had in no spelling before the latest refresh that brought documents, or before a day.';

@@ -18,7 +18,7 @@ spelled AS (
 by_period AS (
     SELECT group_id AS id, date_trunc($unit, published)::DATE AS start, count(DISTINCT doc_id) AS doc_freq
     FROM mentions JOIN documents USING (corpus, doc_id)
-    WHERE corpus = $corpus AND group_id IN (SELECT id FROM chosen)
+    WHERE corpus = $corpus AND group_id IN (SELECT id FROM chosen) AND NOT is_boilerplate
     GROUP BY ALL
 ),
 timelines AS (
@@ -32,7 +32,7 @@ nesting AS (
         id,
         (list({term: term, freq: freq} ORDER BY freq DESC, term) FILTER (is_longer))[:8] AS longer,
         (list({term: term, freq: freq} ORDER BY freq DESC, term) FILTER (NOT is_longer))[:8] AS nested
-    FROM internal.nested_pairs($corpus, (SELECT list(id) FROM chosen))
+    FROM internal.nested_pairs($corpus, (SELECT list(id) FROM chosen), NULL, NULL, NULL, false)
     GROUP BY id
 ),
 examples AS (
@@ -42,7 +42,7 @@ examples AS (
         title: if(length(title) > 120, left(title, 119) || '…', title), published: published,
         url: if(length(url) <= 400, url, NULL)
     } ORDER BY position) AS examples
-    FROM internal.best_sentences($corpus, (SELECT list(id) FROM chosen), 3, true)
+    FROM internal.best_sentences($corpus, (SELECT list(id) FROM chosen), 3, 'term', NULL, NULL, NULL)
     GROUP BY id
 )
 SELECT * REPLACE (

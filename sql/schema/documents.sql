@@ -7,7 +7,9 @@ CREATE TABLE documents (
     text VARCHAR NOT NULL,
     n_words INTEGER NOT NULL,
     meta JSON NOT NULL,
-    source_id VARCHAR
+    source_id VARCHAR,
+    outlet VARCHAR,
+    story_id BIGINT NOT NULL
 );
 COMMENT ON TABLE documents IS 'One row for each document: its newest version, and one of any exact copies.';
 COMMENT ON COLUMN documents.corpus IS 'The corpus''s name.';
@@ -19,6 +21,32 @@ COMMENT ON COLUMN documents.text IS 'The text as read, never normalised. For HTM
 COMMENT ON COLUMN documents.n_words IS 'Words in the text, as separated by white space.';
 COMMENT ON COLUMN documents.meta IS 'The source''s other columns, as a JSON object of strings: meta->>''author''.';
 COMMENT ON COLUMN documents.source_id IS 'The value of the source''s id column, as written.';
+COMMENT ON COLUMN documents.outlet IS 'The source''s outlet, publication or source column, or else the host of the URL.';
+COMMENT ON COLUMN documents.story_id IS 'Near copies share it. It is the doc_id of the earliest, and most documents have their own.';
+
+CREATE TABLE boilerplate_passages (
+    corpus VARCHAR NOT NULL,
+    doc_id BIGINT NOT NULL,
+    sentence_start INTEGER NOT NULL,
+    start_char INTEGER NOT NULL,
+    end_char INTEGER NOT NULL
+);
+COMMENT ON TABLE boilerplate_passages IS 'Page furniture: the sentences that five or more stories repeat over a week or more, and the passages that one outlet repeats. Never a quotation.';
+COMMENT ON COLUMN boilerplate_passages.corpus IS 'The corpus''s name.';
+COMMENT ON COLUMN boilerplate_passages.doc_id IS 'With corpus, joins to documents.';
+COMMENT ON COLUMN boilerplate_passages.sentence_start IS 'Where its sentence starts, as in mentions.';
+COMMENT ON COLUMN boilerplate_passages.start_char IS 'In code points from 0. Inside a sentence, an edge may be a few words off.';
+COMMENT ON COLUMN boilerplate_passages.end_char IS 'In code points; exclusive.';
+
+CREATE TABLE document_arrivals (
+    corpus VARCHAR NOT NULL,
+    doc_id BIGINT NOT NULL,
+    run_id INTEGER NOT NULL
+);
+COMMENT ON TABLE document_arrivals IS 'When each document''s present text came into its corpus.';
+COMMENT ON COLUMN document_arrivals.corpus IS 'The corpus''s name.';
+COMMENT ON COLUMN document_arrivals.doc_id IS 'With corpus, joins to documents.';
+COMMENT ON COLUMN document_arrivals.run_id IS 'The last run before it was first published. With corpus, joins to runs.';
 
 CREATE TABLE corpora (
     corpus VARCHAR NOT NULL,

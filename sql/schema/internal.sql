@@ -12,7 +12,7 @@ COMMENT ON TABLE internal.loaded_mentions IS 'Where each document''s mentions ca
 CREATE TABLE internal.concept_groups (result VARCHAR, concept_id BIGINT, plain_id BIGINT, name_id BIGINT);
 COMMENT ON TABLE internal.concept_groups IS 'What mentions.group_id was set from. Not public.';
 
-CREATE TABLE internal.boilerplate (result VARCHAR, doc_id BIGINT, sentence_start INTEGER);
+CREATE TABLE internal.boilerplate (result VARCHAR, doc_id BIGINT, sentence_start INTEGER, ranges STRUCT(start_char INTEGER, end_char INTEGER)[]);
 COMMENT ON TABLE internal.boilerplate IS 'What mentions.is_boilerplate was set from. Not public.';
 
 CREATE TABLE internal.group_counts (
@@ -27,3 +27,9 @@ CREATE TABLE internal.dates (
     result VARCHAR, concept_id BIGINT, group_id BIGINT, label VARCHAR, first_seen DATE, last_seen DATE
 );
 COMMENT ON TABLE internal.dates IS 'The dates behind every first_seen and last_seen. Not public.';
+
+CREATE TABLE internal.group_roles (corpus VARCHAR, group_id BIGINT, role VARCHAR, entity_id BIGINT, type VARCHAR);
+COMMENT ON TABLE internal.group_roles IS 'What terms.status and terms.entity_id take from the names, and terms.type from edits. Not public.';
+
+CREATE TABLE internal.entity_arrivals (corpus VARCHAR, entity_id BIGINT, run_id INTEGER);
+COMMENT ON TABLE internal.entity_arrivals IS 'The run that brought each entity. Not public.';

@@ -18,7 +18,8 @@ CREATE TABLE mentions (
     type VARCHAR,
     in_concepts BOOLEAN NOT NULL,
     in_names BOOLEAN NOT NULL,
-    in_phrases BOOLEAN NOT NULL
+    in_phrases BOOLEAN NOT NULL,
+    entity_id BIGINT
 );
 COMMENT ON TABLE mentions IS 'One row for each labelled span. A span that several layers found is one row. Spans nest and overlap.';
 COMMENT ON COLUMN mentions.corpus IS 'The corpus''s name.';
@@ -36,8 +37,9 @@ COMMENT ON COLUMN mentions.n_words IS 'Words in it, as separated by white space.
 COMMENT ON COLUMN mentions.level IS '1 if it holds no other mention, else one more than the highest level that it holds.';
 COMMENT ON COLUMN mentions.is_outermost IS 'True if no longer mention holds it.';
 COMMENT ON COLUMN mentions.group_id IS 'The group of its spelling. With corpus, joins to terms.';
-COMMENT ON COLUMN mentions.is_boilerplate IS 'True if its sentence is page furniture: five or more documents, a week or more apart, have it word for word, or open eight sentences each as it does.';
+COMMENT ON COLUMN mentions.is_boilerplate IS 'True if it is in page furniture: see boilerplate_passages.';
 COMMENT ON COLUMN mentions.type IS 'The type that the user gave the phrase, or else that of the name: person, organisation, place or another of the names model''s. NULL for anything else.';
 COMMENT ON COLUMN mentions.in_concepts IS 'True if the concepts model found it.';
 COMMENT ON COLUMN mentions.in_names IS 'True if the names model found it.';
 COMMENT ON COLUMN mentions.in_phrases IS 'True if it is one of the user''s own phrases.';
+COMMENT ON COLUMN mentions.entity_id IS 'The entity that a name stands for here, or NULL. With corpus, joins to entities.';

@@ -11,3 +11,23 @@ COMMENT ON COLUMN reviews.concept IS 'The normal form that was reviewed.';
 COMMENT ON COLUMN reviews.decision IS 'accepted, rejected, or stopped for a line of the stop list. NULL for a note alone.';
 COMMENT ON COLUMN reviews.note IS 'The reviewer''s note.';
 COMMENT ON COLUMN reviews.variants IS 'The other normal forms in the reviewed row.';
+
+CREATE TABLE edits (
+    corpus VARCHAR NOT NULL,
+    number INTEGER NOT NULL,
+    action VARCHAR NOT NULL,
+    name VARCHAR NOT NULL,
+    target VARCHAR,
+    type VARCHAR,
+    source VARCHAR,
+    documents BIGINT[] NOT NULL
+);
+COMMENT ON TABLE edits IS 'What users have merged, split, renamed, retyped or put on the watch list.';
+COMMENT ON COLUMN edits.corpus IS 'The corpus''s name.';
+COMMENT ON COLUMN edits.number IS 'Edits are carried out in this order. nerpipe undo takes it.';
+COMMENT ON COLUMN edits.action IS 'merge, split, rename, retype or watch.';
+COMMENT ON COLUMN edits.name IS 'A spelling of the term or entity.';
+COMMENT ON COLUMN edits.target IS 'What it was merged into or split off to, or its new name or type.';
+COMMENT ON COLUMN edits.type IS 'The type that picks one of the entities with that spelling.';
+COMMENT ON COLUMN edits.source IS 'For a split, the only entity that the spelling leaves.';
+COMMENT ON COLUMN edits.documents IS 'For a split, the only documents that it concerns.';

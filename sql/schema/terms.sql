@@ -13,14 +13,17 @@ CREATE TABLE terms (
     wikipedia_title VARCHAR,
     status VARCHAR NOT NULL,
     note VARCHAR,
-    type VARCHAR
+    type VARCHAR,
+    entity_id BIGINT,
+    body_freq BIGINT NOT NULL,
+    body_doc_freq BIGINT NOT NULL
 );
 COMMENT ON TABLE terms IS 'One row for each group of variants in each corpus.';
 COMMENT ON COLUMN terms.corpus IS 'The corpus''s name.';
 COMMENT ON COLUMN terms.group_id IS 'With corpus, joins to variants and mentions. It is also the concept_id of its base form.';
 COMMENT ON COLUMN terms.term IS 'The spelling that names it.';
 COMMENT ON COLUMN terms.rank IS 'Its place by score, from 1. NULL if it is left out of lists: see status.';
-COMMENT ON COLUMN terms.score IS 'The highest termhood of its concepts, times the share of its mentions that are outside boilerplate.';
+COMMENT ON COLUMN terms.score IS 'The highest termhood of its concepts, times the share of its mentions that are outside boilerplate. A full name has the best score of its short forms.';
 COMMENT ON COLUMN terms.freq IS 'Spans of all its variants, nested ones included.';
 COMMENT ON COLUMN terms.doc_freq IS 'Documents that mention any variant.';
 COMMENT ON COLUMN terms.standalone_freq IS 'Its spans that no longer mention holds.';
@@ -28,9 +31,12 @@ COMMENT ON COLUMN terms.first_seen IS 'The earliest date of a document that ment
 COMMENT ON COLUMN terms.last_seen IS 'The latest date of a document that mentions it.';
 COMMENT ON COLUMN terms.n_words IS 'Words in term, as separated by white space.';
 COMMENT ON COLUMN terms.wikipedia_title IS 'The loaded title that matches its base form, or else another variant.';
-COMMENT ON COLUMN terms.status IS 'candidate or accepted; or, left out of lists: rejected, stopped (on the stop list) or boilerplate (half or more of its documents have it only there).';
+COMMENT ON COLUMN terms.status IS 'candidate or accepted; or, left out of lists: rejected, stopped (on the stop list), boilerplate (half or more of its uses, or of its documents, are only there, and few outlets use it elsewhere), short form (of a name that is listed), fragment (mostly a piece of a name) or title (often before a person''s name).';
 COMMENT ON COLUMN terms.note IS 'The reviewer''s note.';
-COMMENT ON COLUMN terms.type IS 'The commonest type of its mentions, if most of them have a type.';
+COMMENT ON COLUMN terms.type IS 'The commonest type of its mentions, if most of them have a type; or the type that a user gave it.';
+COMMENT ON COLUMN terms.entity_id IS 'If it is mostly a name, the entity that it most often stands for.';
+COMMENT ON COLUMN terms.body_freq IS 'Its spans outside boilerplate.';
+COMMENT ON COLUMN terms.body_doc_freq IS 'Documents that mention it outside boilerplate.';
 
 CREATE TABLE arrivals (
     corpus VARCHAR NOT NULL,

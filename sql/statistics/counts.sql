@@ -1,7 +1,7 @@
 -- Add up the last statistics' counts and the workers' tallies. Those of texts that left are negative.
 --
 -- Reads: leaving, and for each table that it leaves, the views last_TABLE and tallied_TABLE.
--- Leaves: counts, type_counts, spellings, nesting, sentences, definitions.
+-- Leaves: counts, type_counts, spellings, nesting, name_roles, sentences, passages, definitions, names.
 
 CREATE OR REPLACE TEMP TABLE counts AS
 SELECT
@@ -29,6 +29,20 @@ SELECT outer_id, inner_id, sum(freq)::BIGINT AS freq
 FROM (FROM last_nesting UNION ALL BY NAME FROM tallied_nesting)
 GROUP BY ALL
 HAVING sum(freq) <> 0;
+
+CREATE OR REPLACE TEMP TABLE name_roles AS
+SELECT concept_id, sum(COLUMNS('freq'))::BIGINT
+FROM (FROM last_name_roles UNION ALL BY NAME FROM tallied_name_roles)
+GROUP BY concept_id
+HAVING sum(name_freq + fragment_freq + title_freq) <> 0;
+
+CREATE OR REPLACE TEMP VIEW passages AS
+SELECT * EXCLUDE (filename)
+FROM (FROM last_passages ANTI JOIN leaving USING (text_hash) UNION ALL BY NAME FROM tallied_passages);
+
+CREATE OR REPLACE TEMP TABLE names AS
+SELECT * EXCLUDE (filename)
+FROM (FROM last_names ANTI JOIN leaving USING (text_hash) UNION ALL BY NAME FROM tallied_names);
 
 CREATE OR REPLACE TEMP VIEW sentences AS
 SELECT * EXCLUDE (filename)

@@ -6,7 +6,7 @@
 CREATE TEMP TABLE spans AS
 SELECT
     text_hash, run_id, m.concept_id, m.label, m.surface, m.score, m.is_outermost, m.is_first_label,
-    m.start_char, m.end_char, m.sentence_start, m.sentence_end
+    m.start_char, m.end_char, m.sentence_start, m.sentence_end, coalesce(nullif(m.phrase_type, ''), m.name_type) AS type
 FROM (SELECT text_hash, run_id, unnest(mentions) AS m FROM extracted);
 
 CREATE TEMP TABLE counts AS

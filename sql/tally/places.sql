@@ -5,9 +5,9 @@
 
 -- The items of a gallery open alike, "Hide Caption 3 of 20", and go on differently.
 CREATE TEMP TABLE openings AS
-SELECT text_hash, unnest(starts) AS sentence_start
+SELECT text_hash, unnest(places, recursive := true)
 FROM (
-    SELECT text_hash, list(sentence_start) AS starts
+    SELECT text_hash, list({sentence_start: sentence_start, sentence_end: sentence_end}) AS places
     FROM spans
     WHERE start_char < sentence_start + 8 AND is_outermost AND is_first_label
     GROUP BY text_hash, concept_id, start_char - sentence_start
@@ -19,16 +19,16 @@ FROM (
 -- and has the others in order.
 CREATE TEMP TABLE neighbours AS
 WITH short AS MATERIALIZED (
-    SELECT text_hash, concept_id, surface, start_char, end_char
+    SELECT text_hash, concept_id, surface, type, start_char, end_char
     FROM spans
     WHERE is_first_label AND end_char - start_char <= 12 AND surface[2:] <> lower(surface[2:])
         AND regexp_full_match(surface, '[^\s\pZ]*\p{Lu}[^\s\pZ]*\p{Lu}[^\s\pZ]*')
 ),
 pairs AS (
-    SELECT short, long.concept_id, long.surface, long.start_char, short.end_char
+    SELECT short, long.concept_id, long.surface, long.type, long.start_char, short.end_char
     FROM spans AS long JOIN short ON long.text_hash = short.text_hash AND long.end_char + 2 = short.start_char
     UNION ALL
-    SELECT short, long.concept_id, long.surface, short.start_char, long.end_char
+    SELECT short, long.concept_id, long.surface, long.type, short.start_char, long.end_char
     FROM spans AS long JOIN short ON long.text_hash = short.text_hash AND long.start_char - 2 = short.end_char
 )
 SELECT
@@ -38,7 +38,9 @@ SELECT
 FROM pairs
 WHERE lower(surface[1]) = lower(short.surface[1])
     AND length(surface) > length(short.surface) + 2
-    AND lower(surface) LIKE letters;
+    AND lower(surface) LIKE letters
+    -- What follows a person's name in brackets is seldom that name's initials: "Nia Ray (NY)".
+    AND (type IS DISTINCT FROM 'person' OR short.type IS DISTINCT FROM 'place' AND regexp_replace(surface, '\P{Lu}', '', 'g') = short.surface);
 
 SELECT text_hash, start_char, end_char + 1 FROM neighbours
 UNION

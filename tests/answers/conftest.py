@@ -1,5 +1,6 @@
 import pytest
 
+from tests.answers.county import articles, refresh
 from tests.answers.town import publish_town
 from tests.pipeline.harness import Project
 
@@ -13,3 +14,14 @@ def town(tmp_path_factory):
 @pytest.fixture
 def own_town(town, request):
     return town.copy(f"workspace-{abs(hash(request.node.nodeid))}")
+
+
+@pytest.fixture(scope="session")
+def county(tmp_path_factory):
+    """Read it only. A test that changes it takes `own_county`."""
+    return refresh(Project(tmp_path_factory.mktemp("county")), *articles(), name="first.jsonl")
+
+
+@pytest.fixture
+def own_county(county, request):
+    return county.copy(f"workspace-{abs(hash(request.node.nodeid))}")

@@ -10,8 +10,6 @@ import pytest
 from tests.answers.town import json_lines, word_list
 from tests.pipeline.harness import ROOT
 
-COOKBOOK = re.findall(r"```sql\n(.*?)```", (ROOT / "docs/cookbook.md").read_text(), re.DOTALL)
-
 
 def reasons(town, phrase):
     return dict(town.query(f"SELECT spelling, reason FROM term_variants('news', '{phrase}')"))
@@ -111,9 +109,12 @@ def test_an_unknown_name_gets_the_nearest(town, question, message):
         town.query(f"FROM {question}")
 
 
-def test_the_cookbook_runs_in_this_client_and_an_old_one(town):
-    counts = [len(town.query(query)) for query in COOKBOOK]
-    assert len(counts) > 10 and all(counts)
+@pytest.mark.parametrize(("page", "project"), [("cookbook", "town"), ("entities", "county")])
+def test_the_manual_s_queries_run_in_this_client_and_an_old_one(request, page, project):
+    queries = re.findall(r"```sql\n(.*?)```", (ROOT / f"docs/{page}.md").read_text(), re.DOTALL)
+    town = request.getfixturevalue(project)
+    counts = [len(town.query(query)) for query in queries]
+    assert len(counts) > 5 and all(counts)
     old = ROOT / ".venv" / "duckdb-1"
     if not old.is_dir():
         pytest.skip("scripts/setup dev installs DuckDB 1.1")
@@ -123,7 +124,7 @@ def test_the_cookbook_runs_in_this_client_and_an_old_one(town):
         "print([len(db.execute(query).fetchall()) for query in json.load(sys.stdin)])"
     )
     command = [sys.executable, "-c", program, old, town.database.resolve()]
-    done = subprocess.run(command, input=json.dumps(COOKBOOK), capture_output=True, text=True)
+    done = subprocess.run(command, input=json.dumps(queries), capture_output=True, text=True)
     assert done.stdout.strip() == str(counts), done.stderr
 
 

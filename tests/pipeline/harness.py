@@ -24,7 +24,8 @@ RESULTS = (
 ACCOUNTS = ("records", "rejects")
 # What must equal a build from nothing of the same workspace.
 EVERY_TABLE = (
-    *(*RESULTS, *ACCOUNTS, "terms", "variants", "arrivals", "reviews"),
+    *(*RESULTS, *ACCOUNTS, "terms", "variants", "arrivals", "reviews", "edits"),
+    *("entities", "entity_spellings", "boilerplate_passages", "document_arrivals"),
     *(f"other_models.{name}" for name in ("mentions", "concepts", "concept_stats", "variants")),
 )
 

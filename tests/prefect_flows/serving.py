@@ -137,6 +137,15 @@ class Api:
         records = self.call("POST", "/logs/filter", {"logs": {"flow_run_id": {"any_": [run_id]}}})
         return "\n".join(record["message"] for record in records)
 
+    def pages(self, run_id):
+        body = {"artifacts": {"flow_run_id": {"any_": [run_id]}, "type": {"any_": ["markdown"]}}}
+        return {page["key"]: page["data"] for page in self.call("POST", "/artifacts/filter", body)}
+
+    def events(self, name):
+        return self.call("POST", "/events/filter", {"filter": {"event": {"name": [name]}}})[
+            "events"
+        ]
+
     def tables(self, run_id):
         body = {"artifacts": {"flow_run_id": {"any_": [run_id]}, "type": {"any_": ["table"]}}}
         return {

@@ -5,6 +5,7 @@ import duckdb
 import pytest
 from filelock import FileLock
 
+from nerpipe.api import watch
 from nerpipe.errors import IncompleteRunError, NerpipeError
 from nerpipe.flows.corpora import extract, ingest
 from nerpipe.flows.examples import augment, label, titles
@@ -60,6 +61,22 @@ def test_a_corpus_with_no_sources_fails_with_the_remedy(api, tmp_path):
     wait_for(lambda: "Finished in state Failed" in api.logs(run_id))
     assert "Traceback" not in api.logs(run_id)
     assert "Retry" not in api.logs(run_id)
+
+
+def test_a_refresh_attaches_its_brief_and_announces_a_watched_term(api, write_news, tmp_path):
+    write_news(tmp_path / "feed" / "monday.jsonl", 3)
+    extract("news", str(tmp_path / "feed"), workspace=str(tmp_path))
+    watch("news", ["It was tuesday", "It was monday"], workspace=tmp_path)
+    write_news(tmp_path / "feed" / "tuesday.jsonl", 2)
+
+    state = extract("news", workspace=str(tmp_path), return_state=True)
+
+    page = api.pages(str(state.state_details.flow_run_id))["brief-of-news"]
+    assert "**It was tuesday**: 2 documents" in page
+    wait_for(lambda: api.events("nerpipe.watched.mentioned"))
+    [event] = api.events("nerpipe.watched.mentioned")
+    assert event["resource"]["nerpipe.term"] == "It was tuesday"
+    assert "It was tuesday" in event["payload"]["sentence"]
 
 
 def test_a_failed_file_fails_the_run_and_the_rest_is_published(api, write_news, tmp_path):

@@ -4,6 +4,9 @@ const content = JSON.parse(document.getElementById("content").textContent);
 const SECTIONS = { terms: "Terms", rising: "Rising", sample: "Sample", overlap: "Overlap", fit: "Fit", rejected: "Rejected" };
 const UNLISTED = {
   boilerplate: "Page furniture",
+  "short form": "A short form of a name",
+  fragment: "A piece of a name",
+  title: "A title",
   rejected: "Rejected by a reviewer",
   stopped: "On the stop list",
 };

@@ -35,7 +35,10 @@ _USUAL_NAMES: dict[Role, str] = {
         lastmodified
     """,
 }
-_OUTLET = "outlet sourcename publication publisher newspaper sitename site source"
+OUTLET_COLUMNS = [
+    *("outlet", "sourcename", "publication", "publisher", "newspaper"),
+    *("sitename", "site", "source"),
+]
 _MAX_LISTED = 40
 
 
@@ -85,7 +88,7 @@ def text_columns(names: Iterable[str]) -> list[str]:
 
 def outlet_in(meta: Mapping[str, str]) -> str | None:
     by_key = {_key(name): value for name, value in meta.items()}
-    return next((by_key[key] for key in _OUTLET.split() if key in by_key), None)
+    return next((by_key[key] for key in OUTLET_COLUMNS if key in by_key), None)
 
 
 def missing_column(

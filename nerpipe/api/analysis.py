@@ -1,0 +1,175 @@
+"""List entities, correct them and their terms, and say what a refresh brought."""
+
+from collections.abc import Iterable
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from nerpipe.api.arguments import Location, as_list, open_workspace
+from nerpipe.errors import NerpipeError
+from nerpipe.storage.reviews import Edit
+
+Names = str | Iterable[str]
+Day = date | str | None
+
+
+def entities(
+    corpus: str,
+    out: Location | None = None,
+    *,
+    type: str | None = None,
+    since: Day = None,
+    until: Day = None,
+    outlet: str | None = None,
+    top: int | None = None,
+    workspace: Location | None = None,
+) -> list[dict[str, Any]]:
+    """The leading entities. `out` also gets them, as a .csv or .xlsx for review, or as .jsonl."""
+    from nerpipe.glossary.entity_lists import write_entities
+
+    filters = {"type": type, "since": since, "until": until, "outlet": outlet}
+    found = _ask(corpus, workspace, "glossary/entities", top=top, **filters)
+    if out is not None:
+        write_entities(Path(out), found)
+    return found
+
+
+def network(
+    corpus: str,
+    out: Location,
+    *,
+    type: str | None = None,
+    since: Day = None,
+    until: Day = None,
+    outlet: str | None = None,
+    top: int = 100,
+    workspace: Location | None = None,
+) -> int:
+    """Write who appears with whom, among the `top` entities, as .gexf or .graphml.
+
+    Returns the number of pairs.
+    """
+    from nerpipe.glossary.entity_lists import write_network
+
+    filters = {"type": type, "since": since, "until": until, "outlet": outlet, "top": top}
+    nodes, pairs = (
+        _ask(corpus, workspace, f"glossary/{script}", **filters) for script in ("entities", "pairs")
+    )
+    write_network(Path(out), nodes, pairs)
+    return len(pairs)
+
+
+def merge(
+    corpus: str,
+    names: Names,
+    into: str,
+    *,
+    type: str | None = None,
+    workspace: Location | None = None,
+) -> list[int]:
+    """Make terms or entities part of another. Like each edit, it returns the numbers that `undo` takes.
+
+    `type` picks one of several entities that share a name.
+    """
+    edits = [Edit(action="merge", name=name, to=into, type=type) for name in as_list(names)]
+    return _edit(corpus, workspace, edits)
+
+
+def split(
+    corpus: str,
+    name: str,
+    to: str | None = None,
+    *,
+    source: str | None = None,
+    documents: Iterable[int] = (),
+    type: str | None = None,
+    workspace: Location | None = None,
+) -> list[int]:
+    """Take a spelling out of its term and its entities, or only out of the entity `source`.
+
+    With `documents`, take the whole entity out in those. `to` is a new or a known name for what leaves.
+    """
+    chosen = sorted(set(documents))
+    if any(not 0 <= doc_id < 2**63 for doc_id in chosen):
+        raise NerpipeError("That is no document's id. Give values of documents.doc_id.")
+    edit = Edit(action="split", name=name, to=to, source=source, documents=chosen, type=type)
+    return _edit(corpus, workspace, [edit])
+
+
+def rename(
+    corpus: str, name: str, to: str, *, type: str | None = None, workspace: Location | None = None
+) -> list[int]:
+    """Give a term or an entity the name that lists show."""
+    return _edit(corpus, workspace, [Edit(action="rename", name=name, to=to, type=type)])
+
+
+def retype(
+    corpus: str, name: str, to: str, *, type: str | None = None, workspace: Location | None = None
+) -> list[int]:
+    """Give a term or an entity another type."""
+    return _edit(corpus, workspace, [Edit(action="retype", name=name, to=to, type=type)])
+
+
+def watch(
+    corpus: str, names: Names, *, type: str | None = None, workspace: Location | None = None
+) -> list[int]:
+    """Put entities, terms or any words on the list that each brief reports on."""
+    edits = [Edit(action="watch", name=name, type=type) for name in as_list(names)]
+    return _edit(corpus, workspace, edits)
+
+
+def edits(corpus: str, *, workspace: Location | None = None) -> list[dict[str, Any]]:
+    """The edits that are in force, in order, with the watch list."""
+    opened = open_workspace(workspace)
+    opened.known_corpus(corpus)
+    return msgspec.to_builtins(opened.reviews(corpus).edits)
+
+
+def undo(
+    corpus: str, numbers: int | Iterable[int] = (), *, workspace: Location | None = None
+) -> list[dict[str, Any]]:
+    """Take edits back, by default the last, and return them."""
+    from nerpipe.glossary import editing
+
+    chosen = [numbers] if isinstance(numbers, int) else list(numbers)
+    return msgspec.to_builtins(editing.undo(open_workspace(workspace), corpus, chosen))
+
+
+def brief(
+    corpus: str,
+    out: Location | None = None,
+    *,
+    run: int | None = None,
+    top: int = 10,
+    workspace: Location | None = None,
+) -> dict[str, Any]:
+    """What the latest refresh brought, or the run `run`. `out` also gets it, as .md, .html or .json."""
+    from nerpipe.brief.content import read_brief
+    from nerpipe.brief.writing import write_brief
+
+    content = read_brief(open_workspace(workspace), corpus, run_id=run, top=top)
+    if out is not None:
+        write_brief(Path(out), content)
+    return content
+
+
+def _edit(corpus: str, workspace: Location | None, edits: list[Edit]) -> list[int]:
+    from nerpipe.glossary import editing
+
+    if not edits:
+        raise NerpipeError("The list of names is empty. Give one or more.")
+    return editing.edit(open_workspace(workspace), corpus, edits)
+
+
+def _ask(
+    corpus: str, workspace: Location | None, script: str, **parameters: Any
+) -> list[dict[str, Any]]:
+    from nerpipe.database.query import fetch, reading, require_results
+
+    opened = open_workspace(workspace)
+    opened.known_corpus(corpus)
+    with reading(opened) as connection:
+        require_results(connection, corpus)
+        return fetch(connection, script, corpus=corpus, **parameters)

@@ -1,0 +1,1 @@
+"""The brief: what one refresh brought to a corpus."""

@@ -1,0 +1,122 @@
+"""The names of one document, each with the longer names in it that it may be short for."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from nerpipe.entities.names import Name, Shortening, read_name
+from nerpipe.text.names import PERSON, PLACE
+
+# A headline or a caption may use a surname this many characters before the text gives the full name.
+_HEADLINE_CHARS = 300
+# What a longer name's uses count for, by how the short form is made from it.
+_WEIGHTS: dict[Shortening, float] = {
+    "surname": 1,
+    "first name": 0.15,
+    "acronym": 1,
+    "part": 1,
+    "first words": 0.5,
+}
+_FIRST_INTRODUCED = 3
+"""Uses that are added for the longer name that the document gives first."""
+_DEFINED = 1000
+"""The weight of a longer name that has the short one after it, in brackets."""
+# The party and seat after a politician's name, as in "Ada Quill (D-Ohio)", is no name.
+_TAG = re.compile(r"[A-Z]-[A-Z][\w.]*(?: [A-Z]\w*)?")
+_TAG_OPENING = re.compile(r"(?:, | \()[A-Z]-")
+_BRACKET = re.compile(r"""\s?\(["“]?$""")
+_LONGEST_DEFINITION = 120
+
+
+class Written(NamedTuple):
+    """All of a document's uses of one normal form as one type of name."""
+
+    concept_id: int
+    type: str
+    surface: str
+    uses: int
+    outer_uses: int
+    """Those that no other name holds."""
+    start: int | None
+    """Where the first of those starts."""
+    ends: list[int]
+
+
+class Candidate(NamedTuple):
+    key: int
+    weight: float
+    is_introduced: bool
+    """Whether the document gives the longer name before it uses the short one."""
+    is_defined: bool
+
+
+def document_names(
+    text: str, names: list[Written]
+) -> Iterator[tuple[Written, Name, list[Candidate]]]:
+    read = [(one, read_name(one.surface, one.type)) for one in names if not _is_tag(one, text)]
+    longer: dict[int | None, list[tuple[Written, Name, Shortening]]] = defaultdict(list)
+    for written, name in read:
+        if written.start is not None:
+            for short_key, shortening in name.short_forms:
+                longer[short_key].append((written, name, shortening))
+    by_end = {end: pair for pair in read if pair[0].outer_uses for end in pair[0].ends}
+    for written, name in read:
+        candidates = [*_definitions(text, written, by_end)] if written.surface.isupper() else []
+        if written.start is not None and name.short_key in longer:
+            matches = [match for match in longer[name.short_key] if match[1].key != name.key]
+            candidates += _candidates(written, matches)
+        yield written, name, candidates
+
+
+def _is_tag(written: Written, text: str) -> bool:
+    """Whether every use is such a tag, or the second half of one."""
+    size = len(written.surface)
+    if written.surface[1:2] == "-" and _TAG.fullmatch(written.surface):
+        return written.type == PERSON or all(
+            _TAG_OPENING.match(text, end - size - 2) for end in written.ends
+        )
+    return text[written.ends[0] - size - 1] == "-" and all(
+        _TAG_OPENING.match(text, end - size - 4) for end in written.ends
+    )
+
+
+def _candidates(
+    short: Written, matches: list[tuple[Written, Name, Shortening]]
+) -> Iterator[Candidate]:
+    first, start = min((one.start or 0 for one, _, _ in matches), default=0), short.start or 0
+    for longer, name, shortening in matches:
+        # Initials match by chance. "Apple" before "Apple Music" is no short form of it.
+        if shortening == "acronym" and longer.type != short.type:
+            continue
+        if shortening == "first words" and start < (longer.start or 0):
+            continue
+        uses = longer.outer_uses + _FIRST_INTRODUCED * (longer.start == first)
+        is_introduced = (longer.start or 0) < start + _HEADLINE_CHARS
+        yield Candidate(name.key, uses * _WEIGHTS[shortening], is_introduced, False)
+
+
+def _definitions(
+    text: str, short: Written, by_end: dict[int, tuple[Written, Name]]
+) -> Iterator[Candidate]:
+    """The names that have an acronym after them in brackets, or that stand in brackets after it."""
+    for end in short.ends:
+        start, nearby = end - len(short.surface), []
+        if bracket := _BRACKET.search(text, max(0, start - 3), start):
+            nearby.append(by_end.get(bracket.start()))
+        if text.startswith(" (", end):
+            nearby.append(by_end.get(text.find(")", end, end + _LONGEST_DEFINITION)))
+        for written, name in filter(None, nearby):
+            is_seat = (written.type, short.type) == (PERSON, PLACE)
+            if not is_seat and _abbreviates(short.surface, name.spelling, written.type):
+                yield Candidate(name.key, _DEFINED, True, True)
+
+
+def _abbreviates(acronym: str, name: str, type: str) -> bool:
+    """Its letters stand in the name in order, and most are initials. For a person they all are."""
+    letters, initials = (re.sub(r"[\W_]", "", acronym), "".join(filter(str.isupper, name)))
+    if type == PERSON or len(letters) < 2 or " " not in name:
+        return len(letters) > 1 and letters == initials != name
+    rest = iter(name.upper())
+    is_in_order = all(letter in rest for letter in letters)
+    return is_in_order and 2 * sum(letter in initials for letter in letters) > len(letters)

@@ -1,0 +1,133 @@
+"""Store users' merges, splits, renamings, retypings and watch list, and publish them."""
+
+import logging
+
+from duckdb import DuckDBPyConnection
+from msgspec.structs import replace
+
+from nerpipe.database.query import fetch, reading, require_results
+from nerpipe.errors import NerpipeError
+from nerpipe.publish.stage import publish
+from nerpipe.storage.reviews import Edit, Reviews
+from nerpipe.storage.workspace import Workspace
+from nerpipe.text.names import type_of
+
+log = logging.getLogger(__name__)
+_LONGEST_NAME = 500
+_NAMING = ("rename", "split")  # These may bring in a name that the corpus lacks.
+
+
+def edit(workspace: Workspace, corpus: str, edits: list[Edit]) -> list[int]:
+    """Returns the edits' numbers. Nothing is stored unless all of them are sound."""
+    workspace.known_corpus(corpus)
+    edits = in_corpus_spelling(workspace, corpus, dict(enumerate(edits)))
+    with workspace.editing_reviews(corpus) as reviews:
+        numbers = [add_edit(reviews, one) for one in edits]
+    publish(workspace)
+    return numbers
+
+
+def undo(workspace: Workspace, corpus: str, numbers: list[int]) -> list[Edit]:
+    """With no numbers, the last edit. Returns those that were taken back."""
+    workspace.known_corpus(corpus)
+    with workspace.editing_reviews(corpus) as reviews:
+        known = [one.number for one in reviews.edits]
+        numbers = numbers or known[-1:]
+        if not numbers or set(numbers) - set(known):
+            which = f" numbered {min(set(numbers) - set(known))}" if numbers else ""
+            raise NerpipeError(
+                f"{corpus!r} has no edit{which} to undo. `nerpipe edits --corpus {corpus}` lists them."
+            )
+        undone = [one for one in reviews.edits if one.number in numbers]
+        reviews.edits = [one for one in reviews.edits if one.number not in numbers]
+    for one in undone:
+        log.info("Undid edit %d: %s.", one.number, describe(one))
+    publish(workspace)
+    return undone
+
+
+def add_edit(reviews: Reviews, edit: Edit) -> int:
+    """An edit that is already in force is not added again, so that a file can be read twice."""
+    concerned = [one for one in reviews.edits if one.name == edit.name]
+    for index, earlier in enumerate(concerned):
+        is_overruled = any(
+            later.action == edit.action or {later.action, edit.action} == {"merge", "split"}
+            for later in concerned[index + 1 :]
+        )
+        if replace(earlier, number=0) == edit and not is_overruled:
+            log.info("Edit %d already says: %s.", earlier.number, describe(edit))
+            return earlier.number
+    number = max((one.number for one in reviews.edits), default=0) + 1
+    reviews.edits.append(replace(edit, number=number))
+    log.info("Edit %d: %s.", number, describe(edit))
+    return number
+
+
+def describe(edit: Edit) -> str:
+    words = [edit.action, repr(edit.name), f"({edit.type})" * bool(edit.type)]
+    words += [f"from {edit.source!r}"] * bool(edit.source)
+    words += [f"in {len(edit.documents):,} document(s)"] * bool(edit.documents)
+    words += [f"{'into' if edit.action == 'merge' else 'to'} {edit.to!r}"] * bool(edit.to)
+    return " ".join(filter(None, words))
+
+
+def in_corpus_spelling(
+    workspace: Workspace, corpus: str, edits: dict[str, Edit] | dict[int, Edit]
+) -> list[Edit]:
+    """Check the edits, and spell their names as the corpus does. A string key says where one stands."""
+    if not edits:
+        return []
+    checked: list[Edit] = []
+    with reading(workspace) as connection:
+        require_results(connection, corpus)
+        typed = {name for one in edits.values() for name in (one.name, one.to, one.source) if name}
+        found = fetch(connection, "glossary/spellings", corpus=corpus, typed=list(typed))
+        spellings = {row["typed"]: row["spelling"] for row in found}
+        given = [one.to for one in workspace.reviews(corpus).edits if one.action in _NAMING]
+        spellings |= {name: name for name in given if name}
+        for place, one in edits.items():
+            try:
+                checked.append(_checked(one, spellings, connection, corpus))
+            except NerpipeError as error:
+                where = f"{place}: " if isinstance(place, str) else ""
+                raise NerpipeError(f"{where}{error} Nothing was stored.") from None
+            if one.action in _NAMING and one.to:
+                spellings.setdefault(one.to, one.to)
+    return checked
+
+
+def _checked(
+    edit: Edit, spellings: dict[str, str], connection: DuckDBPyConnection, corpus: str
+) -> Edit:
+    def known(name: str) -> str:
+        if name not in spellings:
+            query = "FROM internal.not_found(?, ?, 'term or entity')"
+            raise NerpipeError(connection.execute(query, [corpus, name]).fetchall()[0][0])
+        return spellings[name]
+
+    name, to = " ".join(edit.name.split()), " ".join((edit.to or "").split()) or None
+    if not name or (to is None and edit.action in ("merge", "rename", "retype")):
+        raise NerpipeError(f"A name is empty. Say what to {edit.action}, and to what.")
+    if max(len(name), len(to or "")) > _LONGEST_NAME:
+        raise NerpipeError(f"A name has more than {_LONGEST_NAME} characters. Shorten it.")
+    if edit.documents and not to:
+        raise NerpipeError("Say with --to whom the name stands for in those documents.")
+    if edit.documents:
+        query = "SELECT unnest(?::BIGINT[]) EXCEPT SELECT doc_id FROM documents WHERE corpus = ?"
+        if missing := connection.execute(query, [edit.documents, corpus]).fetchall():
+            raise NerpipeError(f"{corpus!r} has no document {missing[0][0]}. Give its doc_id.")
+    if edit.action == "watch":  # It may be waiting for words that have not come yet.
+        return replace(edit, name=name)
+    if edit.action == "merge":
+        to = known(edit.to or "")
+    elif edit.action == "split":
+        to = spellings.get(edit.to or "", to)
+    elif edit.action == "retype":
+        to = type_of(to or "")
+    return replace(
+        edit,
+        name=known(edit.name),
+        to=to,
+        source=edit.source and known(edit.source),
+        type=edit.type and type_of(edit.type),
+    )

@@ -1,0 +1,1 @@
+"""Fingerprints of sentences and passages. Publishing finds page furniture and near copies by them."""

@@ -1,0 +1,7 @@
+-- For each of the names in $typed, the corpus's nearest spelling of it. Its own case is preferred.
+
+SELECT typed, min((spelling <> internal.wording(typed), -freq, spelling))[3] AS spelling
+FROM (SELECT unnest($typed::VARCHAR[]) AS typed)
+JOIN variants ON lower(replace(spelling, '’', '''')) = lower(internal.wording(typed))
+WHERE corpus = $corpus
+GROUP BY typed;

@@ -1,0 +1,40 @@
+-- Link each document's names to entities, and join those that Wikipedia's redirects show to be one.
+--
+-- Reads: name_links, entity_ids, aliases.
+-- Leaves: redirected, entity_links.
+
+CREATE OR REPLACE TEMP TABLE redirected AS
+WITH titled AS MATERIALIZED (
+    SELECT entity_id, upper(spelling[1]) || spelling[2:] AS title, bool_or(type = 'person') AS is_person, sum(uses) AS uses
+    FROM name_links
+    WHERE is_full AND EXISTS (FROM nerpipe.main.aliases)
+    GROUP BY entity_id, title
+    QUALIFY 2 * sum(uses) > sum(sum(uses)) OVER (PARTITION BY entity_id)
+),
+steps AS MATERIALIZED (
+    SELECT source.entity_id, arg_max(target.entity_id, (target.uses, target.entity_id)) AS target_id
+    FROM nerpipe.main.aliases
+    JOIN titled AS source ON source.title = alias
+    JOIN titled AS target ON target.title = aliases.title
+    WHERE source.entity_id <> target.entity_id AND source.is_person = target.is_person
+        -- A child's name may redirect to a parent's page, and a surname to its best known bearer.
+        AND (NOT source.is_person OR contains(alias, ' ') AND alias[1] = target.title[1]
+            AND list_has_any(string_split(alias, ' '), string_split(target.title, ' ')))
+    GROUP BY source.entity_id
+),
+joined AS (
+    SELECT entity_id, target_id FROM steps WHERE target_id NOT IN (SELECT entity_id FROM steps)
+    UNION
+    SELECT target_id, target_id FROM steps WHERE target_id NOT IN (SELECT entity_id FROM steps)
+)
+-- The id of the one that the corpus had first lives on.
+SELECT
+    entity_id, entity_id = target_id AS is_target,
+    arg_min(entity_id, (run_id, entity_id <> target_id, entity_id)) OVER (PARTITION BY target_id) AS kept_id
+FROM joined JOIN entity_ids USING (entity_id);
+
+CREATE OR REPLACE TEMP TABLE entity_links AS
+SELECT
+    doc_id, concept_id, type, spelling, uses, outer_uses,
+    is_full AND is_target IS NOT false AS is_full, coalesce(kept_id, entity_id) AS entity_id
+FROM name_links LEFT JOIN redirected USING (entity_id);

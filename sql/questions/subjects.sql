@@ -1,0 +1,45 @@
+-- What lists are made of. A subject is an entity, with all of its names, or a term that is no name.
+
+CREATE MACRO internal.subjects(corpus_name) AS TABLE
+SELECT
+    entity_id AS subject_id, name AS term, its_type, group_id, entity_id,
+    body_freq AS freq, body_doc_freq AS doc_freq, body_freq AS apart_freq, first_seen, rank, is_wanted AND NOT is_furniture AS is_listed
+FROM internal.entities_of(corpus_name)
+WHERE is_subject
+UNION ALL
+SELECT
+    group_id, term, terms.type, group_id, NULL, body_freq, body_doc_freq, standalone_freq * body_freq / freq, first_seen, rank,
+    rank IS NOT NULL
+FROM terms
+WHERE corpus = corpus_name AND entity_id IS NULL;
+COMMENT ON MACRO TABLE internal.subjects IS 'With counts outside boilerplate. apart_freq counts the uses that no longer term holds. Not public.';
+
+CREATE MACRO internal.subject_uses(corpus_name, boilerplate) AS TABLE
+SELECT
+    doc_id, sentence_start, start_char, end_char,
+    coalesce(own.entity_id, mentions.group_id) AS subject_id,
+    own.entity_id IS NOT NULL OR is_outermost AS is_apart
+FROM mentions LEFT JOIN (SELECT entity_id FROM internal.entities_of(corpus_name) WHERE is_subject) AS own ON own.entity_id = mentions.entity_id
+WHERE corpus = corpus_name AND (boilerplate OR NOT is_boilerplate);
+COMMENT ON MACRO TABLE internal.subject_uses IS 'Every mention, with its subject. Not public.';
+
+CREATE MACRO internal.mentions_of(corpus_name, meant_entity, meant_group, type_name, boilerplate) AS TABLE
+SELECT doc_id, sentence_start, sentence_end, start_char, end_char, score, is_outermost, is_boilerplate
+FROM mentions
+WHERE corpus = corpus_name AND (boilerplate OR NOT is_boilerplate) AND entity_id = meant_entity
+UNION ALL
+SELECT doc_id, sentence_start, sentence_end, start_char, end_char, score, is_outermost, is_boilerplate
+FROM mentions
+WHERE corpus = corpus_name AND (boilerplate OR NOT is_boilerplate) AND group_id = meant_group
+    AND (type_name IS NULL OR mentions.type = internal.known_type(corpus_name, type_name));
+COMMENT ON MACRO TABLE internal.mentions_of IS 'The mentions of an entity or of a term. One of the two ids is NULL. Not public.';
+
+-- What a sentence with furniture in it sets side by side says little, so it is left out whole.
+CREATE MACRO internal.sentences_of(corpus_name, meant_entity, meant_group, outlet_name, since, until, boilerplate) AS TABLE
+SELECT doc_id, sentence_start, min(start_char) AS own_start, arg_min(end_char, (start_char, -end_char)) AS own_end,
+    any_value(hash(its_outlet)) AS origin
+FROM internal.mentions_of(corpus_name, meant_entity, meant_group, NULL, boilerplate)
+JOIN internal.chosen_documents(corpus_name, outlet_name, since, until) USING (doc_id)
+ANTI JOIN (SELECT doc_id, sentence_start FROM boilerplate_passages WHERE corpus = corpus_name AND NOT boilerplate) USING (doc_id, sentence_start)
+GROUP BY doc_id, sentence_start;
+COMMENT ON MACRO TABLE internal.sentences_of IS 'The sentences that mention an entity or a term, with its first place in each. Not public.';
