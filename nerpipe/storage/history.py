@@ -36,6 +36,8 @@ class RunRecord(Struct, kw_only=True):
     """Of `skipped`."""
     replaced: int = 0
     """Stored documents, and so none of `records_read`."""
+    restored: int = 0
+    """Stored versions that were superseded, and are documents again."""
     errors: list[str] = field(default_factory=list)
 
     def finished(self) -> Self:
@@ -65,6 +67,7 @@ class RunRecord(Struct, kw_only=True):
         return (
             f"Read {self.records_read:,} records from {self.files_read:,} file(s): {listed}."
             + edits * bool(self.replaced)
+            + f" {self.restored:,} earlier version(s) are the newest again." * bool(self.restored)
         )
 
     def counts(self) -> dict[str, int]:

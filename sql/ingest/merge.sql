@@ -87,7 +87,12 @@ UNION ALL
 SELECT 'replaced', count(*)
 FROM (FROM stored_records WHERE status = 'kept')
 ANTI JOIN removed USING (source)
-ANTI JOIN (FROM records WHERE status = 'kept') USING (text_hash);
+ANTI JOIN (FROM records WHERE status = 'kept') USING (text_hash)
+UNION ALL
+-- The version that had superseded it has been removed, or now has an earlier date.
+SELECT 'restored', count(*)
+FROM (FROM records WHERE status = 'kept' AND NOT is_new)
+ANTI JOIN (FROM stored_records WHERE status = 'kept') USING (text_hash);
 
 ALTER TABLE records DROP COLUMN is_new;
 

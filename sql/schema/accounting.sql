@@ -20,7 +20,8 @@ CREATE TABLE runs (
     errors VARCHAR[] NOT NULL,
     unchanged BIGINT NOT NULL,
     empty BIGINT NOT NULL,
-    replaced BIGINT NOT NULL
+    replaced BIGINT NOT NULL,
+    restored BIGINT NOT NULL
 );
 COMMENT ON TABLE runs IS 'What ran, up to the last time that the database changed.';
 COMMENT ON COLUMN runs.corpus IS 'The corpus''s name.';
@@ -45,6 +46,7 @@ COMMENT ON COLUMN runs.errors IS 'A message for each file or shard that failed.'
 COMMENT ON COLUMN runs.unchanged IS 'Those of duplicate that are a document as their own file already gave it.';
 COMMENT ON COLUMN runs.empty IS 'Those of skipped that have no text.';
 COMMENT ON COLUMN runs.replaced IS 'Stored documents whose text gave way to a newer version.';
+COMMENT ON COLUMN runs.restored IS 'Superseded versions that became documents again, since the newer one left or was given an earlier date.';
 
 CREATE TABLE rejects (
     corpus VARCHAR NOT NULL,

@@ -168,7 +168,7 @@ class History(RuleBasedStateMachine):
         assert project.texts() == documents
         run = project.last_run()
         assert run["records_read"] == run["kept"] + run["duplicate"] + run["superseded"] == n_read
-        assert before + run["kept"] - run["replaced"] == len(documents)
+        assert before + run["kept"] - run["replaced"] + run["restored"] == len(documents)
         self._check_tables(len(documents))
         self.is_unchecked = False
         self.tally["runs"] += 1

@@ -165,3 +165,22 @@ def test_a_row_without_a_key_is_superseded_only_by_an_edit_with_its_title(projec
     project.write("a.jsonl", json_lines([{"title": "News", "text": later}]))
     load(project)
     assert project.texts() == sorted(kept)
+
+
+def test_a_version_that_is_the_newest_again_is_counted(project):
+    def version(name, text, day):
+        return project.write(
+            name, json_lines([{"url": "https://north.example/a", "text": text, "date": day}])
+        )
+
+    load(
+        project,
+        version("a.jsonl", FERRY, "2031-03-02"),
+        version("b.jsonl", CORRECTED, "2031-03-03"),
+    )
+    version("b.jsonl", CORRECTED, "2031-03-01")
+    assert "1 earlier version(s) are the newest again" in load(project)
+    assert project.query("SELECT kept, replaced, restored FROM runs WHERE run_id = 2") == [
+        (0, 1, 1)
+    ]
+    assert project.texts() == [FERRY]
