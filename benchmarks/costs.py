@@ -21,13 +21,8 @@ class Cost:
     seconds: float
     cpu_seconds: float
     peak_bytes: int
-
-    def __add__(self, other: "Cost") -> "Cost":
-        return Cost(
-            self.seconds + other.seconds,
-            self.cpu_seconds + other.cpu_seconds,
-            max(self.peak_bytes, other.peak_bytes),
-        )
+    own_seconds: float
+    """The CPU seconds of the command's own process, without its workers."""
 
 
 def measure(workspace: Path, *arguments: object) -> Cost:
@@ -36,15 +31,17 @@ def measure(workspace: Path, *arguments: object) -> Cost:
 
 def measure_command(*parts: object) -> Cost:
     command = list(map(str, parts))
-    started, cpu_before, peak = time.perf_counter(), _children_cpu_seconds(), 0
+    started, cpu_before, peak, own = time.perf_counter(), _children_cpu_seconds(), 0, 0.0
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         while process.returncode is None:
             peak = max(peak, _resident_bytes(process.pid))
+            with suppress(psutil.NoSuchProcess):
+                own = sum(psutil.Process(process.pid).cpu_times()[:2])
             with suppress(subprocess.TimeoutExpired):
                 process.wait(_SAMPLE_SECONDS)
     if process.returncode:
         sys.exit(f"This failed: {' '.join(command)}")
-    return Cost(time.perf_counter() - started, _children_cpu_seconds() - cpu_before, peak)
+    return Cost(time.perf_counter() - started, _children_cpu_seconds() - cpu_before, peak, own)
 
 
 def _children_cpu_seconds() -> float:

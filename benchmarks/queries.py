@@ -2,6 +2,7 @@
 
 import argparse
 import time
+from datetime import timedelta
 from pathlib import Path
 
 import duckdb
@@ -9,9 +10,33 @@ import duckdb
 from benchmarks.tables import print_table
 
 _ABOUT_A_TERM = (
-    *("term_variants", "concordance", "examples", "timeline"),
-    *("longer_terms", "nested_terms", "related_terms"),
+    *("term_variants", "entity_names", "concordance", "examples", "timeline"),
+    *("longer_terms", "nested_terms", "related_terms", "appears_with"),
 )
+_WORDS = "kick the can"
+_COMMONEST = """
+    SELECT
+        (SELECT arg_max(name, freq) FROM entities WHERE corpus = $1),
+        (SELECT arg_max(term, freq) FROM terms WHERE corpus = $1 AND entity_id IS NULL),
+        mode(outlet), max(published)
+    FROM documents WHERE corpus = $1
+"""
+
+
+def _questions(database: Path, corpus: str, other: str) -> list[tuple[str, list[object]]]:
+    with duckdb.connect(database, read_only=True) as connection:
+        [(entity, term, outlet, last)] = connection.execute(_COMMONEST, [corpus]).fetchall()
+    year_ago, two_years_ago = (last - timedelta(days) for days in (365, 730))
+    return [
+        *((name, [subject]) for name in _ABOUT_A_TERM for subject in (entity, term)),
+        *((name, [_WORDS]) for name in ("concordance", "timeline", "search", "suggest")),
+        ("search", [f"{term} budget"]),
+        *((name, []) for name in ("leading_entities", "entity_pairs", "new_terms")),
+        ("rising", [year_ago, last]),
+        ("compare_periods", [year_ago, last, two_years_ago, year_ago]),
+        ("compare_outlets", [outlet]),
+        *((name, [other]) for name in ("shared_terms", "distinctive_terms")),
+    ]
 
 
 def main() -> None:
@@ -20,27 +45,15 @@ def main() -> None:
     parser.add_argument("corpus")
     parser.add_argument("other", help="a second corpus, for the comparisons")
     options = parser.parse_args()
-    database, corpus = (options.workspace / "nerpipe.duckdb").resolve(), options.corpus
-    with duckdb.connect(database, read_only=True) as connection:
-        [(commonest, last_day)] = connection.execute(
-            "SELECT arg_max(term, freq), max(last_seen) FROM terms WHERE corpus = ?", [corpus]
-        ).fetchall()
-    questions = {
-        **{f"{name}(?, ?)": [corpus, commonest] for name in _ABOUT_A_TERM},
-        "rising(?, ?::DATE - 365, ?)": [corpus, last_day, last_day],
-        "new_terms(?)": [corpus],
-        "untitled_terms(?)": [corpus],
-        "shared_terms(?, ?)": [corpus, options.other],
-        "distinctive_terms(?, ?)": [corpus, options.other],
-    }
-    rows = []
-    for question, values in questions.items():
+    database, rows = (options.workspace / "nerpipe.duckdb").resolve(), []
+    for name, values in _questions(database, options.corpus, options.other):
         with duckdb.connect(database, read_only=True) as connection:  # So that nothing is cached.
             started = time.perf_counter()
-            connection.execute(f"FROM {question}", values).fetchall()
-            rows.append([question.partition("(")[0], f"{time.perf_counter() - started:.2f}"])
-    print(f"The term is the commonest one, {commonest!r}.\n")
-    print_table(["question", "seconds"], rows)
+            query = f"FROM {name}(?{', ?' * len(values)})"
+            connection.execute(query, [options.corpus, *values]).fetchall()
+            seconds = time.perf_counter() - started
+        rows.append([name, ", ".join(map(str, values)), f"{seconds:.2f}"])
+    print_table(["Question", "About", "Seconds"], rows)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Run per-shard jobs in this process or on Dask. No other module knows Dask."""
 
+import ctypes
 import errno
 import logging
 import tempfile
@@ -26,6 +27,8 @@ _WORKER_WAIT_SECONDS = 120
 _BYTES_A_WORKER = 800_000_000
 WORKER_DIED = "its worker died every time, perhaps for lack of memory."
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+# glibc's numbers for the trim and mmap thresholds, and the sizes that they get.
+_MALLOC_OPTIONS = {-1: 256 << 20, -3: 32 << 20}
 _LOCAL_SETTINGS = {
     # With the default, a worker that is slow to restart is dropped and the cluster hangs.
     "distributed.deploy.lost-worker-timeout": "1h",
@@ -33,10 +36,6 @@ _LOCAL_SETTINGS = {
     "distributed.scheduler.http.routes": [],
     "distributed.worker.http.routes": [],
     "distributed.worker.profile.enabled": False,
-    # Giving freed memory back at once, as Dask asks of malloc, makes small tensors slow.
-    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 256 << 20,
-    # Setting that one fixes this one at 128 KB, and every larger tensor is then mapped anew.
-    "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 32 << 20,
 }
 
 
@@ -129,7 +128,9 @@ class Workers:
                 raise self._lost(f"it has had no workers for {_WORKER_WAIT_SECONDS} s")
             for job in islice(jobs, max(0, (at_once or 2 * threads or 1) - len(running))):
                 with self._watching(client):
-                    future = client.submit(_attempt, job.call, key=f"nerpipe-{new_name()}")
+                    future = client.submit(
+                        _attempt_on_worker, job.call, key=f"nerpipe-{new_name()}"
+                    )
                     future.add_done_callback(finished.put)
                 running[future] = job
             if not running:
@@ -211,6 +212,14 @@ class Workers:
             f"Dask scheduler {self.scheduler}: {cause}. Finished shards are kept. Run again when "
             "the cluster is up, or use this machine with --scheduler local."
         )
+
+
+def _attempt_on_worker(call: Callable[[], Any]) -> Any:
+    """Dask has malloc give freed memory back at once, so that Linux maps every tensor anew."""
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        for option, size in _MALLOC_OPTIONS.items():
+            mallopt(option, size)
+    return _attempt(call)
 
 
 def _attempt(call: Callable[[], Any]) -> Any:

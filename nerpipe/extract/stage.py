@@ -11,6 +11,7 @@ from nerpipe.database.engine import open_engine
 from nerpipe.extract.finders import Finders
 from nerpipe.extract.reuse import KEPT, Outdated, StoredLayers
 from nerpipe.extract.shard import TextsByShard, extract_shard
+from nerpipe.extract.space import warn_of_small_disk
 from nerpipe.progress import progress_bar
 from nerpipe.storage.compaction import compact
 from nerpipe.storage.config import CorpusConfig
@@ -49,6 +50,9 @@ def extract(
         )
         stored = StoredLayers(engine, store, manifest, extraction, with_concepts=outdated.shards)
     if pending:
+        sizes = (s.chars * len(pending.get(s.name, ())) / max(s.texts, 1) for s in manifest.texts)
+        all_chars = sum(shard.chars for shard in manifest.texts)
+        warn_of_small_disk(corpus.path, sum(sizes), all_chars, has_shards=not store.is_remote)
         finders = finders.ready_for(store, are_remote=workers.are_remote)
 
     def job_for(texts: TextsByShard) -> Job:

@@ -11,15 +11,16 @@ WITH titled AS MATERIALIZED (
     GROUP BY entity_id, title
     QUALIFY 2 * sum(uses) > sum(sum(uses)) OVER (PARTITION BY entity_id)
 ),
+sources AS MATERIALIZED (
+    SELECT entity_id, is_person, alias, aliases.title FROM nerpipe.main.aliases JOIN titled ON titled.title = alias
+),
 steps AS MATERIALIZED (
     SELECT source.entity_id, arg_max(target.entity_id, (target.uses, target.entity_id)) AS target_id
-    FROM nerpipe.main.aliases
-    JOIN titled AS source ON source.title = alias
-    JOIN titled AS target ON target.title = aliases.title
+    FROM sources AS source JOIN titled AS target USING (title)
     WHERE source.entity_id <> target.entity_id AND source.is_person = target.is_person
         -- A child's name may redirect to a parent's page, and a surname to its best known bearer.
-        AND (NOT source.is_person OR contains(alias, ' ') AND alias[1] = target.title[1]
-            AND list_has_any(string_split(alias, ' '), string_split(target.title, ' ')))
+        AND (NOT source.is_person OR contains(alias, ' ') AND alias[1] = title[1]
+            AND list_has_any(string_split(alias, ' '), string_split(title, ' ')))
     GROUP BY source.entity_id
 ),
 joined AS (

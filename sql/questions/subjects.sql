@@ -1,5 +1,14 @@
 -- What lists are made of. A subject is an entity, with all of its names, or a term that is no name.
 
+-- Every July, "July" rises.
+CREATE MACRO internal.is_date(wording) AS regexp_full_match(
+    wording,
+    '(\d\d? )?(January|February|March|April|May|June|July|August|September|October|November|December|'
+    || '(Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\.?)( \d\d?)?(,? \d{4})?|(Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|'
+    || '\d{3}0s|\d\d?(st|nd|rd|th)[ -][Cc]entury|\d+ BCE?'
+);
+COMMENT ON MACRO internal.is_date IS 'Whether a term is only a day, a month, a decade or a century, in English. Not public.';
+
 CREATE MACRO internal.subjects(corpus_name) AS TABLE
 SELECT
     entity_id AS subject_id, name AS term, its_type, group_id, entity_id,
@@ -9,7 +18,7 @@ WHERE is_subject
 UNION ALL
 SELECT
     group_id, term, terms.type, group_id, NULL, body_freq, body_doc_freq, standalone_freq * body_freq / freq, first_seen, rank,
-    rank IS NOT NULL
+    rank IS NOT NULL AND NOT internal.is_date(term)
 FROM terms
 WHERE corpus = corpus_name AND entity_id IS NULL;
 COMMENT ON MACRO TABLE internal.subjects IS 'With counts outside boilerplate. apart_freq counts the uses that no longer term holds. Not public.';

@@ -33,14 +33,6 @@ COMMENT ON MACRO TABLE timeline IS 'For each day, week, month, quarter or year: 
 CREATE MACRO internal.surprise(seen, foreseen) AS CASE WHEN seen > 0 THEN 2 * seen * ln(seen / foreseen) ELSE 0 END;
 COMMENT ON MACRO internal.surprise IS 'One cell''s part of the log-likelihood ratio G². Not public.';
 
--- Every July, "July" rises.
-CREATE MACRO internal.is_date(wording) AS regexp_full_match(
-    wording,
-    '(\d\d? )?(January|February|March|April|May|June|July|August|September|October|November|December|'
-    || '(Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\.?)( \d\d?)?(,? \d{4})?'
-);
-COMMENT ON MACRO internal.is_date IS 'Whether a term is only a month or a day, in English. Not public.';
-
 -- A document that passes both sets of filters is on the first side.
 CREATE MACRO internal.contrast(
     corpus_name, outlet_name, since, until, other_outlet, other_since, other_until, type_name, by_story, boilerplate, sides
@@ -95,7 +87,7 @@ SELECT
     internal.surprise(compared.doc_freq, expected) + internal.surprise(n_first - compared.doc_freq, n_first - expected) AS strength,
     group_id, entity_id, its_type AS type, compared.doc_freq / n_first AS share, other_doc_freq / n_other AS other_share
 FROM compared JOIN internal.subjects(corpus_name) USING (subject_id)
-WHERE is_listed AND compared.doc_freq > expected AND NOT internal.is_date(term)
+WHERE is_listed AND compared.doc_freq > expected
     AND (type_name IS NULL OR its_type = internal.known_type(corpus_name, type_name))
 UNION ALL BY NAME
 SELECT error(concat(sides, ' Those of "', internal.known_corpus(corpus_name), '" ', coalesce((
@@ -140,7 +132,7 @@ found AS MATERIALIZED (
     FROM internal.subjects(corpus_name) JOIN arrived USING (subject_id), start
     WHERE is_listed AND CASE WHEN is_by_date THEN first_seen >= first_day ELSE run_id BETWEEN first_run AND last_run END
         -- A common word is no news, however small the corpus that lacked it.
-        AND coalesce(zipf, 0) < 4.5 AND 2 * apart_freq >= freq AND NOT internal.is_date(term)
+        AND coalesce(zipf, 0) < 4.5 AND 2 * apart_freq >= freq
 ),
 spread AS (
     SELECT subject_id, count(DISTINCT documents.outlet) AS n_outlets

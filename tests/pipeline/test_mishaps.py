@@ -210,3 +210,12 @@ def test_decisions_on_acronyms_outlast_their_old_normal_form(tmp_path):
     )
     reviews = load_reviews(file)
     assert (reviews.terms[0].variants, reviews.stop_list) == (["US GDP"], ["fbi dna", "FBI DNA"])
+
+
+def test_a_run_says_before_it_extracts_that_the_disk_is_too_small(project, monkeypatch):
+    source = project.write("a.txt", "Invented wind power. " * 50)
+    assert "will need" not in project.other("roomy").run(source).err
+    usage = shutil.disk_usage(source)._replace(free=1000)
+    monkeypatch.setattr(shutil, "disk_usage", lambda folder: usage)
+    said = project.run(source).err
+    assert 0 < said.index("the disk has 0 MB free") < said.index("Extracted")
