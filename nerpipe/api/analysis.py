@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from nerpipe.api.arguments import Location, as_list, open_workspace
+from nerpipe.api.arguments import Location, as_list, open_published, open_workspace
 from nerpipe.errors import NerpipeError
 from nerpipe.storage.reviews import Edit
 
@@ -149,7 +149,7 @@ def brief(
     from nerpipe.brief.content import read_brief
     from nerpipe.brief.writing import write_brief
 
-    content = read_brief(open_workspace(workspace), corpus, run_id=run, top=top)
+    content = read_brief(open_published(workspace), corpus, run_id=run, top=top)
     if out is not None:
         write_brief(Path(out), content)
     return content
@@ -160,7 +160,7 @@ def _edit(corpus: str, workspace: Location | None, edits: list[Edit]) -> list[in
 
     if not edits:
         raise NerpipeError("The list of names is empty. Give one or more.")
-    return editing.edit(open_workspace(workspace), corpus, edits)
+    return editing.edit(open_published(workspace), corpus, edits)
 
 
 def _ask(
@@ -168,7 +168,7 @@ def _ask(
 ) -> list[dict[str, Any]]:
     from nerpipe.database.query import fetch, reading, require_results
 
-    opened = open_workspace(workspace)
+    opened = open_published(workspace)
     opened.known_corpus(corpus)
     with reading(opened) as connection:
         require_results(connection, corpus)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from nerpipe.api.arguments import Location, Locations, as_list, open_workspace
+from nerpipe.api.arguments import Location, Locations, as_list, open_published, open_workspace
 from nerpipe.errors import NerpipeError
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ def review(
     if not paths and not stop_list:
         raise NerpipeError("Name a reviewed glossary, or give --stop-list FILE.")
     stopped = Path(stop_list) if stop_list else None
-    reviewing.review(open_workspace(workspace), corpus, paths, stopped, encoding)
+    reviewing.review(open_published(workspace), corpus, paths, stopped, encoding)
 
 
 def report(
@@ -74,7 +74,7 @@ def report(
     """Write one self-contained HTML page."""
     from nerpipe.report.page import write_report
 
-    write_report(open_workspace(workspace), Path(out), as_list(corpus), top)
+    write_report(open_published(workspace), Path(out), as_list(corpus), top)
 
 
 @contextmanager
@@ -90,7 +90,7 @@ def _entries(
     from nerpipe.database.query import reading, require_results
     from nerpipe.glossary.entries import LISTED, UNLISTED, read_entries
 
-    opened = open_workspace(workspace)
+    opened = open_published(workspace)
     opened.known_corpus(corpus)
     statuses = ("accepted",) if accepted else LISTED + UNLISTED if all else LISTED
     with reading(opened) as connection:

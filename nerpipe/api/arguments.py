@@ -35,3 +35,13 @@ def open_workspace(folder: Location | None) -> "Workspace":
     from nerpipe.storage.workspace import Workspace
 
     return Workspace(folder)
+
+
+def open_published(workspace: Location | None) -> "Workspace":
+    """For a function that asks the database. One that an earlier release built is upgraded first."""
+    from nerpipe.publish.stage import upgrade_database
+
+    opened = open_workspace(workspace)
+    opened.require()
+    upgrade_database(opened)
+    return opened

@@ -1,7 +1,7 @@
 """Commands for entities: list and export them, correct them, and brief on a refresh."""
 
 import logging
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from datetime import date
 from pathlib import Path
@@ -63,9 +63,16 @@ def register(commands: Commands) -> None:
 def _add_filters(parser: ArgumentParser, *, top: str) -> None:
     parser.add_argument("--type", help="person, organisation, place or another")
     for name in ("--since", "--until"):
-        parser.add_argument(name, type=date.fromisoformat, metavar="YYYY-MM-DD")
+        parser.add_argument(name, type=_day, metavar="YYYY-MM-DD")
     parser.add_argument("--outlet", metavar="NAME")
     parser.add_argument("--top", type=whole_number, metavar="N", help=top)
+
+
+def _day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise ArgumentTypeError(f"{text!r} is no day. Write it as 2031-04-30") from None
 
 
 def _path(text: str) -> Path:

@@ -43,9 +43,6 @@ def reading(workspace: Workspace) -> Iterator[duckdb.DuckDBPyConnection]:
 
 def require_results(connection: duckdb.DuckDBPyConnection, corpus: str) -> None:
     """For a corpus that the workspace knows."""
-    is_current = "FROM duckdb_tables() WHERE schema_name = 'main' AND table_name = 'entities'"
-    if not connection.execute(is_current).fetchall():
-        raise NerpipeError("An earlier nerpipe made this database. Run `nerpipe publish`.")
     extracted = "SELECT 1 FROM corpora WHERE corpus = ? AND model IS NOT NULL"
     if not connection.execute(extracted, [corpus]).fetchall():
         raise NerpipeError(

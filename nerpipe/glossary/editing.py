@@ -120,6 +120,8 @@ def _checked(
         return replace(edit, name=name)
     if edit.action == "merge":
         to = known(edit.to or "")
+        if to == known(edit.name) and not edit.type:
+            raise NerpipeError(f"{to!r} can't be merged into itself. Name another.")
     elif edit.action == "split":
         to = spellings.get(edit.to or "", to)
     elif edit.action == "retype":

@@ -4,7 +4,7 @@ An edit names its subject by a spelling, so it applies to whatever term and what
 spelling now. Both are groups of rows, and the same steps serve for both.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -41,25 +41,34 @@ class _Groups:
         elif edit.action == "retype" and edit.to:
             self.types[group] = edit.to
         elif edit.action == "merge" and (target := self._find(edit.to, None)) not in (None, group):
-            self._move(self.rows[group], target)
+            self._merge(edit, group, target)
         elif edit.action == "split":
             self._split(edit, group)
+
+    def _merge(self, edit: Edit, group: int, target: int) -> None:
+        self._move(self.rows[group], target)
 
     def _spelled(self, name: str, type: str | None) -> list[Row]:
         rows = self.by_concept[concept_id(self.language, normal_form(name))]
         return [row for row in rows if not type or row.get("type", type) == type]
 
     def _find(self, name: str | None, type: str | None) -> Any:
-        """The group that was given that name, or else the one that the spelling best fits."""
+        """The group that was given that name, or that has nine in ten of the spelling's uses.
+
+        Otherwise it is the one whose full name this is, or else the one that uses it most.
+        """
         if name is None:
             return None
         for group, given in self.names.items():
             if self.rows[group] and normal_form(given) == normal_form(name):
                 return group
-        fits: dict[tuple, int] = defaultdict(int)
+        uses: Counter[int] = Counter()
+        named = set()
         for row in self._spelled(name, type):
-            fits[self._is_named(row, name), row[self.id_column]] += row.get("uses") or row["freq"]
-        return max(fits, key=lambda fit: (fit[0], fits[fit], fit[1]))[1] if fits else None
+            uses[row[self.id_column]] += row.get("uses") or row["freq"]
+            named |= {row[self.id_column]} if self._is_named(row, name) else set()
+        usual = {group for group in uses if uses[group] >= 0.9 * uses.total()}
+        return max(usual or named or uses, key=lambda group: (uses[group], group), default=None)
 
     def _move(self, rows: list[Row], target: int) -> None:
         moving = set(map(id, rows))
@@ -83,6 +92,16 @@ class _Entities(_Groups):
 
     def _is_named(self, row: Row, name: str) -> bool:
         return row["is_full"]
+
+    def _merge(self, edit: Edit, group: int, target: int) -> None:
+        """A surname that several entities share goes to the target, and takes none of them along."""
+        spelled = self._spelled(edit.name, edit.type)
+        own = [row for row in spelled if row["entity_id"] == group]
+        is_shared = sum(row["uses"] for row in own) < 0.9 * sum(row["uses"] for row in spelled)
+        if is_shared and not any(row["is_full"] for row in own):
+            self._move([row for row in spelled if row["entity_id"] != target], target)
+        else:
+            self._move(self.rows[group], target)
 
     def _move(self, rows: list[Row], target: int) -> None:
         for row in rows:

@@ -124,6 +124,13 @@ def publish_corpora(
             corpus.clean_up()
 
 
+def upgrade_database(workspace: Workspace) -> None:
+    """Today's commands need today's tables and macros, so an earlier release's database is built anew."""
+    marker = _marker(workspace)
+    if workspace.database.exists() and (not marker or marker.contents.sql_version < SQL_VERSION):
+        publish(workspace)
+
+
 def is_published(workspace: Workspace, corpus: Corpus) -> bool:
     snapshot, marker = corpus.snapshot(), _marker(workspace)
     return (

@@ -160,6 +160,12 @@ def test_namesakes_are_split_by_document(own_county):
     assert meanings(own_county, "ada2")["Quill"] == "Ada Quill"
 
 
+def test_a_shared_surname_is_merged_without_its_bearers(own_county):
+    edit(own_county, "merge", "Quill", "--into", "Tom Quill")
+    assert meanings(own_county, "ada0")["Quill"] == "Tom Quill"
+    assert meanings(own_county, "ada0")["Ada Quill"] == "Ada Quill"
+
+
 def test_a_name_and_a_term_merge_as_one_term(own_county):
     edit(own_county, "merge", "Tidecare", "--into", "tide act")
     assert own_county.query(

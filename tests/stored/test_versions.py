@@ -5,6 +5,7 @@ import shutil
 import tomllib
 from pathlib import Path
 
+import duckdb
 import pytest
 
 import nerpipe
@@ -44,6 +45,16 @@ def test_a_stored_workspace_publishes_what_it_did_then(stored):
     for snapshot in opened.workspace.glob("corpora/*/snapshot.json"):
         snapshot.unlink()  # The statistics are then counted again from the shards.
     opened.do("publish")
+    check_expected(opened, version)
+
+
+def test_a_command_that_asks_an_earlier_release_s_database_upgrades_it(stored):
+    opened, version = stored
+    opened.do("publish")
+    with duckdb.connect(opened.database) as database:
+        database.execute("DROP MACRO TABLE internal.best_sentences")
+    (opened.workspace / "published").write_text("as the first release wrote it")
+    assert opened.do("terms", "--corpus", "news").out.count("\n") > 5
     check_expected(opened, version)
 
 
