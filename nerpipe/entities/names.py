@@ -122,7 +122,7 @@ def _initials(words: list[str]) -> set[str]:
 
 
 def _parts(words: list[str]) -> list[list[str]]:
-    """ "Harvard" of "Harvard University", and "Times" of "New York Times"."""
+    """Such as "Harvard" for Harvard University, and "Times" for the New York Times."""
     endings = [words[start:] for start in range(1, len(words) - (words[-1] in word_lists.CHAMBERS))]
     if cuts := [n for n, word in enumerate(words) if n and word in word_lists.LEFT_OUT_OF_ACRONYMS]:
         # "Bank of England" is "the Bank", and never "England".

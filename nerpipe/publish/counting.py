@@ -12,7 +12,8 @@ import pyarrow.parquet as pq
 from nerpipe.cluster import Job, Workers
 from nerpipe.database.engine import Engine
 from nerpipe.errors import NerpipeError
-from nerpipe.publish.tally import COUNTS, LISTS, TextsToTally, tally
+from nerpipe.publish.tally import TextsToTally, tally
+from nerpipe.publish.tally_tables import COUNTS, LISTS
 from nerpipe.storage.manifest import new_name
 from nerpipe.storage.store import ShardStore
 
