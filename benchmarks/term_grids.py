@@ -12,7 +12,7 @@ _ENCODERS = (
     *("FacebookAI/roberta-base", "google-bert/bert-base-cased", "google-bert/bert-base-uncased"),
     *("distilbert/distilbert-base-uncased", "sentence-transformers/all-mpnet-base-v2"),
 )
-# The paper's 50 epochs in batches of four take an hour a cell, even on a GPU.
+# The paper's 50 epochs in batches of four are slow even on a GPU.
 _LARGER_BATCHES = {"batch_sentences": 32, "learning_rate": 0.00005, "epochs": 6, "patience": 2}
 _FINE_TUNED = {
     "encoder": {"kind": "transformer", "name": _ENCODERS[0]},

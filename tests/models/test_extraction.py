@@ -74,6 +74,7 @@ def test_batches_shrink_after_running_out_of_memory(folder):
         model.extract(TEXTS)
 
 
+@pytest.mark.skipif(torch.cuda.is_available(), reason="the CPU stands in for a GPU here")
 def test_a_gpu_s_worker_shares_its_model_between_threads(tmp_path):
     project = Project(tmp_path)
     lines = (json.dumps({"text": f"{n}. {text}"}) + "\n" for n, text in enumerate(TEXTS))
