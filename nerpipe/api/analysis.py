@@ -7,11 +7,10 @@ from typing import Any
 
 import msgspec
 
-from nerpipe.api.arguments import Location, as_list, open_published, open_workspace
+from nerpipe.api.arguments import Location, Names, as_list, open_published, open_workspace
 from nerpipe.errors import NerpipeError
 from nerpipe.storage.reviews import Edit
 
-Names = str | Iterable[str]
 Day = date | str | None
 
 
@@ -67,14 +66,16 @@ def merge(
     into: str,
     *,
     type: str | None = None,
+    publish: bool = True,
     workspace: Location | None = None,
 ) -> list[int]:
     """Make terms or entities part of another. Like each edit, it returns the numbers that `undo` takes.
 
-    `type` picks one of several entities that share a name.
+    `type` picks one of several entities that share a name. `publish=False` only stores the edit, so
+    that one later publish can show many.
     """
     edits = [Edit(action="merge", name=name, to=into, type=type) for name in as_list(names)]
-    return _edit(corpus, workspace, edits)
+    return _edit(corpus, workspace, publish, edits)
 
 
 def split(
@@ -85,6 +86,7 @@ def split(
     source: str | None = None,
     documents: Iterable[int] = (),
     type: str | None = None,
+    publish: bool = True,
     workspace: Location | None = None,
 ) -> list[int]:
     """Take a spelling out of its term and its entities, or only out of the entity `source`.
@@ -95,29 +97,46 @@ def split(
     if any(not 0 <= doc_id < 2**63 for doc_id in chosen):
         raise NerpipeError("That is no document's id. Give values of documents.doc_id.")
     edit = Edit(action="split", name=name, to=to, source=source, documents=chosen, type=type)
-    return _edit(corpus, workspace, [edit])
+    return _edit(corpus, workspace, publish, [edit])
 
 
 def rename(
-    corpus: str, name: str, to: str, *, type: str | None = None, workspace: Location | None = None
+    corpus: str,
+    name: str,
+    to: str,
+    *,
+    type: str | None = None,
+    publish: bool = True,
+    workspace: Location | None = None,
 ) -> list[int]:
     """Give a term or an entity the name that lists show."""
-    return _edit(corpus, workspace, [Edit(action="rename", name=name, to=to, type=type)])
+    return _edit(corpus, workspace, publish, [Edit(action="rename", name=name, to=to, type=type)])
 
 
 def retype(
-    corpus: str, name: str, to: str, *, type: str | None = None, workspace: Location | None = None
+    corpus: str,
+    name: str,
+    to: str,
+    *,
+    type: str | None = None,
+    publish: bool = True,
+    workspace: Location | None = None,
 ) -> list[int]:
     """Give a term or an entity another type."""
-    return _edit(corpus, workspace, [Edit(action="retype", name=name, to=to, type=type)])
+    return _edit(corpus, workspace, publish, [Edit(action="retype", name=name, to=to, type=type)])
 
 
 def watch(
-    corpus: str, names: Names, *, type: str | None = None, workspace: Location | None = None
+    corpus: str,
+    names: Names,
+    *,
+    type: str | None = None,
+    publish: bool = True,
+    workspace: Location | None = None,
 ) -> list[int]:
     """Put entities, terms or any words on the list that each brief reports on."""
     edits = [Edit(action="watch", name=name, type=type) for name in as_list(names)]
-    return _edit(corpus, workspace, edits)
+    return _edit(corpus, workspace, publish, edits)
 
 
 def edits(corpus: str, *, workspace: Location | None = None) -> list[dict[str, Any]]:
@@ -128,13 +147,21 @@ def edits(corpus: str, *, workspace: Location | None = None) -> list[dict[str, A
 
 
 def undo(
-    corpus: str, numbers: int | Iterable[int] = (), *, workspace: Location | None = None
+    corpus: str,
+    numbers: int | Iterable[int] = (),
+    *,
+    publish: bool = True,
+    workspace: Location | None = None,
 ) -> list[dict[str, Any]]:
     """Take edits back, by default the last, and return them."""
     from nerpipe.glossary import editing
+    from nerpipe.publish import stage
 
-    chosen = [numbers] if isinstance(numbers, int) else list(numbers)
-    return msgspec.to_builtins(editing.undo(open_workspace(workspace), corpus, chosen))
+    opened = open_workspace(workspace)
+    undone = editing.undo(opened, corpus, [numbers] if isinstance(numbers, int) else list(numbers))
+    if publish:
+        stage.publish(opened)
+    return msgspec.to_builtins(undone)
 
 
 def brief(
@@ -155,12 +182,17 @@ def brief(
     return content
 
 
-def _edit(corpus: str, workspace: Location | None, edits: list[Edit]) -> list[int]:
+def _edit(corpus: str, workspace: Location | None, publish: bool, edits: list[Edit]) -> list[int]:
     from nerpipe.glossary import editing
+    from nerpipe.publish import stage
 
     if not edits:
         raise NerpipeError("The list of names is empty. Give one or more.")
-    return editing.edit(open_published(workspace), corpus, edits)
+    opened = open_published(workspace)
+    numbers = editing.edit(opened, corpus, edits)
+    if publish:
+        stage.publish(opened)
+    return numbers
 
 
 def _ask(

@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from nerpipe.api.arguments import Location, Locations, as_list, open_published, open_workspace
+from nerpipe.api.arguments import (
+    Location,
+    Locations,
+    Names,
+    as_list,
+    open_published,
+    open_workspace,
+)
 from nerpipe.errors import NerpipeError
 
 if TYPE_CHECKING:
@@ -50,18 +57,33 @@ def review(
     corpus: str,
     files: Locations = None,
     *,
+    accept: Names = (),
+    reject: Names = (),
+    undecide: Names = (),
     stop_list: Location | None = None,
     encoding: str | None = None,
+    publish: bool = True,
     workspace: Location | None = None,
 ) -> None:
-    """Read reviewed glossaries or a stop list back in, and publish them."""
+    """Store reviewed glossaries, decisions on single terms or a stop list, and publish them.
+
+    `publish=False` only stores them, as it does for each edit. The next publish shows them.
+    """
     from nerpipe.glossary import reviewing
+    from nerpipe.publish import stage
 
     paths = [Path(file) for file in as_list(files)]
-    if not paths and not stop_list:
-        raise NerpipeError("Name a reviewed glossary, or give --stop-list FILE.")
-    stopped = Path(stop_list) if stop_list else None
-    reviewing.review(open_published(workspace), corpus, paths, stopped, encoding)
+    chosen = {"accepted": accept, "rejected": reject, "undecided": undecide}
+    decisions = [(term, word) for word, terms in chosen.items() for term in as_list(terms)]
+    if not paths and not decisions and not stop_list:
+        raise NerpipeError(
+            "Name a reviewed glossary, or give --accept TERM, --reject TERM or --stop-list FILE."
+        )
+    opened, stopped = open_published(workspace), Path(stop_list) if stop_list else None
+    concepts = reviewing.review(opened, corpus, paths, decisions, stopped, encoding)
+    if publish:
+        stage.publish(opened)
+        reviewing.warn_of_unknown(opened, corpus, concepts)
 
 
 def report(

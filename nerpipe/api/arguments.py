@@ -12,6 +12,7 @@ Location = str | Path
 """A path or a URL."""
 Locations = Location | Iterable[Location] | None
 """One, several or none."""
+Names = str | Iterable[str]
 
 
 def as_list(values: Locations) -> list[str]:

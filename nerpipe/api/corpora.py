@@ -47,15 +47,25 @@ def extract(corpus: str, *, workspace: Location | None = None, **options: Any) -
 
 
 def publish(
-    corpus: Locations = None, *, rebuild: bool = False, workspace: Location | None = None
+    corpus: Locations = None,
+    *,
+    rebuild: bool = False,
+    reviews_only: bool = False,
+    workspace: Location | None = None,
 ) -> None:
     """The last stage of `run`: show in the database what is stored. By default, of all corpora.
 
-    `rebuild` counts everything again, and builds the database from nothing.
+    `rebuild` counts everything again, and builds the database from nothing. `reviews_only` shows the
+    reviews and edits of all corpora and no new documents, and never makes a run find its corpus busy.
     """
-    from nerpipe.publish.stage import publish_corpora
+    from nerpipe.publish import stage
 
-    publish_corpora(open_workspace(workspace), as_list(corpus), rebuild=rebuild)
+    opened = open_workspace(workspace)
+    if reviews_only:
+        opened.require()
+        stage.publish(opened, rebuild=rebuild)
+    else:
+        stage.publish_corpora(opened, as_list(corpus), rebuild=rebuild)
 
 
 def titles(

@@ -11,6 +11,11 @@ from nerpipe.cli.commands import Commands, given, whole_number
 log = logging.getLogger(__name__)
 _TERMS_PRINTED = 50
 _VARIANTS_PRINTED = 3
+_DECISIONS = {
+    "--accept": "accept one term",
+    "--reject": "reject one term",
+    "--undecide": "take back the decision on one term",
+}
 
 
 def register(commands: Commands) -> None:
@@ -28,6 +33,8 @@ def register(commands: Commands) -> None:
     review = commands.add("review", _review, "read reviewed terms or entities, or a stop list")
     review.add_argument("files", nargs="*", type=_path, metavar="FILE", help=".xlsx or .csv")
     review.add_argument("--corpus", required=True, metavar="NAME")
+    for option, summary in _DECISIONS.items():
+        review.add_argument(option, action="append", metavar="TERM", help=summary)
     review.add_argument(
         "--stop-list", type=_path, metavar="FILE", help="one term a line; it replaces the last list"
     )
@@ -66,9 +73,8 @@ def _terms(options: Namespace) -> None:
 
 
 def _review(options: Namespace) -> None:
-    api.review(
-        options.corpus, options.files, **given(options, "stop_list", "encoding", "workspace")
-    )
+    names = ("accept", "reject", "undecide", "stop_list", "encoding", "workspace")
+    api.review(options.corpus, options.files, **given(options, *names))
 
 
 def _report(options: Namespace) -> None:

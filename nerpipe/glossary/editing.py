@@ -1,4 +1,4 @@
-"""Store users' merges, splits, renamings, retypings and watch list, and publish them."""
+"""Store users' merges, splits, renamings, retypings and watch list."""
 
 import logging
 
@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from nerpipe.database.query import fetch, reading, require_results
 from nerpipe.errors import NerpipeError
-from nerpipe.publish.stage import publish
 from nerpipe.storage.reviews import Edit, Reviews
 from nerpipe.storage.workspace import Workspace
 from nerpipe.text.names import type_of
@@ -22,9 +21,7 @@ def edit(workspace: Workspace, corpus: str, edits: list[Edit]) -> list[int]:
     workspace.known_corpus(corpus)
     edits = in_corpus_spelling(workspace, corpus, dict(enumerate(edits)))
     with workspace.editing_reviews(corpus) as reviews:
-        numbers = [add_edit(reviews, one) for one in edits]
-    publish(workspace)
-    return numbers
+        return [add_edit(reviews, one) for one in edits]
 
 
 def undo(workspace: Workspace, corpus: str, numbers: list[int]) -> list[Edit]:
@@ -42,7 +39,6 @@ def undo(workspace: Workspace, corpus: str, numbers: list[int]) -> list[Edit]:
         reviews.edits = [one for one in reviews.edits if one.number not in numbers]
     for one in undone:
         log.info("Undid edit %d: %s.", one.number, describe(one))
-    publish(workspace)
     return undone
 
 

@@ -1,4 +1,4 @@
-"""Store reviewers' decisions and edits and a stop list, and publish them."""
+"""Store reviewers' decisions and edits and a stop list."""
 
 import logging
 import re
@@ -12,7 +12,6 @@ from nerpipe.errors import NerpipeError
 from nerpipe.glossary.editing import add_edit, in_corpus_spelling
 from nerpipe.glossary.entries import VARIANT_SEPARATOR
 from nerpipe.glossary.sheets import Row, read_rows
-from nerpipe.publish.stage import publish
 from nerpipe.sources.decoding import open_text
 from nerpipe.sources.opening import source_file
 from nerpipe.storage.reviews import Action, Decision, Edit, Review
@@ -35,18 +34,21 @@ def review(
     workspace: Workspace,
     corpus: str,
     files: list[Path],
+    decisions: list[tuple[str, str]],
     stop_list: Path | None,
     encoding: str | None,
-) -> None:
-    """Nothing is stored unless every file is sound."""
+) -> list[str]:
+    """Returns the concepts concerned. Nothing is stored unless all is sound.
+
+    `decisions` are pairs of a term and what was decided of it.
+    """
     workspace.known_corpus(corpus)
     rows = [row for file in files for row in read_rows(file, encoding)]
     edits = in_corpus_spelling(
         workspace, corpus, dict(edit for row in rows for edit in _edits(row))
     )
-    rows = _checked(
-        _with_changed_terms(workspace, corpus, [row for row in rows if row.decision or row.note])
-    )
+    marked = _with_changed_terms(workspace, corpus, [r for r in rows if r.decision or r.note])
+    rows = _checked(marked + _as_rows(workspace, corpus, decisions))
     stopped = _read_stop_list(stop_list, encoding) if stop_list else []
     with workspace.editing_reviews(corpus) as reviews:
         reviews.terms = _merged(reviews.terms, rows)
@@ -67,8 +69,27 @@ def review(
         )
     if stop_list:
         log.info("The stop list of %r now has %d term(s).", corpus, len(stopped))
-    publish(workspace)
-    _warn_of_unknown(workspace, corpus, [*map(_concept, rows), *stopped])
+    return [*map(_concept, rows), *stopped]
+
+
+def _as_rows(workspace: Workspace, corpus: str, decisions: list[tuple[str, str]]) -> list[Row]:
+    """Each as a glossary would have it, so that it covers the term's variants."""
+    if not decisions:
+        return []
+    with reading(workspace) as connection:
+        typed = [term for term, _ in decisions]
+        found = {
+            row["typed"]: row
+            for row in fetch(connection, "glossary/rows", corpus=corpus, typed=typed)
+        }
+    rows = []
+    for typed_term, decision in decisions:
+        row = Row(place=repr(typed_term), term=typed_term, decision=decision)
+        if known := found.get(typed_term):
+            variants = VARIANT_SEPARATOR.join(known["spellings"])
+            row = replace(row, term=known["term"], key=known["key"], variants=variants)
+        rows.append(row)
+    return rows
 
 
 def _edits(row: Row) -> Iterator[tuple[str, Edit]]:
@@ -182,7 +203,7 @@ def _read_stop_list(file: Path, encoding: str | None) -> list[str]:
         return sorted(_forms(line for line in text if not re.match(r"\s*#(\s|$)", line)))
 
 
-def _warn_of_unknown(workspace: Workspace, corpus: str, concepts: list[str]) -> None:
+def warn_of_unknown(workspace: Workspace, corpus: str, concepts: list[str]) -> None:
     with reading(workspace) as connection:
         unknown = fetch(connection, "glossary/unknown", corpus=corpus, concepts=concepts)
     if unknown:

@@ -23,6 +23,7 @@ from nerpipe.storage.corpus import Corpus
 from nerpipe.storage.history import RunRecord
 from nerpipe.storage.locks import BusyError
 from nerpipe.storage.manifest import Manifest, Snapshot, fingerprint, new_name
+from nerpipe.storage.reviews import Reviews
 from nerpipe.storage.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -50,7 +51,8 @@ def publish(
         for corpus, snapshot in fresh.items():
             if snapshot:
                 corpus.save_snapshot(snapshot)
-        wanted, base = _contents(workspace), None if rebuild else _marker(workspace)
+        reviews = _reviews(workspace)  # Read once, since people go on reviewing meanwhile.
+        wanted, base = _contents(workspace, reviews), None if rebuild else _marker(workspace)
         if base and base.contents == wanted:
             log.info("%s is up to date.", workspace.database)
             return
@@ -65,7 +67,7 @@ def publish(
                     manifest=snapshot.manifest,
                     statistics=_current_statistics(corpus, snapshot, workspace.scratch),
                     runs=locked.get(corpus) or corpus.runs(),
-                    reviews=workspace.reviews(corpus.name),
+                    reviews=reviews[corpus.name],
                 )
                 for corpus, snapshot in workspace.snapshots().items()
             ]
@@ -137,7 +139,7 @@ def is_published(workspace: Workspace, corpus: Corpus) -> bool:
         snapshot is not None
         and snapshot.manifest.published_state() == corpus.manifest().published_state()
         and marker is not None
-        and marker.contents == _contents(workspace)
+        and marker.contents == _contents(workspace, _reviews(workspace))
     )
 
 
@@ -201,7 +203,11 @@ def _count(
     )
 
 
-def _contents(workspace: Workspace) -> Contents:
+def _reviews(workspace: Workspace) -> dict[str, Reviews]:
+    return {corpus.name: workspace.reviews(corpus.name) for corpus in workspace.snapshots()}
+
+
+def _contents(workspace: Workspace, reviews: dict[str, Reviews]) -> Contents:
     snapshots = workspace.snapshots()
     return Contents(
         sql_version=SQL_VERSION,
@@ -211,8 +217,8 @@ def _contents(workspace: Workspace) -> Contents:
         corpora={
             corpus.name: CorpusContents(
                 statistics=snapshot.statistics,
-                reviews=fingerprint(workspace.reviews(corpus.name)),
-                edits=fingerprint(workspace.reviews(corpus.name).regroupings()),
+                reviews=fingerprint(reviews[corpus.name]),
+                edits=fingerprint(reviews[corpus.name].regroupings()),
                 model=snapshot.manifest.model,
                 other_models=sorted(
                     snapshot.manifest.extractions.keys() - {snapshot.manifest.model}

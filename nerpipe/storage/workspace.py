@@ -146,8 +146,8 @@ class Workspace:
 
     @contextmanager
     def editing_reviews(self, corpus: str) -> Iterator[Reviews]:
-        """Saves changes to the yielded reviews. The next publish shows them."""
-        with self.publishing():
+        """Saves changes to the yielded reviews. It waits for no publish; the next one shows them."""
+        with locks.in_turn(self.path / "locks" / "reviews", waiting="Waiting for another review."):
             reviews = self.reviews(corpus)
             yield reviews
             save_reviews(self._reviews_file(corpus), reviews)
