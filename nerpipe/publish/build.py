@@ -24,7 +24,7 @@ _RESULTS_SCHEMA = ("mentions", "concepts", "statistics", "variants")
 # Each may use those before it.
 _QUESTIONS = (
     *("lookup", "subjects", "search", "contexts", "trends"),
-    *("neighbours", "comparisons", "entities"),
+    *("neighbours", "comparisons", "entities", "sentences", "terms"),
 )
 # Plain queries see each corpus's current model; this schema has the same tables for earlier ones.
 _OTHER_MODELS = "other_models"

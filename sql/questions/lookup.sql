@@ -63,6 +63,9 @@ CREATE MACRO internal.wording(phrase) AS
 translate(nfc_normalize(trim(regexp_replace(phrase::VARCHAR, '[\s\pZ]+', ' ', 'g'))), '’', '''');
 COMMENT ON MACRO internal.wording IS 'What a user typed, with one kind of space and apostrophe. Not public.';
 
+CREATE MACRO internal.is_id(phrase) AS typeof(phrase) = 'BIGINT';
+COMMENT ON MACRO internal.is_id IS 'Whether it can only be an id, so that no spelling needs to be read. Not public.';
+
 CREATE MACRO suggest(corpus_name, phrase, top := 5) AS TABLE
 WITH near AS (
     SELECT
@@ -73,7 +76,7 @@ WITH near AS (
         END) AS as_part,
         max(jaro_winkler_similarity(lower(spelling), lower(internal.wording(phrase)))) AS as_whole
     FROM variants
-    WHERE corpus = corpus_name
+    WHERE corpus = corpus_name AND NOT internal.is_id(phrase)
     GROUP BY group_id
     HAVING greatest(as_part, as_whole) > 0.75
 )
@@ -109,10 +112,10 @@ COMMENT ON MACRO TABLE internal.entities_of IS 'An entity is a subject if its na
 CREATE MACRO internal.meaning(corpus_name, phrase, type_name) AS TABLE
 WITH spelled AS MATERIALIZED (
     SELECT group_id, spelling, freq FROM variants
-    WHERE corpus = corpus_name AND lower(replace(spelling, '’', '''')) = lower(internal.wording(phrase))
+    WHERE corpus = corpus_name AND NOT internal.is_id(phrase) AND lower(replace(spelling, '’', '''')) = lower(internal.wording(phrase))
     UNION ALL
     SELECT group_id, term, 0 FROM terms
-    WHERE corpus = corpus_name AND (lower(term) = lower(internal.wording(phrase)) OR group_id = TRY_CAST(phrase AS BIGINT))
+    WHERE corpus = corpus_name AND (NOT internal.is_id(phrase) AND lower(term) = lower(internal.wording(phrase)) OR group_id = TRY_CAST(phrase AS BIGINT))
 ),
 found AS MATERIALIZED (
     SELECT group_id, entity_id IS NOT NULL AS is_name
@@ -133,8 +136,10 @@ named AS (
     UNION ALL
     SELECT entity_id, group_id, 1, freq
     FROM internal.entities_of(corpus_name) LEFT JOIN shares USING (entity_id)
-    WHERE share >= 0.9 AND TRY_CAST(phrase AS BIGINT) IS NULL
+    WHERE NOT internal.is_id(phrase) AND (
+        share >= 0.9 AND TRY_CAST(phrase AS BIGINT) IS NULL
         OR lower(name) = lower(internal.wording(phrase)) AND NOT is_fragment AND (share >= 0.5 OR NOT EXISTS (FROM found))
+    )
 ),
 best AS (
     SELECT entity_id, group_id FROM named ORDER BY precedence, freq DESC, entity_id LIMIT 1

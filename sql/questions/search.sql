@@ -53,7 +53,8 @@ FROM internal.mentions_of(corpus_name, (SELECT entity_id FROM meant), (SELECT te
 UNION ALL
 SELECT doc_id, start_char, end_char, is_boilerplate FROM internal.text_uses(
     (SELECT corpus_name WHERE NOT EXISTS (FROM meant)), internal.pattern(phrase), internal.pattern(phrase), ''
-);
+)
+WHERE NOT internal.is_id(phrase);
 COMMENT ON MACRO TABLE internal.possible_uses IS 'Where an entity, a term or else any words stand. Not public.';
 
 CREATE MACRO internal.uses(corpus_name, phrase, type_name, words, boilerplate) AS TABLE

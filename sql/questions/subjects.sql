@@ -33,11 +33,11 @@ WHERE corpus = corpus_name AND (boilerplate OR NOT is_boilerplate);
 COMMENT ON MACRO TABLE internal.subject_uses IS 'Every mention, with its subject. Not public.';
 
 CREATE MACRO internal.mentions_of(corpus_name, meant_entity, meant_group, type_name, boilerplate) AS TABLE
-SELECT doc_id, sentence_start, sentence_end, start_char, end_char, score, is_outermost, is_boilerplate
+SELECT doc_id, sentence_start, sentence_end, start_char, end_char, surface, score, is_outermost, is_boilerplate
 FROM mentions
 WHERE corpus = corpus_name AND (boilerplate OR NOT is_boilerplate) AND entity_id = meant_entity
 UNION ALL
-SELECT doc_id, sentence_start, sentence_end, start_char, end_char, score, is_outermost, is_boilerplate
+SELECT doc_id, sentence_start, sentence_end, start_char, end_char, surface, score, is_outermost, is_boilerplate
 FROM mentions
 WHERE corpus = corpus_name AND (boilerplate OR NOT is_boilerplate) AND group_id = meant_group
     AND (type_name IS NULL OR mentions.type = internal.known_type(corpus_name, type_name));

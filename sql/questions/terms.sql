@@ -1,0 +1,80 @@
+-- The terms of some documents, and the terms and entities whose names have some letters.
+
+CREATE MACRO leading_terms(
+    corpus_name, type := NULL, since := NULL, until := NULL, outlet := NULL, top := 50,
+    statuses := ['candidate', 'accepted'], boilerplate := false
+) AS TABLE
+WITH spans AS (
+    SELECT group_id, doc_id, count(DISTINCT (start_char, end_char)) AS uses, count(DISTINCT start_char) FILTER (is_outermost) AS alone
+    FROM mentions SEMI JOIN internal.chosen_documents(corpus_name, outlet, since, until) USING (doc_id)
+    WHERE corpus = corpus_name AND (boilerplate OR NOT is_boilerplate) AND coalesce(outlet::VARCHAR, since::VARCHAR, until::VARCHAR) IS NOT NULL
+    GROUP BY group_id, doc_id
+),
+counted AS (
+    SELECT group_id, count(*) AS its_doc_freq, sum(uses)::BIGINT AS its_freq, ln(1 + sqrt(count(*) * sum(alone))) AS weight
+    FROM spans
+    GROUP BY group_id
+)
+SELECT
+    term, terms.type,
+    coalesce(its_doc_freq, CASE WHEN boilerplate THEN doc_freq ELSE body_doc_freq END) AS doc_freq,
+    coalesce(its_freq, CASE WHEN boilerplate THEN freq ELSE body_freq END) AS freq,
+    -- The score grows with this weight, so the chosen documents' weight takes the place of the corpus's.
+    CASE WHEN weight IS NULL THEN score ELSE score * weight / greatest(ln(1 + sqrt(terms.doc_freq * standalone_freq)), ln(2)) END AS score,
+    rank, status, note, group_id, entity_id
+FROM terms LEFT JOIN counted USING (group_id)
+WHERE corpus = internal.known_corpus(corpus_name) AND list_contains(statuses, status)
+    AND (weight IS NOT NULL OR coalesce(outlet::VARCHAR, since::VARCHAR, until::VARCHAR) IS NULL)
+    AND (type IS NULL OR terms.type = internal.known_type(corpus_name, type))
+ORDER BY 5 DESC, rank, group_id
+LIMIT top;
+COMMENT ON MACRO TABLE leading_terms IS 'The ranked terms, counted and scored in the documents that pass the filters. rank is in the whole corpus.';
+
+CREATE MACRO internal.plain(wording) AS ' ' || replace(replace(strip_accents(lower(wording)), '’', ''''), '-', ' ');
+COMMENT ON MACRO internal.plain IS 'Some words as a search compares them, with a space before each. Not public.';
+
+CREATE MACRO find_terms(corpus_name, letters, type := NULL, top := 20) AS TABLE
+WITH names AS (
+    SELECT entity_id, spelling, freq FROM entity_spellings WHERE corpus = corpus_name
+    UNION ALL
+    SELECT entity_id, name, freq FROM entities WHERE corpus = corpus_name
+),
+named AS MATERIALIZED (
+    SELECT
+        entity_id, arg_max(spelling, freq) AS spelling, sum(freq) AS uses,
+        bool_or(internal.plain(spelling) = internal.plain(internal.wording(letters))) AS is_exact
+    FROM names
+    WHERE contains(internal.plain(spelling), internal.plain(internal.wording(letters)))
+    GROUP BY entity_id
+),
+spelled AS (
+    SELECT
+        group_id, arg_max(wording, freq) AS spelling, sum(freq) AS uses,
+        bool_or(internal.plain(wording) = internal.plain(internal.wording(letters))) AS is_exact
+    FROM (
+        SELECT group_id, spelling AS wording, freq FROM variants WHERE corpus = corpus_name
+        UNION ALL
+        SELECT group_id, term, freq FROM variants WHERE corpus = corpus_name AND reason IS NULL AND term <> spelling
+    )
+    WHERE contains(internal.plain(wording), internal.plain(internal.wording(letters)))
+    GROUP BY group_id
+),
+entities_found AS MATERIALIZED (
+    SELECT name AS term, spelling, its_type, body_doc_freq AS doc_freq, group_id, entity_id, uses, is_exact
+    FROM named JOIN internal.entities_of(corpus_name) USING (entity_id)
+    WHERE is_subject AND NOT is_fragment
+),
+found AS (
+    FROM entities_found
+    UNION ALL
+    -- A name that stands for one entity is listed as that entity.
+    SELECT term, spelling, terms.type, body_doc_freq, group_id, NULL, uses, is_exact
+    FROM spelled JOIN terms USING (group_id) ANTI JOIN entities_found ON entities_found.entity_id = terms.entity_id
+    WHERE corpus = internal.known_corpus(corpus_name)
+)
+SELECT term, spelling, its_type AS type, doc_freq, group_id, entity_id
+FROM found
+WHERE type IS NULL OR its_type = internal.known_type(corpus_name, type)
+ORDER BY ln(1 + least(doc_freq, uses)) + 2 * is_exact::INTEGER DESC, term, group_id
+LIMIT top;
+COMMENT ON MACRO TABLE find_terms IS 'The entities and terms with a spelling in which a word starts with some letters, whatever the case and accents.';
