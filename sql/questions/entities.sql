@@ -25,7 +25,7 @@ WITH counted AS (
 SELECT
     name, entities.type, counted.doc_freq,
     counted.doc_freq / (SELECT count(*) FROM internal.chosen_documents(corpus_name, outlet, since, until)) AS share,
-    story_freq, counted.freq, entity_id
+    story_freq, counted.freq, entity_id, group_id
 FROM counted JOIN entities USING (entity_id)
 WHERE corpus = internal.known_corpus(corpus_name)
 ORDER BY CASE WHEN by_story THEN story_freq ELSE counted.doc_freq END DESC, counted.freq DESC, name, entity_id

@@ -1,8 +1,20 @@
--- The terms of some documents, and the terms and entities whose names have some letters.
+-- One term or entity, the terms of some documents, and those whose names have some letters.
+
+CREATE MACRO look_up(corpus_name, phrase) AS TABLE
+SELECT
+    coalesce(name, term) AS name, term, coalesce(entities.type, terms.type) AS type, status, note, rank,
+    coalesce(entities.body_doc_freq, terms.body_doc_freq) AS doc_freq, coalesce(entities.body_freq, terms.body_freq) AS freq,
+    coalesce(entities.first_seen, terms.first_seen) AS first_seen, coalesce(entities.last_seen, terms.last_seen) AS last_seen,
+    CASE WHEN name IS NULL THEN terms.wikipedia_title ELSE entities.wikipedia_title END AS wikipedia_title,
+    terms.group_id, meant.entity_id
+FROM internal.meaning(internal.known_corpus(corpus_name), phrase, NULL) AS meant
+LEFT JOIN (FROM entities WHERE corpus = corpus_name) AS entities ON entities.entity_id = meant.entity_id
+JOIN (FROM terms WHERE corpus = corpus_name) AS terms ON terms.group_id = coalesce(entities.group_id, meant.group_id);
+COMMENT ON MACRO TABLE look_up IS 'The entity or else the term that some words or an id mean to the other macros. No row if there is none.';
 
 CREATE MACRO leading_terms(
     corpus_name, type := NULL, since := NULL, until := NULL, outlet := NULL, top := 50,
-    statuses := ['candidate', 'accepted'], boilerplate := false
+    statuses := ['candidate', 'accepted'], kind := 'all', boilerplate := false
 ) AS TABLE
 WITH spans AS (
     SELECT group_id, doc_id, count(DISTINCT (start_char, end_char)) AS uses, count(DISTINCT start_char) FILTER (is_outermost) AS alone
@@ -26,6 +38,10 @@ FROM terms LEFT JOIN counted USING (group_id)
 WHERE corpus = internal.known_corpus(corpus_name) AND list_contains(statuses, status)
     AND (weight IS NOT NULL OR coalesce(outlet::VARCHAR, since::VARCHAR, until::VARCHAR) IS NULL)
     AND (type IS NULL OR terms.type = internal.known_type(corpus_name, type))
+    AND CASE kind
+        WHEN 'all' THEN true WHEN 'terms' THEN entity_id IS NULL WHEN 'names' THEN entity_id IS NOT NULL
+        ELSE error('kind is all, terms or names.')
+    END
 ORDER BY 5 DESC, rank, group_id
 LIMIT top;
 COMMENT ON MACRO TABLE leading_terms IS 'The ranked terms, counted and scored in the documents that pass the filters. rank is in the whole corpus.';

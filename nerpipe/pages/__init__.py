@@ -1,0 +1,1 @@
+"""The views that the explorer serves and the report stores."""

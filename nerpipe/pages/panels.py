@@ -1,0 +1,132 @@
+"""A page is a heading and some panels. A panel is one question and how to show its rows."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from nerpipe.errors import NerpipeError
+from nerpipe.pages.address import FILTERS, Address, AddressError
+from nerpipe.pages.questions import Row, limited
+from nerpipe.pages.scene import Scene
+
+PAGE_SIZE = 50
+Kind = Literal["text", "name", "count", "share", "ratio", "decimal", "day", "decision", "undo"]
+
+
+class NoAnswerError(NerpipeError):
+    """A macro says why it has no rows, such as that it lacks documents to compare with."""
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str
+    label: str
+    kind: Kind = "text"
+    link: Callable[[Row], Address | None] | None = None
+    has_bar: bool = False
+    is_minor: bool = False
+    """A narrow screen leaves it out."""
+    sort: Address | None = None
+    order: Literal["ascending", "descending"] | None = None
+    """Set if the rows are sorted by it."""
+
+
+@dataclass(frozen=True)
+class Tab:
+    label: str
+    address: Address
+    is_current: bool = False
+
+
+@dataclass
+class Panel:
+    id: str
+    title: str
+    columns: Sequence[Column] = ()
+    query: str | None = None
+    rows: list[Row] | None = None
+    """None until the query has run. Some panels bring theirs along."""
+    form: str = "table"
+    """The macro in forms.html that draws it."""
+    size: int | None = 10
+    """How many rows to show, or None for all."""
+    width: Literal["full", "half", "third"] = "half"
+    note: str = ""
+    empty: str = "Nothing here passes the filters. Widen or clear them."
+    tabs: Sequence[Sequence[Tab]] = ()
+    chart: Callable[[list[Row]], dict[str, Any]] | None = None
+    is_paged: bool = False
+    more: Address | None = None
+    """Where its other rows are, if not in this panel's own pages."""
+    hides_if_empty: bool = False
+    has_more: bool = False
+    first: int = 0
+    """How many rows lie on earlier pages."""
+
+    @property
+    def shown_query(self) -> str | None:
+        return self.query and limited(self.query, self.size, self.first)
+
+
+@dataclass
+class Page:
+    title: str
+    panels: list[Panel]
+    section: str = ""
+    """The entry of the menu that it belongs to."""
+    lead: str = ""
+    head: str | None = None
+    """A template that stands above the panels, and is given `facts`."""
+    facts: dict[str, Any] = field(default_factory=dict)
+    filters: Sequence[str] = FILTERS
+    tabs: Sequence[Tab] = ()
+    back: Tab | None = None
+
+    def panel(self, panel_id: str) -> Panel:
+        for panel in self.panels:
+            if panel.id == panel_id:
+                return panel
+        raise AddressError(f"This view has no table “{panel_id}”.")
+
+    def found(self, panel_id: str) -> list[Row]:
+        return next((panel.rows or [] for panel in self.panels if panel.id == panel_id), [])
+
+
+def tabs(address: Address, option: str, labels: dict[str, str], current: str) -> list[Tab]:
+    return [
+        Tab(label, address.changed(**{option: value}), value == current)
+        for value, label in labels.items()
+    ]
+
+
+def narrowed(page: Page, address: Address) -> Page:
+    """With the option `only`, that panel alone, as a table with pages."""
+    if not (panel_id := address.text("only")):
+        return page
+    panel = page.panel(panel_id)
+    form = "table" if panel.chart else panel.form
+    whole = replace(
+        panel, form=form, size=PAGE_SIZE, width="full", is_paged=True, hides_if_empty=False
+    )
+    back = Tab(page.title, address.changed(only=None))
+    return Page(f"{page.title}: {panel.title}", [whole], page.section, filters=page.filters, back=back)
+
+
+def fill(page: Page, scene: Scene) -> None:
+    """Run the panels' queries, side by side."""
+
+    def answer(panel: Panel) -> None:
+        size = panel.size
+        panel.first = (scene.address.page - 1) * size if panel.is_paged and size else 0
+        if panel.rows is not None:
+            rows = panel.rows[panel.first :]
+        else:
+            try:
+                rows = scene.ask(limited(panel.query or "", size and size + 1, panel.first))
+            except NoAnswerError as error:
+                rows, panel.empty = [], str(error)
+        panel.rows, panel.has_more = rows[:size], size is not None and len(rows) > size
+
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(answer, page.panels))

@@ -1,0 +1,104 @@
+"""What a view is drawn from: its address, its corpus and a way to ask the database."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+
+from nerpipe.pages.address import Address, AddressError
+from nerpipe.pages.questions import Code, Row, conditions, script
+from nerpipe.storage.history import RunRecord
+from nerpipe.storage.reviews import Reviews
+
+Ask = Callable[[str], list[Row]]
+_USUAL_TYPES = ("person", "organisation", "place")
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    language: str | None
+    model: str
+    names_model: str | None
+    n_documents: int
+    n_words: int
+    n_dated: int
+    first_day: date | None
+    last_day: date | None
+    first_drawn: date | None
+    """Charts leave out stray dates, such as 1970 or 2099, which would squeeze the rest."""
+    last_drawn: date | None
+    first_recent: date | None
+    """With `last_recent`, the period that "rising" means when no dates are chosen."""
+    last_recent: date | None
+    outlets: list[str]
+    types: list[str]
+
+    @property
+    def has_timeline(self) -> bool:
+        return self.first_drawn != self.last_drawn
+
+
+def corpus_names(ask: Ask) -> list[str]:
+    """Those with results, the largest first."""
+    query = "SELECT corpus FROM corpora WHERE model IS NOT NULL ORDER BY n_words DESC, corpus"
+    return [row["corpus"] for row in ask(query)]
+
+
+def read_corpus(ask: Ask, name: str) -> Corpus:
+    [row] = ask(script("corpus", corpus=name))
+    usual = [one for one in _USUAL_TYPES if one in row["types"]]
+    return Corpus(**row | {"types": usual + sorted(set(row["types"]) - set(usual))})
+
+
+@dataclass(frozen=True)
+class Scene:
+    address: Address
+    corpus: Corpus
+    corpora: list[str]
+    ask: Ask
+    runs: list[RunRecord]
+    reviews: Reviews
+    can_review: bool = False
+    pending: Mapping[int, str] = field(default_factory=dict)
+    """By group id, the statuses that are stored and not yet in the database."""
+    snapshot_terms: int | None = None
+    """In a report, how many of the leading terms it holds."""
+
+    @property
+    def is_snapshot(self) -> bool:
+        return self.snapshot_terms is not None
+
+    @property
+    def dates(self) -> tuple[date | None, date | None]:
+        since, until = self.address.day("since"), self.address.day("until")
+        if since and until and since > until:
+            raise AddressError(f"The period ends on {until}, before it starts. Swap the dates.")
+        return since, until
+
+    def filters(self, *left_out: str) -> dict[str, Any]:
+        """As the macros' arguments."""
+        since, until = self.dates
+        named = {name: self.address.text(name) for name in ("outlet", "type")}
+        given = {"since": since, "until": until, **named}
+        return {name: value for name, value in given.items() if name not in left_out}
+
+    def chosen(self, *left_out: str) -> Code:
+        """As a WHERE clause on documents."""
+        filters = self.filters("type") | dict.fromkeys(left_out)
+        return conditions(self.corpus.name, **filters)
+
+    def to(self, view: str, /, **options: object) -> Address:
+        return self.address.to(view, **{"corpus": self.corpus.name, **options})
+
+    def subject(self, row: Row) -> Address:
+        """The page of a row's entity, or else of its term."""
+        return self.to("subject", **subject_of(row))
+
+    def sentences(self, row: Row, **options: object) -> Address:
+        return self.to("sentences", **{**subject_of(row), "type": None, **options})
+
+
+def subject_of(row: Row) -> dict[str, Any]:
+    """The name keeps a link working when an edit or another model has changed the id."""
+    return {"name": row.get("name") or row["term"], "id": row.get("entity_id") or row["group_id"]}
