@@ -12,6 +12,7 @@ from nerpipe.pages.scene import Scene
 
 PAGE_SIZE = 50
 Kind = Literal["text", "name", "count", "share", "ratio", "decimal", "day", "decision", "undo"]
+Order = Literal["ascending", "descending"]
 
 
 class NoAnswerError(NerpipeError):
@@ -28,7 +29,7 @@ class Column:
     is_minor: bool = False
     """A narrow screen leaves it out."""
     sort: Address | None = None
-    order: Literal["ascending", "descending"] | None = None
+    order: Order | None = None
     """Set if the rows are sorted by it."""
 
 

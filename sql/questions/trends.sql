@@ -147,7 +147,7 @@ spread AS (
 FROM found JOIN spread USING (subject_id);
 COMMENT ON MACRO TABLE internal.new_subjects IS 'What first came with some runs, or else since a day. Not public.';
 
-CREATE MACRO new_terms(corpus_name, top := 50, since := NULL, outlet := NULL, type := NULL) AS TABLE
+CREATE MACRO new_terms(corpus_name, top := 50, since := NULL, outlet := NULL, type := NULL, until := NULL) AS TABLE
 WITH latest AS MATERIALIZED (
     SELECT max(run_id) AS number
     FROM (SELECT corpus, run_id FROM document_arrivals UNION ALL SELECT corpus, run_id FROM arrivals)
@@ -155,7 +155,7 @@ WITH latest AS MATERIALIZED (
 )
 SELECT term, doc_freq, freq, first_seen, run_id, group_id, entity_id, its_type AS type, n_outlets
 FROM internal.new_subjects(corpus_name, (FROM latest), (FROM latest), since, outlet)
-WHERE type IS NULL OR its_type = internal.known_type(corpus_name, type)
+WHERE (type IS NULL OR its_type = internal.known_type(corpus_name, type)) AND (until IS NULL OR first_seen <= until::DATE)
 -- A byline or a photo credit is new too, but only to one outlet.
 ORDER BY n_outlets DESC, doc_freq DESC, rank, subject_id
 LIMIT top;

@@ -1,0 +1,82 @@
+"""The documents, and one of them with its mentions."""
+
+from nerpipe.pages import spans
+from nerpipe.pages.address import Address, AddressError
+from nerpipe.pages.panels import PAGE_SIZE, Column, Page, Panel, Tab
+from nerpipe.pages.questions import Row, script
+from nerpipe.pages.scene import Scene
+
+_PART = 12_000  # Characters on one page of a long document.
+_OPENING = 600
+_SHOWN = {"all": "All mentions", "names": "Names only", "none": "Plain text"}
+
+
+def documents(scene: Scene) -> Page:
+    def link(row: Row) -> Address:
+        return scene.to("document", doc=row["doc_id"])
+
+    shown = [Column("title", "Title", link=link)]
+    shown += [Column("published", "Date", "day")] * bool(scene.corpus.n_dated)
+    shown += [Column("outlet", "Outlet", is_minor=True)] * bool(scene.corpus.outlets)
+    shown += [Column("n_words", "Words", "count", link, is_minor=True)]
+    query = script("documents", chosen=scene.chosen())
+    title = "Newest first" if scene.corpus.n_dated else "By title"
+    panel = Panel("documents", title, shown, query, size=PAGE_SIZE, width="full", is_paged=True)
+    return Page("Documents", [panel], "documents", filters=("since", "until", "outlet"))
+
+
+def opening(scene: Scene) -> Panel:
+    """The start of a recent document that is rich in nesting."""
+    query = script("opening", corpus=scene.corpus.name, chosen=scene.chosen(), size=_OPENING)
+    shown = [Column("title", "Title"), Column("text", "Text")]
+    return Panel(
+        "opening",
+        "Terms within terms",
+        shown,
+        query,
+        form="openings",
+        size=3 if scene.is_snapshot else 1,
+        width="full",
+        note="Each line under the text is one mention. A longer one lies below those that it holds.",
+        more=scene.to("documents"),
+        hides_if_empty=True,
+    )
+
+
+def document(scene: Scene) -> Page:
+    address, corpus = scene.address, scene.corpus.name
+    doc_id = address.number("doc")
+    found = scene.ask(script("document", corpus=corpus, doc_id=doc_id))
+    if not found:
+        raise AddressError(
+            "This corpus has no such document. A refresh may have replaced it. Search for its words."
+        )
+    row, at = found[0], address.number("at", most=2**31) or 0
+    parts = spans.parts(row["text"], _PART)
+    start, end = next((part for part in parts if at < part[1]), parts[-1])
+    show = address.choice("show", _SHOWN)
+    shown = [
+        Column("surface", "Words"),
+        Column("name", "Counted as", "name", scene.subject),
+        Column("score", "Confidence", "decimal", is_minor=True),
+    ]
+    query = script(
+        "mentions", corpus=corpus, doc_id=doc_id, start=start, end=end, type=address.text("type")
+    )
+    mentions = Panel("mentions", "Mentions", shown, query, form="document", size=None, width="full")
+    mentions.tabs = [
+        [Tab(label, address.changed(show=value), value == show) for value, label in _SHOWN.items()]
+    ]
+    facts = {
+        "document": row,
+        "start": start,
+        "end": end,
+        "at": address.number("at"),
+        "show": show,
+        "parts": [
+            Tab(str(number), address.changed(at=part[0], focus=None), part[0] == start)
+            for number, part in enumerate(parts, 1)
+        ],
+    }
+    title = row["title"] or "Untitled document"
+    return Page(title, [mentions], "documents", head="document.html", facts=facts, filters=("type",))

@@ -1,0 +1,72 @@
+"""The sentences behind a count."""
+
+from nerpipe.pages.address import AddressError
+from nerpipe.pages.panels import Column, Page, Panel, Tab
+from nerpipe.pages.questions import TOP, Row, call
+from nerpipe.pages.scene import Scene
+
+_RELATIONS = {"beside": "with", "inside": "inside", "holding": "around"}
+_SIZE = 25
+COLUMNS = [
+    Column("published", "Date", "day"),
+    Column("outlet", "Outlet"),
+    Column("title", "Title"),
+    Column("sentence", "Sentence"),
+    Column("url", "URL"),
+]
+
+
+def sentences(scene: Scene) -> Page:
+    address, found = scene.address, meant(scene)
+    title, options = f"“{found['name']}”", {"spelled_as": address.text("spelling")}
+    if options["spelled_as"]:
+        title += f", spelled “{options['spelled_as']}”"
+    relations = [relation for relation in _RELATIONS if address.text(relation)]
+    if len(relations) > 1:
+        raise AddressError(f"Give only one of: {', '.join(relations)}.")
+    for relation in relations:
+        partner = meant(scene, relation, f"{relation}_id")
+        title += f" {_RELATIONS[relation]} “{partner['name']}”"
+        options[relation] = phrase_of(partner)
+    panel = newest(scene, found, _SIZE, **options)
+    panel.is_paged = True
+    back = Tab(found["name"], scene.subject(found))
+    return Page(title, [panel], filters=("since", "until", "outlet"), back=back)
+
+
+def newest(scene: Scene, found: Row, size: int, **options: object) -> Panel:
+    given = {**options, **scene.filters("type"), "words": is_words(found) or None, "top": TOP}
+    return Panel(
+        "sentences",
+        "Sentences",
+        COLUMNS,
+        call("sentences", scene.corpus.name, phrase_of(found), **given, **with_furniture(found)),
+        form="sentences",
+        size=size,
+        width="full",
+        empty="No sentence has it and passes the filters. Widen or clear them.",
+    )
+
+
+def meant(scene: Scene, name_option: str = "name", id_option: str = "id") -> Row:
+    """A row of look_up, by the id or else the name. Words that no model found have only a name."""
+    name, number = scene.address.text(name_option), scene.address.number(id_option)
+    for phrase in (number, name):
+        if phrase is not None and (found := scene.ask(call("look_up", scene.corpus.name, phrase))):
+            return found[0]
+    if name is None:
+        raise AddressError("This corpus has no such term or entity. Search for it by name.")
+    return {"name": name, "group_id": None, "entity_id": None}
+
+
+def is_words(found: Row) -> bool:
+    return found["group_id"] is None
+
+
+def phrase_of(found: Row) -> int | str:
+    return found["entity_id"] or found["group_id"] or found["name"]
+
+
+def with_furniture(found: Row) -> dict[str, bool]:
+    """What stands only in boilerplate would otherwise have nothing to show."""
+    return {"boilerplate": True} if found.get("freq") == 0 else {}

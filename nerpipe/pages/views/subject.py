@@ -1,0 +1,157 @@
+"""One entity, one term, or any words."""
+
+from nerpipe.glossary.entries import wikipedia_url
+from nerpipe.pages import charts, columns, periods, spans
+from nerpipe.pages.address import Address
+from nerpipe.pages.panels import Column, Page, Panel
+from nerpipe.pages.questions import TOP, Row, call
+from nerpipe.pages.scene import Scene, subject_of
+from nerpipe.pages.views.sentences import is_words, meant, newest, phrase_of, with_furniture
+
+_SIZE = 8
+
+
+def subject(scene: Scene) -> Page:
+    return page_about(scene, meant(scene))
+
+
+def page_about(scene: Scene, found: Row) -> Page:
+    """`found` is a row of look_up."""
+    corpus = scene.corpus
+    panels = [_timeline(scene, found)] if corpus.has_timeline else []
+    if not is_words(found):
+        panels += [_held_by(scene, found), _holds(scene, found)]
+        panels += [_appears_with(scene, found)] if corpus.types else []
+        panels.append(_related(scene, found))
+    if corpus.types and not is_words(found) and not found["entity_id"]:
+        panels.append(_stands_for(scene, found))
+    panels.append(_spellings(scene, found))
+    if len(corpus.outlets) > 1:
+        panels.append(_outlets(scene, found))
+    examples = newest(scene, found, 5)
+    examples.more = scene.sentences(found)
+    title = found.get("wikipedia_title")
+    facts = {
+        "found": found,
+        "wikipedia": title and wikipedia_url(title, found["name"], corpus.language or "en"),
+        "parts": lambda nested: _parts(found, nested),
+        "watch": next(
+            (one for one in scene.reviews.edits if (one.action, one.name) == ("watch", found["name"])),
+            None,
+        ),
+    }
+    return Page(found["name"], [*panels, examples], head="subject.html", facts=facts)
+
+
+def _parts(found: Row, nested: list[Row]) -> list[spans.Piece]:
+    """The name, with the terms that it holds drawn in it."""
+    name = found["name"]
+    marks = [row | place for row in nested for place in spans.places_of(name, [row["term"]])]
+    inner = [mark for mark in marks if mark["end_char"] - mark["start_char"] < len(name)]
+    return spans.pieces(name, spans.in_lanes(inner))
+
+
+def _ask(scene: Scene, macro: str, found: Row, *left_out: str, **options: object) -> str:
+    given = {**scene.filters(*left_out), **with_furniture(found), **options}
+    words = {"words": True} if is_words(found) else {}
+    return call(macro, scene.corpus.name, phrase_of(found), **given, **words)
+
+
+def _timeline(scene: Scene, found: Row) -> Panel:
+    since, until = periods.drawn(scene)
+    query = _ask(scene, "timeline", found, "type", unit=periods.unit(scene), since=since, until=until)
+    return charts.over_time(
+        scene, "Timeline", query, lambda _, period: scene.sentences(found, **period)
+    )
+
+
+def _nesting(scene: Scene, macro: str, found: Row, relation: str) -> tuple[list[Column], str]:
+    """Nesting is between terms, so an entity takes part with the term of its name."""
+    own = {relation: found["term"], f"{relation}_id": found["group_id"]}
+    count = Column("freq", "Mentions", "count", lambda row: scene.sentences(row, **own), has_bar=True)
+    query = _ask(scene, macro, found | {"entity_id": None}, "type", top=TOP)
+    return [columns.name(scene), count], query
+
+
+def _held_by(scene: Scene, found: Row) -> Panel:
+    shown, query = _nesting(scene, "longer_terms", found, "holding")
+    empty = f"No longer term holds “{found['term']}” here."
+    return Panel("held-by", "Held by", shown, query, size=_SIZE, width="third", empty=empty)
+
+
+def _holds(scene: Scene, found: Row) -> Panel:
+    shown, query = _nesting(scene, "nested_terms", found, "inside")
+    return Panel("holds", "Holds", shown, query, size=_SIZE, width="third", hides_if_empty=True)
+
+
+def _beside(found: Row) -> dict[str, object]:
+    own = subject_of(found)
+    return {"beside": own["name"], "beside_id": own["id"]}
+
+
+def _appears_with(scene: Scene, found: Row) -> Panel:
+    return Panel(
+        "appears-with",
+        "Appears with",
+        [columns.name(scene, "Name", "name"), columns.documents(scene, **_beside(found))],
+        _ask(scene, "appears_with", found, top=TOP),
+        size=_SIZE,
+        width="third",
+        empty="No entity shares a sentence with it here.",
+    )
+
+
+def _related(scene: Scene, found: Row) -> Panel:
+    return Panel(
+        "related",
+        "Typical company",
+        [columns.name(scene), columns.documents(scene, **_beside(found))],
+        _ask(scene, "related_terms", found, top=TOP),
+        size=_SIZE,
+        width="third",
+        empty="Nothing shares its sentences more often than chance would have it.",
+    )
+
+
+def _stands_for(scene: Scene, found: Row) -> Panel:
+    def uses(row: Row) -> Address:
+        everywhere = {"since": None, "until": None, "outlet": None}
+        return scene.sentences(row, spelling=row["spelling"], **everywhere)
+
+    shown = [
+        columns.name(scene, "Entity", "name"),
+        Column("spelling", "As", is_minor=True),
+        Column("freq", "Mentions", "count", uses, has_bar=True),
+    ]
+    return Panel(
+        "stands-for",
+        "Stands for",
+        shown,
+        call("entity_names", scene.corpus.name, found["group_id"]) + f" LIMIT {TOP}",
+        size=_SIZE,
+        width="third",
+        note="In the whole corpus, with boilerplate.",
+        hides_if_empty=True,
+    )
+
+
+def _spellings(scene: Scene, found: Row) -> Panel:
+    def uses(row: Row) -> Address:
+        return scene.sentences(found, spelling=row["spelling"])
+
+    shown = [Column("spelling", "Spelling"), Column("freq", "Mentions", "count", uses, has_bar=True)]
+    query = _ask(scene, "term_spellings", found, "type", top=TOP)
+    return Panel("spellings", "Spellings", shown, query, size=_SIZE, width="third")
+
+
+def _outlets(scene: Scene, found: Row) -> Panel:
+    def uses(row: Row) -> Address:
+        return scene.sentences(found, outlet=row["outlet"])
+
+    shown = [
+        Column("outlet", "Outlet", link=lambda row: scene.address.changed(outlet=row["outlet"], only=None)),
+        Column("doc_freq", "Documents", "count", uses, has_bar=True),
+        Column("share", "Of its own", "share", uses),
+    ]
+    query = _ask(scene, "term_outlets", found, "type", "outlet", top=TOP)
+    return Panel("outlets", "Outlets", shown, query, size=_SIZE, width="third")
