@@ -57,6 +57,8 @@ class Panel:
     empty: str = "Nothing here passes the filters. Widen or clear them."
     tabs: Sequence[Sequence[Tab]] = ()
     chart: Callable[[list[Row]], dict[str, Any]] | None = None
+    facts: dict[str, Any] = field(default_factory=dict)
+    """What its form needs beside the rows."""
     is_paged: bool = False
     more: Address | None = None
     """Where its other rows are, if not in this panel's own pages."""
@@ -106,7 +108,7 @@ def narrowed(page: Page, address: Address) -> Page:
     if not (panel_id := address.text("only")):
         return page
     panel = page.panel(panel_id)
-    form = "table" if panel.chart else panel.form
+    form = "table" if panel.form in ("chart", "document") else panel.form
     whole = replace(
         panel, form=form, size=PAGE_SIZE, width="full", is_paged=True, hides_if_empty=False
     )

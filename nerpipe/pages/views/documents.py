@@ -2,7 +2,7 @@
 
 from nerpipe.pages import spans
 from nerpipe.pages.address import Address, AddressError
-from nerpipe.pages.panels import PAGE_SIZE, Column, Page, Panel, Tab
+from nerpipe.pages.panels import PAGE_SIZE, Column, Page, Panel, Tab, tabs
 from nerpipe.pages.questions import Row, script
 from nerpipe.pages.scene import Scene
 
@@ -51,9 +51,10 @@ def document(scene: Scene) -> Page:
         raise AddressError(
             "This corpus has no such document. A refresh may have replaced it. Search for its words."
         )
-    row, at = found[0], address.number("at", most=2**31) or 0
+    row, at = found[0], address.number("at", most=2**31)
     parts = spans.parts(row["text"], _PART)
-    start, end = next((part for part in parts if at < part[1]), parts[-1])
+    number = sum(start <= at for start, _ in parts) if at else address.number("part") or 1
+    start, end = parts[min(number, len(parts)) - 1]
     show = address.choice("show", _SHOWN)
     shown = [
         Column("surface", "Words"),
@@ -63,20 +64,39 @@ def document(scene: Scene) -> Page:
     query = script(
         "mentions", corpus=corpus, doc_id=doc_id, start=start, end=end, type=address.text("type")
     )
-    mentions = Panel("mentions", "Mentions", shown, query, form="document", size=None, width="full")
-    mentions.tabs = [
-        [Tab(label, address.changed(show=value), value == show) for value, label in _SHOWN.items()]
-    ]
+
+    def focus(mentions: list[Row]) -> tuple[int, int] | None:
+        """The sentence that the reader came from."""
+        if at is None:
+            return None
+        around = [one for one in mentions if one["sentence_start"] <= at < one["sentence_end"]]
+        return (around[0]["sentence_start"], around[0]["sentence_end"]) if around else (at, at + 40)
+
+    def drawn(mentions: list[Row]) -> list[Row]:
+        return [one for one in mentions if show == "all" or (show == "names" and one["type"])]
+
     facts = {
-        "document": row,
+        "text": row["text"][start:end],
         "start": start,
-        "end": end,
-        "at": address.number("at"),
-        "show": show,
+        "focus": focus,
+        "drawn": drawn,
         "parts": [
-            Tab(str(number), address.changed(at=part[0], focus=None), part[0] == start)
+            Tab(f"Part {number}", address.changed(part=number, at=None), part[0] == start)
             for number, part in enumerate(parts, 1)
         ],
     }
+    panel = Panel(
+        "mentions",
+        f"Part {parts.index((start, end)) + 1} of {len(parts)}" if len(parts) > 1 else "Text",
+        shown,
+        query,
+        form="document",
+        size=None,
+        width="full",
+        tabs=[tabs(address, "show", _SHOWN, show)],
+        facts=facts,
+    )
     title = row["title"] or "Untitled document"
-    return Page(title, [mentions], "documents", head="document.html", facts=facts, filters=("type",))
+    return Page(
+        title, [panel], "documents", head="document.html", facts={"document": row}, filters=("type",)
+    )

@@ -19,21 +19,11 @@ def overview(scene: Scene) -> Page:
         panels.append(trends.brief_rising(scene, _SHORT))
     if len(corpus.outlets) > 1:
         panels.append(_outlets(scene))
-    _fill_rows([panel for panel in panels if panel.width == "third"])
     [totals] = scene.ask(script("totals", corpus=corpus.name, chosen=scene.chosen()))
     facts = totals | {"run": scene.runs[-1] if scene.runs else None}
     return Page(
         corpus.name, [*panels, documents.opening(scene)], "overview", head="overview.html", facts=facts
     )
-
-
-def _fill_rows(panels: list[Panel]) -> None:
-    """Widen the last few, so that a corpus with no dates, outlets or names leaves no hole."""
-    if len(panels) == 1:
-        panels[0].width = "full"
-    elif len(panels) % 3:
-        for panel in panels[-2:] if len(panels) % 3 == 2 else panels[-4:]:
-            panel.width = "half"
 
 
 def _volume(scene: Scene) -> Panel:

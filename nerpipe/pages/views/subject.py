@@ -35,12 +35,18 @@ def page_about(scene: Scene, found: Row) -> Page:
         "found": found,
         "wikipedia": title and wikipedia_url(title, found["name"], corpus.language or "en"),
         "parts": lambda nested: _parts(found, nested),
+        "totals": lambda sentences: _totals(scene, found, sentences),
         "watch": next(
             (one for one in scene.reviews.edits if (one.action, one.name) == ("watch", found["name"])),
             None,
         ),
     }
     return Page(found["name"], [*panels, examples], head="subject.html", facts=facts)
+
+
+def _totals(scene: Scene, found: Row, sentences: list[Row]) -> Row:
+    """The rows of `sentences` count under the filters. A report has neither those nor any filter."""
+    return found if scene.is_snapshot else sentences[0] if sentences else {"doc_freq": 0, "freq": 0}
 
 
 def _parts(found: Row, nested: list[Row]) -> list[spans.Piece]:

@@ -1,0 +1,88 @@
+"""Pages as HTML. Jinja escapes every value, so a corpus's text stays text."""
+
+from functools import cache
+from importlib import resources
+from typing import Any
+
+import msgspec
+from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
+from markupsafe import Markup
+
+from nerpipe.pages import formats, spans
+from nerpipe.pages.address import FILTERS, Address
+from nerpipe.pages.panels import Page
+from nerpipe.pages.questions import Row
+from nerpipe.pages.scene import Scene
+
+SCRIPTS = ("elements.js", "charts.js", "mentions.js", "search.js", "site.js")
+STYLES = ("site.css", "panels.css", "text.css")
+_HUES = {"person": "person", "organisation": "organisation", "place": "place", None: "concept"}
+
+
+def render_page(page: Page, scene: Scene) -> Markup:
+    """What changes from one view to the next: the menu and the main part."""
+    return render("page.html", page=page, scene=scene, is_snapshot=scene.is_snapshot)
+
+
+def render(template: str, **values: object) -> Markup:
+    return Markup(_environment().get_template(template).render(values))
+
+
+def static_file(name: str) -> bytes:
+    if name == "plotly.js":
+        return (resources.files("plotly") / "package_data" / "plotly.min.js").read_bytes()
+    return (resources.files("nerpipe.pages") / "static" / name).read_bytes()
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("nerpipe.pages"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    names = ("count", "counted", "share", "ratio", "decimal", "day", "web_link")
+    environment.filters |= {name: getattr(formats, name) for name in names}
+    environment.filters |= {"href": _href, "json": _json, "hue": _hue, "with_code": _with_code}
+    environment.globals |= {
+        "FILTERS": FILTERS,
+        "span": formats.span,
+        "spans": spans,
+        "marked_sentence": _marked_sentence,
+        "numbered": _numbered,
+    }
+    return environment
+
+
+@pass_context
+def _href(context: Context, address: Address) -> str:
+    return f"#{address}" if context["is_snapshot"] else f"/{address}"
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def _hue(type_name: str | None) -> str:
+    return _HUES.get(type_name, "other")
+
+
+def _with_code(text: str) -> Markup:
+    """For our own messages, in which backticks surround a command."""
+    code = Markup("<code>{}</code>")
+    parts = text.split("`")
+    return Markup().join(code.format(part) if index % 2 else part for index, part in enumerate(parts))
+
+
+def _marked_sentence(row: Row) -> list[spans.Piece]:
+    marks = [place | {"kind": "own"} for place in row["places"]]
+    marks += [place | {"kind": "other"} for place in row["other_places"] or ()]
+    return spans.pieces(row["sentence"], marks, row["sentence_start"])
+
+
+def _numbered(mentions: list[Row]) -> list[dict[str, Any]]:
+    """In reading order, each with its lane and its place in that order."""
+    return [one | {"number": number} for number, one in enumerate(spans.in_lanes(mentions))]
