@@ -31,7 +31,7 @@ def imports_by_file():
     ("packages", "allowed"),
     [
         (["prefect", "nerpipe.tasks"], ("flows/", "tasks/", "nerpipe/serving/")),
-        (["nerpipe.api"], ("tasks/", "nerpipe/api/", "nerpipe/cli/", "nerpipe/__init__.py")),
+        (["nerpipe.api"], ("tasks/", "nerpipe/api/", "nerpipe/cli/", "nerpipe/explorer/")),
         (["nerpipe.serving"], ("nerpipe/serving/", "nerpipe/cli/serve_command.py")),
         (["dask", "distributed"], ("nerpipe/cluster.py",)),
     ],

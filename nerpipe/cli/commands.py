@@ -30,3 +30,9 @@ def whole_number(text: str) -> int:
     if not text.isdecimal():
         raise ArgumentTypeError(f"{text!r} is not a whole number")
     return int(text)
+
+
+def port_number(text: str) -> int:
+    if not 1 <= whole_number(text) <= 65535:
+        raise ArgumentTypeError(f"{text} is not a port; those go from 1 to 65535")
+    return int(text)

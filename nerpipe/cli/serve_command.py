@@ -1,16 +1,16 @@
 """The command that starts Prefect."""
 
-from argparse import ArgumentTypeError, Namespace
+from argparse import Namespace
 from pathlib import Path
 
-from nerpipe.cli.commands import Commands, whole_number
+from nerpipe.cli.commands import Commands, port_number
 from nerpipe.errors import NerpipeError
 
 
 def register(commands: Commands) -> None:
     serve = commands.add("serve", _serve, "run a Prefect server, a worker and the deployments")
     server = serve.add_mutually_exclusive_group()
-    server.add_argument("--port", type=_port, default=4200, metavar="N", help="default: 4200")
+    server.add_argument("--port", type=port_number, default=4200, metavar="N", help="default: 4200")
     server.add_argument(
         "--server", metavar="URL", help="use this Prefect server, such as http://HOST:4200/api"
     )
@@ -24,12 +24,6 @@ def register(commands: Commands) -> None:
     role.add_argument(
         "--gpu-worker", action="store_true", help="only take training runs from --server"
     )
-
-
-def _port(text: str) -> int:
-    if not 1 <= whole_number(text) <= 65535:
-        raise ArgumentTypeError(f"{text} is not a port; those go from 1 to 65535")
-    return int(text)
 
 
 def _serve(options: Namespace) -> None:

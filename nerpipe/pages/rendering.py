@@ -1,5 +1,6 @@
 """Pages as HTML. Jinja escapes every value, so a corpus's text stays text."""
 
+from collections.abc import Iterable
 from functools import cache
 from importlib import resources
 from typing import Any
@@ -27,6 +28,10 @@ def render_page(page: Page, scene: Scene) -> Markup:
 
 def render(template: str, **values: object) -> Markup:
     return Markup(_environment().get_template(template).render(values))
+
+
+def joined(names: Iterable[str]) -> bytes:
+    return b"\n".join(map(static_file, names))
 
 
 def static_file(name: str) -> bytes:

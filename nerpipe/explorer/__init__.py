@@ -1,0 +1,1 @@
+"""`nerpipe explore`: the pages, served from the live database."""

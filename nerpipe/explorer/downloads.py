@@ -1,0 +1,46 @@
+"""A panel's rows, all of them, as CSV."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from urllib.parse import quote
+
+from starlette.responses import StreamingResponse
+
+from nerpipe.explorer.database import Edition
+from nerpipe.glossary.cells import without_formula
+from nerpipe.pages.panels import Page
+from nerpipe.pages.questions import Row, limited
+
+_FOR_DRAWING = {"places", "other_places", "mentions", "undo"}
+
+
+def as_csv(page: Page, corpus: str, edition: Edition) -> StreamingResponse:
+    """`page` has one panel."""
+    [panel] = page.panels
+    if panel.query:
+        batches = edition.batches(limited(panel.query, None))
+        first = next(batches)  # A query fails here, while there is still a way to say so.
+        names, chunks = first.schema.names, (one.to_pylist() for one in chain([first], batches))
+    else:
+        names, chunks = [column.key for column in panel.columns], (rows for rows in [panel.rows or []])
+    name = "-".join(re.findall(r"\w+", f"{corpus} {page.title}".lower()))[:100]
+    return StreamingResponse(
+        _lines([one for one in names if one not in _FOR_DRAWING], chunks),
+        media_type="text/csv",
+        headers={"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}.csv"},
+    )
+
+
+def _lines(names: list[str], chunks: Iterable[list[Row]]) -> Iterator[str]:
+    yield "\ufeff" + ",".join(names) + "\r\n"  # Without this mark, Excel misreads UTF-8.
+    for rows in chunks:
+        text = io.StringIO()
+        csv.writer(text).writerows([_cell(row[name]) for name in names] for row in rows)
+        yield text.getvalue()
+
+
+def _cell(value: object) -> object:
+    return without_formula(value) if isinstance(value, str) else value
