@@ -1,0 +1,42 @@
+// Small helpers. The scripts are joined into one, in the order of rendering.SCRIPTS.
+"use strict";
+
+const find = (selector, within = document) => within.querySelector(selector);
+const findAll = (selector, within = document) => [...within.querySelectorAll(selector)];
+
+// Children that are strings become text, never HTML.
+function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children.filter(Boolean));
+  return made;
+}
+
+// Pages are replaced as a reader moves about, so the document listens for them.
+function on(type, selector, handle) {
+  document.addEventListener(type, (event) => {
+    const target = event.target.closest?.(selector);
+    if (target) handle(target, event);
+  });
+}
+
+function announce(text) {
+  find("#announcer").textContent = text;
+}
+
+let toastTimer;
+
+// `action` is a label and what its button does. A message that `lasts` stays until the next one.
+function toast(text, { action, lasts, isError } = {}) {
+  const box = find("#toast");
+  const button = (label, click) =>
+    element("button", { onclick: () => { box.replaceChildren(); click?.(); } }, label);
+  box.className = isError ? "error" : "";
+  box.replaceChildren(element("span", {}, text), ...(action ? [button(...action)] : []), button("Close"));
+  clearTimeout(toastTimer);
+  if (!lasts && !isError) toastTimer = setTimeout(() => box.replaceChildren(), 10000);
+}
+
+function badge(type) {
+  const hue = ["person", "organisation", "place"].includes(type) ? type : "other";
+  return type && element("span", { className: `badge ${hue}` }, type);
+}

@@ -1,0 +1,79 @@
+// Move between views without loading the chart library again.
+// `source` comes from live.js or snapshot.js, and knows where pages are.
+
+let latestVisit = 0;
+
+// A link or form that `stays` changes an option of the view, so the reader keeps their place.
+function go(url, stays = false) {
+  history.replaceState({ top: scrollY }, "");
+  history.pushState(null, "", url);
+  return show(stays ? scrollY : undefined);
+}
+
+// Show what the address bar names. `top` is where to scroll to, if not to the start.
+async function show(top) {
+  const visit = ++latestVisit;
+  find("#progress").hidden = false;
+  find("#page").ariaBusy = "true";
+  const page = await source.load().catch(() => null);
+  if (visit !== latestVisit) return;
+  find("#progress").hidden = true;
+  find("#page").ariaBusy = null;
+  if (!page) {
+    const action = ["Try again", () => show(top)];
+    return toast("The explorer does not answer. Is nerpipe explore still running?", { action, isError: true });
+  }
+  if (find("#toast.error")) find("#toast").replaceChildren();
+  const refocus = focusFinder();
+  discardCharts();
+  find("#page").replaceWith(page);
+  arrive(top);
+  ((top !== undefined && refocus()) || find("h1")).focus({ preventScroll: true });
+}
+
+// Returns a function that finds, in the next page, the control that has the focus now.
+function focusFinder() {
+  const { id, textContent, tagName } = document.activeElement;
+  const twin = () => findAll("a[data-stays]").find((link) => tagName === "A" && link.textContent === textContent);
+  return () => (id && document.getElementById(id)) || twin();
+}
+
+function arrive(top) {
+  document.title = `${find("main").dataset.title} · nerpipe`;
+  if (matchMedia("(max-width: 44rem)").matches) find(".filters:not([data-active])")?.removeAttribute("open");
+  find(".top [aria-current]")?.scrollIntoView({ inline: "center", block: "nearest" });
+  if (top === undefined && find(".focus")) find(".focus").scrollIntoView({ block: "center" });
+  else scrollTo(0, top ?? 0);
+  drawCharts();
+}
+
+history.scrollRestoration = "manual";
+addEventListener("popstate", (event) => show(event.state?.top));
+addEventListener("pagehide", () => history.replaceState({ top: scrollY }, ""));
+
+on("click", "a[href]", (link, event) => {
+  const isElsewhere = event.metaKey || event.ctrlKey || event.shiftKey || event.altKey || link.target;
+  if (isElsewhere || link.hasAttribute("download")) return;
+  event.preventDefault();
+  if (link.matches(".skip")) find("h1").focus();
+  else go(link.getAttribute("href"), "stays" in link.dataset);
+});
+
+on("submit", "form[action]", (form, event) => {
+  event.preventDefault();
+  const options = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
+  go(`${source.prefix}${form.getAttribute("action").slice(1)}?${options}`, "stays" in form.dataset);
+});
+
+on("change", "[data-submits]", (field) => field.form.requestSubmit());
+
+on("click", "[data-shows]", (button) => {
+  const shown = document.getElementById(button.getAttribute("aria-controls"));
+  shown.hidden = !shown.hidden;
+  button.ariaExpanded = String(!shown.hidden);
+});
+
+on("click", "[data-copies]", async (button) => {
+  await navigator.clipboard.writeText(button.previousElementSibling.textContent);
+  toast("Copied. It runs as it is in nerpipe sql.");
+});
