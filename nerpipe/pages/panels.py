@@ -52,7 +52,7 @@ class Panel:
     """The macro in forms.html that draws it."""
     size: int | None = 10
     """How many rows to show, or None for all."""
-    width: Literal["full", "half", "third"] = "half"
+    width: Literal["full", "wide", "half", "third"] = "half"
     note: str = ""
     empty: str = "Nothing here passes the filters. Widen or clear them."
     tabs: Sequence[Sequence[Tab]] = ()

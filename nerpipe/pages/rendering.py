@@ -1,5 +1,6 @@
 """Pages as HTML. Jinja escapes every value, so a corpus's text stays text."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from importlib import resources
@@ -51,7 +52,8 @@ def _environment() -> Environment:
     )
     names = ("count", "counted", "share", "ratio", "decimal", "day", "web_link")
     environment.filters |= {name: getattr(formats, name) for name in names}
-    environment.filters |= {"href": _href, "json": _json, "hue": _hue, "with_code": _with_code}
+    environment.filters |= {"href": _href, "json": _json, "hue": _hue}
+    environment.filters |= {"with_code": _with_code, "with_breaks": _with_breaks}
     environment.globals |= {
         "FILTERS": FILTERS,
         "span": formats.span,
@@ -80,6 +82,13 @@ def _with_code(text: str) -> Markup:
     code = Markup("<code>{}</code>")
     parts = text.split("`")
     return Markup().join(code.format(part) if index % 2 else part for index, part in enumerate(parts))
+
+
+def _with_breaks(text: str) -> Markup:
+    """Any run of line ends is drawn as one small gap. The text itself stays whole."""
+    gap = Markup('<span class="break">{}</span>')
+    parts = re.split(r"(\n\s*)", text)
+    return Markup().join(gap.format(part) if index % 2 else part for index, part in enumerate(parts))
 
 
 def _marked_sentence(row: Row) -> list[spans.Piece]:

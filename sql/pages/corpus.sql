@@ -10,15 +10,14 @@ WITH dated AS (
 ),
 -- A date is stray if it lies far outside most of the others.
 drawn AS (
-    SELECT min(published) AS first_drawn, max(published) AS last_drawn
-    FROM documents, (SELECT early, late, greatest((late - early) // 4, 366)::INTEGER AS margin FROM dated)
+    SELECT min(published) AS first_drawn, max(published) AS last_drawn, max(published) FILTER (published <= latest + 31) AS last_recent
+    FROM documents, (SELECT early, late, latest, greatest((late - early) // 4, 366)::INTEGER AS margin FROM dated)
     WHERE corpus = $corpus AND published BETWEEN early - margin AND late + margin
 )
 SELECT
     corpus AS name, language, model, names_model, n_documents, n_words, n_dated, first_day, last_day, first_drawn, last_drawn,
     -- The last 30 days, but at least a fiftieth of the documents and at most half.
-    least(greatest(middle + 1, least(least(latest, last_drawn) - 29, late)), least(latest, last_drawn)) AS first_recent,
-    least(latest, last_drawn) AS last_recent,
+    least(greatest(middle + 1, least(last_recent - 29, late)), last_recent) AS first_recent, last_recent,
     (
         SELECT coalesce(list(outlet ORDER BY size DESC, outlet), [])
         FROM (SELECT outlet, count(*) AS size FROM documents WHERE corpus = $corpus AND outlet IS NOT NULL GROUP BY outlet)

@@ -7,7 +7,6 @@ from nerpipe.pages.questions import Row, script
 from nerpipe.pages.scene import Scene
 
 _PART = 12_000  # Characters on one page of a long document.
-_OPENING = 600
 _SHOWN = {"all": "All mentions", "names": "Names only", "none": "Plain text"}
 
 
@@ -25,17 +24,15 @@ def documents(scene: Scene) -> Page:
     return Page("Documents", [panel], "documents", filters=("since", "until", "outlet"))
 
 
-def opening(scene: Scene) -> Panel:
-    """The start of a recent document that is rich in nesting."""
-    query = script("opening", corpus=scene.corpus.name, chosen=scene.chosen(), size=_OPENING)
-    shown = [Column("title", "Title"), Column("text", "Text")]
+def samples(scene: Scene) -> Panel:
+    """Recent sentences that are rich in nesting."""
     return Panel(
-        "opening",
+        "samples",
         "Terms within terms",
-        shown,
-        query,
-        form="openings",
-        size=3 if scene.is_snapshot else 1,
+        [Column("title", "Title"), Column("sentence", "Sentence")],
+        script("samples", corpus=scene.corpus.name, chosen=scene.chosen()),
+        form="samples",
+        size=3,
         width="full",
         note="Each line under the text is one mention. A longer one lies below those that it holds.",
         more=scene.to("documents"),

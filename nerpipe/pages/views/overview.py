@@ -22,7 +22,7 @@ def overview(scene: Scene) -> Page:
     [totals] = scene.ask(script("totals", corpus=corpus.name, chosen=scene.chosen()))
     facts = totals | {"run": scene.runs[-1] if scene.runs else None}
     return Page(
-        corpus.name, [*panels, documents.opening(scene)], "overview", head="overview.html", facts=facts
+        corpus.name, [*panels, documents.samples(scene)], "overview", head="overview.html", facts=facts
     )
 
 

@@ -4,7 +4,7 @@ from nerpipe.glossary.entries import wikipedia_url
 from nerpipe.pages import charts, columns, periods, spans
 from nerpipe.pages.address import Address
 from nerpipe.pages.panels import Column, Page, Panel
-from nerpipe.pages.questions import TOP, Row, call
+from nerpipe.pages.questions import TOP, Code, Row, call, script
 from nerpipe.pages.scene import Scene, subject_of
 from nerpipe.pages.views.sentences import is_words, meant, newest, phrase_of, with_furniture
 
@@ -29,7 +29,7 @@ def page_about(scene: Scene, found: Row) -> Page:
     if len(corpus.outlets) > 1:
         panels.append(_outlets(scene, found))
     examples = newest(scene, found, 5)
-    examples.more = scene.sentences(found)
+    examples.more, examples.width = scene.sentences(found), "wide"
     title = found.get("wikipedia_title")
     facts = {
         "found": found,
@@ -50,9 +50,10 @@ def _totals(scene: Scene, found: Row, sentences: list[Row]) -> Row:
 
 
 def _parts(found: Row, nested: list[Row]) -> list[spans.Piece]:
-    """The name, with the terms that it holds drawn in it."""
+    """The name, with the terms that it usually holds drawn in it."""
     name = found["name"]
-    marks = [row | place for row in nested for place in spans.places_of(name, [row["term"]])]
+    usual = [row for row in nested if 10 * row["freq"] >= max(one["freq"] for one in nested)]
+    marks = [row | place for row in usual for place in spans.places_of(name, [row["term"]])]
     inner = [mark for mark in marks if mark["end_char"] - mark["start_char"] < len(name)]
     return spans.pieces(name, spans.in_lanes(inner))
 
@@ -147,6 +148,9 @@ def _spellings(scene: Scene, found: Row) -> Panel:
 
     shown = [Column("spelling", "Spelling"), Column("freq", "Mentions", "count", uses, has_bar=True)]
     query = _ask(scene, "term_spellings", found, "type", top=TOP)
+    if not is_words(found) and not found["entity_id"]:  # A term can say why each is part of it.
+        own = {"corpus": scene.corpus.name, "group_id": found["group_id"]}
+        query = script("spellings", spellings=Code(query), **own)
     return Panel("spellings", "Spellings", shown, query, size=_SIZE, width="third")
 
 
