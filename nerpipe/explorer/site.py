@@ -100,7 +100,7 @@ class Site:
             page = page_of(scene)
             if scene.address.text("format") == "csv" and scene.address.text("only"):
                 return as_csv(page, scene.corpus.name, edition)
-            fill(page, scene)
+            fill(page, scene, with_slow="x-whole-page" in request.headers)
             return self._html(page.title, rendering.render_page(page, scene), edition.version)
         except (AddressError, NoAnswerError) as error:
             return self._failure("Nothing to show here", str(error), scene, 404)

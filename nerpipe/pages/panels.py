@@ -63,6 +63,8 @@ class Panel:
     more: Address | None = None
     """Where its other rows are, if not in this panel's own pages."""
     hides_if_empty: bool = False
+    is_slow: bool = False
+    """The explorer shows the page without it first."""
     has_more: bool = False
     first: int = 0
     """How many rows lie on earlier pages."""
@@ -109,14 +111,13 @@ def narrowed(page: Page, address: Address) -> Page:
         return page
     panel = page.panel(panel_id)
     form = "table" if panel.form in ("chart", "document") else panel.form
-    whole = replace(
-        panel, form=form, size=PAGE_SIZE, width="full", is_paged=True, hides_if_empty=False
-    )
+    whole = replace(panel, form=form, size=PAGE_SIZE, width="full", is_paged=True)
+    whole.hides_if_empty = whole.is_slow = False
     back = Tab(page.title, address.changed(only=None))
     return Page(f"{page.title}: {panel.title}", [whole], page.section, filters=page.filters, back=back)
 
 
-def fill(page: Page, scene: Scene) -> None:
+def fill(page: Page, scene: Scene, with_slow: bool = True) -> None:
     """Run the panels' queries, side by side."""
 
     def answer(panel: Panel) -> None:
@@ -132,4 +133,4 @@ def fill(page: Page, scene: Scene) -> None:
         panel.rows, panel.has_more = rows[:size], size is not None and len(rows) > size
 
     with ThreadPoolExecutor(4) as threads:
-        list(threads.map(answer, page.panels))
+        list(threads.map(answer, [one for one in page.panels if with_slow or not one.is_slow]))

@@ -1,39 +1,34 @@
 -- What holds a term, what it holds, and what stands near it.
 
-CREATE MACRO internal.nested_pairs(corpus_name, ids, outlet_name, since, until, boilerplate) AS TABLE
+CREATE MACRO internal.nested_pairs(corpus_name, ids, outward, outlet_name, since, until, boilerplate) AS TABLE
 WITH own AS (
-    SELECT corpus, doc_id, sentence_start, start_char, end_char, group_id
+    SELECT doc_id, sentence_start, start_char, end_char, group_id
     FROM mentions
-    WHERE corpus = corpus_name AND group_id IN (SELECT unnest(ids)) AND (level > 1 OR NOT is_outermost)
+    WHERE corpus = corpus_name AND group_id IN (SELECT unnest(ids)) AND CASE WHEN outward THEN NOT is_outermost ELSE level > 1 END
         AND (boilerplate OR NOT is_boilerplate)
         AND doc_id IN (SELECT doc_id FROM internal.chosen_documents(corpus_name, outlet_name, since, until))
 ),
 pairs AS (
-    SELECT
-        own.group_id AS id,
-        other.group_id,
-        other.end_char - other.start_char > own.end_char - own.start_char AS is_longer,
-        count(DISTINCT (doc_id, other.start_char, other.end_char)) AS freq
-    FROM mentions AS other JOIN own USING (corpus, doc_id, sentence_start)
-    WHERE other.group_id <> own.group_id
-        AND (other.level > 1 OR NOT other.is_outermost)
-        -- One covers the other: their starts and their ends don't differ in the same direction.
-        AND sign(other.start_char - own.start_char) <> sign(other.end_char - own.end_char)
+    SELECT own.group_id AS id, other.group_id, count(DISTINCT (doc_id, other.start_char, other.end_char)) AS freq
+    FROM mentions AS other JOIN own USING (doc_id, sentence_start)
+    WHERE corpus = corpus_name AND other.group_id <> own.group_id AND CASE
+        WHEN outward THEN other.level > 1 AND other.start_char <= own.start_char AND own.end_char <= other.end_char
+        ELSE NOT other.is_outermost AND own.start_char <= other.start_char AND other.end_char <= own.end_char
+    END
     GROUP BY ALL
 )
-SELECT id, is_longer, term, pairs.freq, n_words, group_id
+SELECT id, term, pairs.freq, n_words, group_id
 FROM pairs JOIN terms USING (group_id)
 WHERE corpus = internal.known_corpus(corpus_name) AND status NOT IN ('rejected', 'stopped') AND (boilerplate OR status <> 'boilerplate');
-COMMENT ON MACRO TABLE internal.nested_pairs IS 'The terms around and inside each of a list of group ids. Not public.';
+COMMENT ON MACRO TABLE internal.nested_pairs IS 'The terms around (outward), or else inside, each of a list of group ids. Not public.';
 
 CREATE MACRO longer_terms(
     corpus_name, phrase, top := 50, outlet := NULL, since := NULL, until := NULL, boilerplate := false
 ) AS TABLE
 SELECT term, freq, n_words, group_id
 FROM internal.nested_pairs(
-    corpus_name, (SELECT list(group_id) FROM internal.known_meaning(corpus_name, phrase, NULL)), outlet, since, until, boilerplate
+    corpus_name, (SELECT list(group_id) FROM internal.known_meaning(corpus_name, phrase, NULL)), true, outlet, since, until, boilerplate
 )
-WHERE is_longer
 ORDER BY freq DESC, term
 LIMIT top;
 COMMENT ON MACRO TABLE longer_terms IS 'The terms that were found around a term, at any depth, and how often.';
@@ -43,9 +38,8 @@ CREATE MACRO nested_terms(
 ) AS TABLE
 SELECT term, freq, n_words, group_id
 FROM internal.nested_pairs(
-    corpus_name, (SELECT list(group_id) FROM internal.known_meaning(corpus_name, phrase, NULL)), outlet, since, until, boilerplate
+    corpus_name, (SELECT list(group_id) FROM internal.known_meaning(corpus_name, phrase, NULL)), false, outlet, since, until, boilerplate
 )
-WHERE NOT is_longer
 ORDER BY n_words DESC, freq DESC, term
 LIMIT top;
 COMMENT ON MACRO TABLE nested_terms IS 'The terms that were found inside a term, at any depth, and how often.';

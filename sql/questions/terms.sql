@@ -16,10 +16,20 @@ CREATE MACRO leading_terms(
     corpus_name, type := NULL, since := NULL, until := NULL, outlet := NULL, top := 50,
     statuses := ['candidate', 'accepted'], kind := 'all', boilerplate := false
 ) AS TABLE
-WITH spans AS (
-    SELECT group_id, doc_id, count(DISTINCT (start_char, end_char)) AS uses, count(DISTINCT start_char) FILTER (is_outermost) AS alone
+WITH chosen AS NOT MATERIALIZED (
+    SELECT group_id, doc_id, start_char, end_char, is_outermost, label
     FROM mentions SEMI JOIN internal.chosen_documents(corpus_name, outlet, since, until) USING (doc_id)
     WHERE corpus = corpus_name AND (boilerplate OR NOT is_boilerplate) AND coalesce(outlet::VARCHAR, since::VARCHAR, until::VARCHAR) IS NOT NULL
+),
+labels AS MATERIALIZED (SELECT min(label) < max(label) AS are_several FROM chosen),
+spans AS (
+    SELECT group_id, doc_id, count(*) AS uses, count(*) FILTER (is_outermost) AS alone
+    FROM (
+        SELECT group_id, doc_id, is_outermost FROM chosen WHERE NOT (FROM labels)
+        UNION ALL
+        -- A span with two labels is two rows, and counts once. Finding those is slow.
+        SELECT group_id, doc_id, is_outermost FROM chosen WHERE (FROM labels) GROUP BY group_id, doc_id, start_char, end_char, is_outermost
+    )
     GROUP BY group_id, doc_id
 ),
 counted AS (

@@ -6,8 +6,8 @@ const source = {
   prefix: "/",
   searchHint: "No term or entity starts so. Enter searches the text.",
 
-  async load() {
-    const response = await fetch(location.href);
+  async load(isWhole) {
+    const response = await fetch(location.href, { headers: isWhole ? { "X-Whole-Page": "1" } : {} });
     return find("#page", new DOMParser().parseFromString(await response.text(), "text/html"));
   },
 

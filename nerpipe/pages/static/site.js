@@ -15,7 +15,7 @@ async function show(top) {
   const visit = ++latestVisit;
   find("#progress").hidden = false;
   find("#page").ariaBusy = "true";
-  const page = await source.load().catch(() => null);
+  const page = await source.load(top > 0).catch(() => null);
   if (visit !== latestVisit) return;
   find("#progress").hidden = true;
   find("#page").ariaBusy = null;
@@ -45,6 +45,20 @@ function arrive(top) {
   if (top === undefined && find(".focus")) find(".focus").scrollIntoView({ block: "center" });
   else scrollTo(0, top ?? 0);
   drawCharts();
+  fillSlowPanels();
+}
+
+// The server remembers its answers, so asking for the whole page costs only the missing panels.
+async function fillSlowPanels() {
+  const waiting = findAll(".panel[aria-busy]");
+  if (!waiting.length) return;
+  const whole = await source.load(true).catch(() => null);
+  for (const panel of waiting) {
+    const filled = whole && find(`[id="${panel.id}"]`, whole);
+    if (filled) panel.replaceWith(filled);
+    else find(".empty", panel).textContent = "This could not be counted. Reload the page.";
+    panel.ariaBusy = null;
+  }
 }
 
 history.scrollRestoration = "manual";

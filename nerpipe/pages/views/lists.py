@@ -120,4 +120,5 @@ def brief_terms(scene: Scene, size: int) -> Panel:
         size=size,
         width="third",
         more=scene.to("terms", kind="terms", type=None),
+        is_slow=any(scene.filters("type").values()),
     )

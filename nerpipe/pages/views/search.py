@@ -39,6 +39,7 @@ def texts(scene: Scene, words: str) -> Panel:
         [Column("title", "Title"), Column("excerpt", "Excerpt")],
         call("search", scene.corpus.name, words, **scene.filters("type"), top=TOP),
         form="excerpts",
+        is_slow=True,
         width="full",
         empty="No document has all of these words and passes the filters.",
     )

@@ -105,6 +105,7 @@ def _appears_with(scene: Scene, found: Row) -> Panel:
         size=_SIZE,
         width="third",
         empty="No entity shares a sentence with it here.",
+        is_slow=True,
     )
 
 
@@ -117,6 +118,7 @@ def _related(scene: Scene, found: Row) -> Panel:
         size=_SIZE,
         width="third",
         empty="Nothing shares its sentences more often than chance would have it.",
+        is_slow=True,
     )
 
 
@@ -164,4 +166,4 @@ def _outlets(scene: Scene, found: Row) -> Panel:
         Column("share", "Of its own", "share", uses),
     ]
     query = _ask(scene, "term_outlets", found, "type", "outlet", top=TOP)
-    return Panel("outlets", "Outlets", shown, query, size=_SIZE, width="third")
+    return Panel("outlets", "Outlets", shown, query, size=_SIZE, width="third", is_slow=True)

@@ -46,6 +46,7 @@ def brief_rising(scene: Scene, size: int) -> Panel:
         note=formats.span(first, last),
         empty="Nothing stands out in this period.",
         more=scene.to("trends"),
+        is_slow=True,
     )
 
 
