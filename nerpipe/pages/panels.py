@@ -98,9 +98,13 @@ class Page:
         return next((panel.rows or [] for panel in self.panels if panel.id == panel_id), [])
 
 
-def tabs(address: Address, option: str, labels: dict[str, str], current: str) -> list[Tab]:
+def tabs(
+    address: Address, option: str, labels: dict[str, str], current: str, default: str | None = None
+) -> list[Tab]:
+    """The default, which is the first unless it is given, stays out of the address."""
+    default = default or next(iter(labels))
     return [
-        Tab(label, address.changed(**{option: value}), value == current)
+        Tab(label, address.changed(**{option: None if value == default else value}), value == current)
         for value, label in labels.items()
     ]
 
@@ -117,7 +121,7 @@ def narrowed(page: Page, address: Address) -> Page:
     return Page(f"{page.title}: {panel.title}", [whole], page.section, filters=page.filters, back=back)
 
 
-def fill(page: Page, scene: Scene, with_slow: bool = True) -> None:
+def fill(page: Page, scene: Scene, with_slow: bool = True, threads: int = 4) -> None:
     """Run the panels' queries, side by side."""
 
     def answer(panel: Panel) -> None:
@@ -132,5 +136,5 @@ def fill(page: Page, scene: Scene, with_slow: bool = True) -> None:
                 rows, panel.empty = [], str(error)
         panel.rows, panel.has_more = rows[:size], size is not None and len(rows) > size
 
-    with ThreadPoolExecutor(4) as threads:
-        list(threads.map(answer, [one for one in page.panels if with_slow or not one.is_slow]))
+    with ThreadPoolExecutor(threads) as pool:
+        list(pool.map(answer, [one for one in page.panels if with_slow or not one.is_slow]))

@@ -29,7 +29,8 @@ def unit(scene: Scene) -> str:
 
 
 def unit_tabs(scene: Scene) -> list[Tab]:
-    return tabs(scene.address, "unit", {one: one.title() for one in _possible(scene)}, unit(scene))
+    labels = {one: one.title() for one in _possible(scene)}
+    return tabs(scene.address, "unit", labels, unit(scene), _default(scene))
 
 
 def bounds(scene: Scene, start: date, unit: str) -> dict[str, date]:

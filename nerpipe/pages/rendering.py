@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from datetime import date
 from functools import cache
 from importlib import resources
 from typing import Any
@@ -22,9 +23,9 @@ STYLES = ("site.css", "panels.css", "text.css")
 _HUES = {"person": "person", "organisation": "organisation", "place": "place", None: "concept"}
 
 
-def render_page(page: Page, scene: Scene) -> Markup:
-    """What changes from one view to the next: the menu and the main part."""
-    return render("page.html", page=page, scene=scene, is_snapshot=scene.is_snapshot)
+def render_page(page: Page, scene: Scene, links: list[Address] | None = None) -> Markup:
+    """The menu and the main part. `links` gains the addresses that they lead to."""
+    return render("page.html", page=page, scene=scene, is_snapshot=scene.is_snapshot, links=links)
 
 
 def render(template: str, **values: object) -> Markup:
@@ -57,6 +58,7 @@ def _environment() -> Environment:
     environment.globals |= {
         "FILTERS": FILTERS,
         "span": formats.span,
+        "today": date.today,
         "spans": spans,
         "marked_sentence": _marked_sentence,
         "numbered": _numbered,
@@ -66,6 +68,8 @@ def _environment() -> Environment:
 
 @pass_context
 def _href(context: Context, address: Address) -> str:
+    if (links := context.get("links")) is not None:
+        links.append(address)
     return f"#{address}" if context["is_snapshot"] else f"/{address}"
 
 

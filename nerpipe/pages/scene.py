@@ -89,7 +89,8 @@ class Scene:
         return conditions(self.corpus.name, **filters)
 
     def to(self, view: str, /, **options: object) -> Address:
-        return self.address.to(view, **{"corpus": self.corpus.name, **options})
+        start = Address(view) if self.is_snapshot else self.address  # A report has no filters.
+        return start.to(view, **{"corpus": self.corpus.name, **options})
 
     def subject(self, row: Row) -> Address:
         """The page of a row's entity, or else of its term."""

@@ -1,74 +1,130 @@
-"""What the report shows, as plain data. The questions are in sql/report."""
+"""The pages that a report holds: those that its overviews lead to, within limits."""
 
-from datetime import date
-from typing import Any
+from collections import deque
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 
 from duckdb import DuckDBPyConnection
 
-from nerpipe.database.query import fetch, require_results
+from nerpipe.database.query import require_results
 from nerpipe.errors import NerpipeError
-from nerpipe.glossary.entries import wikipedia_url
+from nerpipe.pages import formats, rendering
+from nerpipe.pages.address import Address, address
+from nerpipe.pages.asking import ask
+from nerpipe.pages.panels import Page, fill
+from nerpipe.pages.questions import Row
+from nerpipe.pages.scene import Scene, corpus_names, read_corpus
+from nerpipe.pages.views import page_of
+from nerpipe.report.subjects import subject_pages
+from nerpipe.storage.reviews import Reviews
+from nerpipe.storage.workspace import Workspace
 
 _TERMS_A_CORPUS = 500
 _TERMS_IN_ALL = 1500
 _RISING_PERIODS = 12
-_RISING_TERMS = 12
+_COMPARED_CORPORA = 4
+_VIEWS = {"overview", "entities", "terms", "trends", "compare", "status"}
+_OPTIONS = {"corpus", "type", "status", "kind", "back", "by", "other"}
+
+
+@dataclass
+class Content:
+    first_corpus: str
+    pages: dict[str, str] = field(default_factory=dict)
+    """HTML by key."""
+    names: list[Row] = field(default_factory=list)
+    """What the search box can find."""
 
 
 def report_content(
-    connection: DuckDBPyConnection, corpora: list[str] | None, top: int | None
-) -> dict[str, Any]:
-    extracted = "SELECT corpus FROM corpora WHERE model IS NOT NULL ORDER BY n_words DESC, corpus"
-    names = list(dict.fromkeys(corpora or [n for (n,) in connection.execute(extracted).fetchall()]))
+    connection: DuckDBPyConnection, workspace: Workspace, corpora: list[str] | None, top: int | None
+) -> Content:
+    asking = cache(partial(ask, connection))
+    names = list(dict.fromkeys(corpora or corpus_names(asking)))
     if not names:
         raise NerpipeError("No corpus has results yet. Run `nerpipe run SOURCE --corpus NAME`.")
     for name in names:
         require_results(connection, name)
-    # The corpora share one allowance, so that the page stays small however many there are.
+    # The corpora share one allowance, so that the file stays small however many there are.
     allowance = min(1, _TERMS_IN_ALL / _TERMS_A_CORPUS / len(names))
     top = round(_TERMS_A_CORPUS * allowance) if top is None else top
-    periods = max(1, round(_RISING_PERIODS * allowance))
-    return {
-        "made": date.today(),
-        "corpora": [_corpus(connection, name, top, periods) for name in names],
-        "overlap": [
-            pair | fetch(connection, "report/contrast", a=pair["a"], b=pair["b"])[0]
-            for pair in fetch(connection, "report/overlap", corpora=names)
-        ],
-    }
+    content = Content(names[0])
+    for name in names:
+        start, corpus = address("overview", corpus=name), read_corpus(asking, name)
+        runs = workspace.corpus(name).runs()
+        scene = Scene(start, corpus, names, asking, runs, Reviews(), snapshot_terms=top)
+        ids = _add_lists(content, scene, top, max(1, round(_RISING_PERIODS * allowance)))
+        for found, own, page in subject_pages(connection, scene, ids):
+            _add(content, own, page)
+            content.names.append(_findable(found, own))
+        content.pages[key_of(address("missing", corpus=name))] = _missing(scene)
+    return content
 
 
-def _corpus(connection: DuckDBPyConnection, name: str, top: int, n_periods: int) -> dict[str, Any]:
-    def ask(script: str, **parameters: object) -> list[dict[str, Any]]:
-        return fetch(connection, f"report/{script}", corpus=name, **parameters)
+def key_of(at: Address) -> str:
+    """static/snapshot.js makes the same key from a link."""
+    kept = ("corpus", "id") if at.view == "subject" else at.options
+    return "\n".join([at.view, *(f"{name}={at.options.get(name)}" for name in sorted(kept))])
 
-    [glance], periods = ask("glance"), ask("periods")
-    rising = [
-        {
-            "period": period["start"],
-            "terms": ask("rising", first=period["start"], last=period["last"], top=_RISING_TERMS),
-        }
-        for period in [period for period in periods if period["has_baseline"]][-n_periods:]
-    ]
-    unit = periods[0]["unit"] if periods else "month"
-    terms = ask(
-        "terms",
-        top=top,
-        also=[int(term["id"]) for period in rising for term in period["terms"]],
-        unit=unit,
-        periods=[period["start"] for period in periods],
+
+def _add(content: Content, scene: Scene, page: Page) -> list[Address]:
+    """Returns what the page links to."""
+    links: list[Address] = []
+    fill(page, scene, threads=1)
+    content.pages[key_of(scene.address)] = str(rendering.render_page(page, scene, links))
+    return links
+
+
+def _add_lists(content: Content, scene: Scene, top: int, n_periods: int) -> list[int]:
+    """Returns the ids of the entities and terms that get pages: the leading terms, and as many others."""
+    leading: dict[int, None] = {}
+    others: dict[int, None] = {}
+    waiting = deque([scene.address])
+    while waiting:
+        at = waiting.popleft()
+        if key_of(at) in content.pages or not _is_held(at, scene, n_periods):
+            continue
+        own = replace(scene, address=at)
+        page = page_of(own)
+        is_glossary = at == scene.to("terms")
+        if is_glossary:
+            page.panel("terms").size = top
+        for link in _add(content, own, page):
+            if link.view != "subject":
+                waiting.append(link)
+            elif link.options["corpus"] == scene.corpus.name:
+                (leading if is_glossary else others)[int(link.options["id"])] = None
+    return [*leading, *[one for one in others if one not in leading][: max(top, 50) * 4 // 5]]
+
+
+def _is_held(at: Address, scene: Scene, n_periods: int) -> bool:
+    others = [name for name in scene.corpora if name != scene.corpus.name][:_COMPARED_CORPORA]
+    return (
+        at.view in _VIEWS
+        and at.options.keys() <= _OPTIONS
+        and at.options["corpus"] == scene.corpus.name
+        and (at.number("back") or 0) < n_periods
+        and at.text("other") in (None, *others)
     )
-    for term in terms:
-        title = term.pop("wikipedia_title")
-        term["wikipedia"] = wikipedia_url(title, term["term"], glance["language"])
-    return glance | {
-        "top": top,
-        "unit": unit,
-        "periods": [{key: p[key] for key in ("start", "slot", "n_documents")} for p in periods],
-        "terms": terms,
-        "rising": rising,
-        "findings": ask("findings"),
-        "rejects": ask("rejects"),
-        "unlisted": ask("unlisted"),
-        "samples": ask("samples"),
+
+
+def _findable(found: Row, scene: Scene) -> Row:
+    return {
+        "corpus": scene.corpus.name,
+        "label": found["name"],
+        "type": found["type"],
+        "is_entity": found["entity_id"] is not None,
+        "spellings": [row["spelling"] for row in found["spellings"] or ()][:12],
+        "doc_freq": found["doc_freq"],
+        "detail": formats.counted(found["doc_freq"], "document"),
+        "href": f"#{scene.address}",
     }
+
+
+def _missing(scene: Scene) -> str:
+    message = (
+        "This report holds only the leading entities and terms. "
+        "`nerpipe explore` finds every one of them, and any words in the text."
+    )
+    values = {"title": "Not in this report", "message": message, "start": scene.address}
+    return str(rendering.render("failure.html", **values, scene=scene, is_snapshot=True))

@@ -1,20 +1,20 @@
-"""Put the content, the style and the script into one file that loads nothing else."""
+"""Put the pages, the style and the scripts into one file that loads nothing else."""
 
 import base64
+import gzip
 import hashlib
-from importlib import resources
+from datetime import date
 from pathlib import Path
-from string import Template
 
 import msgspec
+from markupsafe import Markup
 
 from nerpipe.database.query import reading
 from nerpipe.errors import NerpipeError
 from nerpipe.files.atomic import write_whole
+from nerpipe.pages import rendering
 from nerpipe.report.content import report_content
 from nerpipe.storage.workspace import Workspace
-
-_SCRIPTS = ("elements.js", "charts.js", "spans.js", "terms.js", "report.js")
 
 
 def write_report(
@@ -25,17 +25,27 @@ def write_report(
     for name in corpora or ():
         workspace.known_corpus(name)
     with reading(workspace) as connection:
-        content = report_content(connection, corpora, top)
-    script = "\n".join(map(_asset, _SCRIPTS))
-    page = Template(_asset("report.html")).substitute(
-        style=_asset("report.css"),
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        # With no "<" in it, no text can close its element or open a comment.
-        content=msgspec.json.encode(content).decode().replace("<", "\\u003c"),
+        content = report_content(connection, workspace, corpora, top)
+    script = rendering.joined((*rendering.SCRIPTS, "snapshot.js"))
+    has_charts = any("data-chart=" in page for page in content.pages.values())
+    chart_library = rendering.static_file("plotly.js") if has_charts else b""
+    page = rendering.render(
+        "report.html",
+        title="Report",
+        version=date.today(),
+        style=Markup(rendering.joined(rendering.STYLES).decode()),
+        script=Markup(script.decode()),
+        hashes=[_hash(script), _hash(chart_library)],
+        packed_content=_packed(msgspec.json.encode(content)),
+        packed_library=_packed(chart_library),
     )
     write_whole(file, page.encode())
 
 
-def _asset(name: str) -> str:
-    return (resources.files("nerpipe.report") / "assets" / name).read_text("utf-8")
+def _packed(data: bytes) -> str:
+    """As base64, no text can close its element."""
+    return base64.b64encode(gzip.compress(data, mtime=0)).decode()
+
+
+def _hash(script: bytes) -> str:
+    return base64.b64encode(hashlib.sha256(script).digest()).decode()

@@ -22,7 +22,7 @@ SELECT
     left(title, 200) AS title, published, outlet, substr(text, sentence_start + 1, sentence_end - sentence_start) AS sentence,
     url, doc_id, sentence_start, mentions
 FROM documents JOIN marked USING (doc_id)
-WHERE corpus = $corpus AND regexp_matches(sentence, '^[^\n]*[.!?。]$')
+WHERE corpus = $corpus AND regexp_matches(sentence, '^[\p{Lu}\p{Lo}][^\n]*[.!?。]$')
 QUALIFY row_number() OVER (PARTITION BY doc_id ORDER BY richness DESC, sentence_start) = 1
 ORDER BY richness DESC, doc_id
 LIMIT $top;

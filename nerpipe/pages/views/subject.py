@@ -20,11 +20,10 @@ def page_about(scene: Scene, found: Row) -> Page:
     corpus = scene.corpus
     panels = [_timeline(scene, found)] if corpus.has_timeline else []
     if not is_words(found):
+        panels += [_stands_for(scene, found)] if corpus.types and not found["entity_id"] else []
         panels += [_held_by(scene, found), _holds(scene, found)]
         panels += [_appears_with(scene, found)] if corpus.types else []
         panels.append(_related(scene, found))
-    if corpus.types and not is_words(found) and not found["entity_id"]:
-        panels.append(_stands_for(scene, found))
     panels.append(_spellings(scene, found))
     if len(corpus.outlets) > 1:
         panels.append(_outlets(scene, found))
