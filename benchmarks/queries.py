@@ -12,6 +12,7 @@ from benchmarks.tables import print_table
 _ABOUT_A_TERM = (
     *("term_variants", "entity_names", "concordance", "examples", "timeline"),
     *("longer_terms", "nested_terms", "related_terms", "appears_with"),
+    *("look_up", "sentences", "term_outlets", "term_spellings"),
 )
 _WORDS = "kick the can"
 _COMMONEST = """
@@ -32,6 +33,7 @@ def _questions(database: Path, corpus: str, other: str) -> list[tuple[str, list[
         *((name, [_WORDS]) for name in ("concordance", "timeline", "search", "suggest")),
         ("search", [f"{term} budget"]),
         *((name, []) for name in ("leading_entities", "entity_pairs", "new_terms")),
+        ("find_terms", ["s"]),
         ("rising", [year_ago, last]),
         ("compare_periods", [year_ago, last, two_years_ago, year_ago]),
         ("compare_outlets", [outlet]),

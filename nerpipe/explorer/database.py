@@ -34,7 +34,9 @@ class Edition:
         connection = self._connection = duckdb.connect(
             config={"autoinstall_known_extensions": False, "temp_directory": self._scratch.name}
         )
-        connection.execute(f"ATTACH {literal(str(workspace.database.resolve()))} AS nerpipe (READ_ONLY)")
+        connection.execute(
+            f"ATTACH {literal(str(workspace.database.resolve()))} AS nerpipe (READ_ONLY)"
+        )
         connection.execute("SET enable_external_access = false")
 
         @lru_cache(_REMEMBERED_ANSWERS)

@@ -25,7 +25,10 @@ def as_csv(page: Page, corpus: str, edition: Edition) -> StreamingResponse:
         first = next(batches)  # A query fails here, while there is still a way to say so.
         names, chunks = first.schema.names, (one.to_pylist() for one in chain([first], batches))
     else:
-        names, chunks = [column.key for column in panel.columns], (rows for rows in [panel.rows or []])
+        names, chunks = (
+            [column.key for column in panel.columns],
+            (rows for rows in [panel.rows or []]),
+        )
     name = "-".join(re.findall(r"\w+", f"{corpus} {page.title}".lower()))[:100]
     return StreamingResponse(
         _lines([one for one in names if one not in _FOR_DRAWING], chunks),

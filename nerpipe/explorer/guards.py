@@ -26,7 +26,9 @@ class Guards:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        refusal = _refusal(scope["method"], Headers(scope=scope)) if scope["type"] == "http" else None
+        refusal = (
+            _refusal(scope["method"], Headers(scope=scope)) if scope["type"] == "http" else None
+        )
         app = PlainTextResponse(refusal, 403) if refusal else self._app
         await app(scope, receive, send_with_headers)
 

@@ -89,7 +89,9 @@ class Site:
             self._workspace.corpus(name).runs(),
             self._workspace.reviews(name),
             can_review=not self._read_only,
-            pending={group: status for (corpus, group), status in waiting.items() if corpus == name},
+            pending={
+                group: status for (corpus, group), status in waiting.items() if corpus == name
+            },
         )
         return scene, edition
 
@@ -111,7 +113,12 @@ class Site:
     def _failure(self, title: str, message: str, scene: Scene | None, status: int) -> Response:
         start = address("overview", corpus=scene and scene.corpus.name)
         content = rendering.render(
-            "failure.html", title=title, message=message, scene=scene, start=start, is_snapshot=False
+            "failure.html",
+            title=title,
+            message=message,
+            scene=scene,
+            start=start,
+            is_snapshot=False,
         )
         return self._html(title, content, self._database.version(), status)
 
@@ -134,13 +141,17 @@ class Site:
 
     def _suggest(self, request: Request) -> Response:
         try:
-            return JSONResponse(suggestions(self._scene(_address(request, "suggest"))[0]), 200, _FRESH)
+            return JSONResponse(
+                suggestions(self._scene(_address(request, "suggest"))[0]), 200, _FRESH
+            )
         except NerpipeError:
             return JSONResponse([], 200, _FRESH)  # The search itself will say what is wrong.
 
     async def _review(self, request: Request) -> Response:
         if self._read_only:
-            return _refusal("This explorer is read-only. Start it without --read-only to review.", 403)
+            return _refusal(
+                "This explorer is read-only. Start it without --read-only to review.", 403
+            )
         if not 0 < int(request.headers.get("content-length", 0)) <= _LONGEST_REVIEW:
             return _refusal("The request is empty or too long for a review.", 413)
         try:

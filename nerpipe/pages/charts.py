@@ -86,7 +86,9 @@ def _text(address: Address | None) -> str | None:
 def _left_out(scene: Scene) -> str:
     corpus, (first, last), (since, until) = scene.corpus, periods.drawn(scene), scene.dates
     undated = corpus.n_documents - corpus.n_dated
-    has_strays = (not since and first != corpus.first_day) or (not until and last != corpus.last_day)
+    has_strays = (not since and first != corpus.first_day) or (
+        not until and last != corpus.last_day
+    )
     parts = [f"{formats.counted(undated, 'document')} with no date"] * bool(undated)
     parts += [f"a few stray dates outside {formats.span(first, last)}"] * has_strays
     return f"Not drawn: {', and '.join(parts)}." if parts else ""

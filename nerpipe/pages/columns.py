@@ -16,4 +16,6 @@ def documents(
 
 
 def mentions(scene: Scene, **where: object) -> Column:
-    return Column("freq", "Mentions", "count", lambda row: scene.sentences(row, **where), is_minor=True)
+    return Column(
+        "freq", "Mentions", "count", lambda row: scene.sentences(row, **where), is_minor=True
+    )

@@ -104,7 +104,11 @@ def tabs(
     """The default, which is the first unless it is given, stays out of the address."""
     default = default or next(iter(labels))
     return [
-        Tab(label, address.changed(**{option: None if value == default else value}), value == current)
+        Tab(
+            label,
+            address.changed(**{option: None if value == default else value}),
+            value == current,
+        )
         for value, label in labels.items()
     ]
 
@@ -118,7 +122,9 @@ def narrowed(page: Page, address: Address) -> Page:
     whole = replace(panel, form=form, size=PAGE_SIZE, width="full", is_paged=True)
     whole.hides_if_empty = whole.is_slow = False
     back = Tab(page.title, address.changed(only=None))
-    return Page(f"{page.title}: {panel.title}", [whole], page.section, filters=page.filters, back=back)
+    return Page(
+        f"{page.title}: {panel.title}", [whole], page.section, filters=page.filters, back=back
+    )
 
 
 def fill(page: Page, scene: Scene, with_slow: bool = True, threads: int = 4) -> None:

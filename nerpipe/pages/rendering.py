@@ -85,14 +85,18 @@ def _with_code(text: str) -> Markup:
     """For our own messages, in which backticks surround a command."""
     code = Markup("<code>{}</code>")
     parts = text.split("`")
-    return Markup().join(code.format(part) if index % 2 else part for index, part in enumerate(parts))
+    return Markup().join(
+        code.format(part) if index % 2 else part for index, part in enumerate(parts)
+    )
 
 
 def _with_breaks(text: str) -> Markup:
     """Any run of line ends is drawn as one small gap. The text itself stays whole."""
     gap = Markup('<span class="break">{}</span>')
     parts = re.split(r"(\n\s*)", text)
-    return Markup().join(gap.format(part) if index % 2 else part for index, part in enumerate(parts))
+    return Markup().join(
+        gap.format(part) if index % 2 else part for index, part in enumerate(parts)
+    )
 
 
 def _marked_sentence(row: Row) -> list[spans.Piece]:

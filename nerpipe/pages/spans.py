@@ -40,7 +40,9 @@ def in_lanes(mentions: Iterable[Row]) -> list[Row]:
     """Give each a lane, further out than that of any shorter one that it touches."""
     highest: dict[int, int] = {}
     placed = []
-    for one in sorted(mentions, key=lambda one: (one["end_char"] - one["start_char"], one["start_char"])):
+    for one in sorted(
+        mentions, key=lambda one: (one["end_char"] - one["start_char"], one["start_char"])
+    ):
         characters = range(one["start_char"], one["end_char"])
         lane = 1 + max((highest.get(at, -1) for at in characters), default=-1)
         highest |= dict.fromkeys(characters, lane)

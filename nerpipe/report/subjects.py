@@ -33,7 +33,9 @@ def subject_pages(
     volume = scene.ask(script("volume", chosen=scene.chosen(), **dates))
     subjects = fetch(connection, "report/subjects", corpus=corpus.name, ids=ids, **dates)
     groups = [found["group_id"] for found in subjects]
-    longer, nested = (by_id("nesting", ids=groups, outward=way, top=_NESTED) for way in (True, False))
+    longer, nested = (
+        by_id("nesting", ids=groups, outward=way, top=_NESTED) for way in (True, False)
+    )
     examples = by_id("examples", ids=ids)
     for found in subjects:
         rows = {
@@ -53,6 +55,10 @@ def subject_pages(
 def _timeline(found: Row, volume: list[Row]) -> list[Row]:
     counts = {row["period"]: row["doc_freq"] for row in found["timeline"] or ()}
     return [
-        {"period": row["period"], "doc_freq": counts.get(row["period"], 0), "n_documents": row["doc_freq"]}
+        {
+            "period": row["period"],
+            "doc_freq": counts.get(row["period"], 0),
+            "n_documents": row["doc_freq"],
+        }
         for row in volume
     ]

@@ -1,4 +1,7 @@
+import shutil
+
 import pytest
+from playwright.sync_api import sync_playwright
 
 from tests.answers.county import articles, refresh
 from tests.answers.town import publish_town
@@ -25,3 +28,12 @@ def county(tmp_path_factory):
 @pytest.fixture
 def own_county(county, request):
     return county.copy(f"workspace-{abs(hash(request.node.nodeid))}")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs Chromium on the PATH")
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=quiet)

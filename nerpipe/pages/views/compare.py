@@ -67,7 +67,9 @@ def _terms(scene: Scene) -> Page:
     totals = each("sentences", "doc_freq, freq", **filters, top=1)
     page.panels.append(Panel("totals", "Totals", shown, totals, size=None, width="full"))
     if len(scene.corpus.outlets) > 1:
-        page.panels += [_outlets_of(scene, one, number) for number, one in enumerate(found.values())]
+        page.panels += [
+            _outlets_of(scene, one, number) for number, one in enumerate(found.values())
+        ]
     return page
 
 
@@ -86,7 +88,12 @@ def _outlets_of(scene: Scene, found: Row, number: int) -> Panel:
 
 
 def _side(
-    scene: Scene, number: int, title: str, query: str, own: dict[str, Any], other: dict[str, Any] | None
+    scene: Scene,
+    number: int,
+    title: str,
+    query: str,
+    own: dict[str, Any],
+    other: dict[str, Any] | None,
 ) -> Panel:
     def elsewhere(row: Row) -> Any:
         return other and row["other_doc_freq"] and scene.sentences(row, **other)
@@ -112,7 +119,9 @@ def _outlets(scene: Scene) -> Page:
             scene,
             number,
             own,
-            call("compare_outlets", scene.corpus.name, own, rival, **scene.filters("outlet"), top=TOP),
+            call(
+                "compare_outlets", scene.corpus.name, own, rival, **scene.filters("outlet"), top=TOP
+            ),
             {"outlet": own},
             {"outlet": rival},
         )
@@ -163,7 +172,9 @@ def _corpora(scene: Scene) -> Page:
         whole = replace(scene, address=scene.address.changed(since=None, until=None, outlet=None))
         shown = [
             Column("term", "Term", "name", lambda row: whole.subject(row).changed(corpus=own)),
-            Column("freq", own, "count", lambda row: whole.sentences(row, corpus=own), has_bar=True),
+            Column(
+                "freq", own, "count", lambda row: whole.sentences(row, corpus=own), has_bar=True
+            ),
             Column("other_freq", rival, "count", there),
         ]
         query = call(macro, own, rival, type=chosen_type, top=TOP)

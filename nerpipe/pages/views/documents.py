@@ -95,5 +95,10 @@ def document(scene: Scene) -> Page:
     )
     title = row["title"] or "Untitled document"
     return Page(
-        title, [panel], "documents", head="document.html", facts={"document": row}, filters=("type",)
+        title,
+        [panel],
+        "documents",
+        head="document.html",
+        facts={"document": row},
+        filters=("type",),
     )

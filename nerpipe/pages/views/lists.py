@@ -92,7 +92,9 @@ def terms(scene: Scene) -> Page:
     ]
     direction: Order = "ascending" if sort == "term" else "descending"
     shown = [
-        replace(one, sort=address.changed(sort=one.key), order=direction if one.key == sort else None)
+        replace(
+            one, sort=address.changed(sort=one.key), order=direction if one.key == sort else None
+        )
         for one in shown
     ]
     panel = Panel(

@@ -22,13 +22,19 @@ def overview(scene: Scene) -> Page:
     [totals] = scene.ask(script("totals", corpus=corpus.name, chosen=scene.chosen()))
     facts = totals | {"run": scene.runs[-1] if scene.runs else None}
     return Page(
-        corpus.name, [*panels, documents.samples(scene)], "overview", head="overview.html", facts=facts
+        corpus.name,
+        [*panels, documents.samples(scene)],
+        "overview",
+        head="overview.html",
+        facts=facts,
     )
 
 
 def _volume(scene: Scene) -> Panel:
     first, last = periods.drawn(scene)
-    query = script("volume", chosen=scene.chosen(), unit=periods.unit(scene), first=first, last=last)
+    query = script(
+        "volume", chosen=scene.chosen(), unit=periods.unit(scene), first=first, last=last
+    )
     return charts.over_time(
         scene,
         "Documents over time",

@@ -49,6 +49,7 @@ def _runs(scene: Scene) -> Panel:
     if not scene.is_snapshot and any(run.errors for run in scene.runs):
         shown.append(Column("errors", "Errors"))
     rows = [
-        msgspec.structs.asdict(run) | {"errors": " ".join(run.errors)} for run in reversed(scene.runs)
+        msgspec.structs.asdict(run) | {"errors": " ".join(run.errors)}
+        for run in reversed(scene.runs)
     ]
     return Panel("runs", "Runs", shown, rows=rows, width="full", empty="No run is on record.")

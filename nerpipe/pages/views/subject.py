@@ -36,7 +36,11 @@ def page_about(scene: Scene, found: Row) -> Page:
         "parts": lambda nested: _parts(found, nested),
         "totals": lambda sentences: _totals(scene, found, sentences),
         "watch": next(
-            (one for one in scene.reviews.edits if (one.action, one.name) == ("watch", found["name"])),
+            (
+                one
+                for one in scene.reviews.edits
+                if (one.action, one.name) == ("watch", found["name"])
+            ),
             None,
         ),
     }
@@ -65,7 +69,9 @@ def _ask(scene: Scene, macro: str, found: Row, *left_out: str, **options: object
 
 def _timeline(scene: Scene, found: Row) -> Panel:
     since, until = periods.drawn(scene)
-    query = _ask(scene, "timeline", found, "type", unit=periods.unit(scene), since=since, until=until)
+    query = _ask(
+        scene, "timeline", found, "type", unit=periods.unit(scene), since=since, until=until
+    )
     return charts.over_time(
         scene, "Timeline", query, lambda _, period: scene.sentences(found, **period)
     )
@@ -74,7 +80,9 @@ def _timeline(scene: Scene, found: Row) -> Panel:
 def _nesting(scene: Scene, macro: str, found: Row, relation: str) -> tuple[list[Column], str]:
     """Nesting is between terms, so an entity takes part with the term of its name."""
     own = {relation: found["term"], f"{relation}_id": found["group_id"]}
-    count = Column("freq", "Mentions", "count", lambda row: scene.sentences(row, **own), has_bar=True)
+    count = Column(
+        "freq", "Mentions", "count", lambda row: scene.sentences(row, **own), has_bar=True
+    )
     query = _ask(scene, macro, found | {"entity_id": None}, "type", top=TOP)
     return [columns.name(scene), count], query
 
@@ -147,7 +155,10 @@ def _spellings(scene: Scene, found: Row) -> Panel:
     def uses(row: Row) -> Address:
         return scene.sentences(found, spelling=row["spelling"])
 
-    shown = [Column("spelling", "Spelling"), Column("freq", "Mentions", "count", uses, has_bar=True)]
+    shown = [
+        Column("spelling", "Spelling"),
+        Column("freq", "Mentions", "count", uses, has_bar=True),
+    ]
     query = _ask(scene, "term_spellings", found, "type", top=TOP)
     if not is_words(found) and not found["entity_id"]:  # A term can say why each is part of it.
         own = {"corpus": scene.corpus.name, "group_id": found["group_id"]}
@@ -160,7 +171,11 @@ def _outlets(scene: Scene, found: Row) -> Panel:
         return scene.sentences(found, outlet=row["outlet"])
 
     shown = [
-        Column("outlet", "Outlet", link=lambda row: scene.address.changed(outlet=row["outlet"], only=None)),
+        Column(
+            "outlet",
+            "Outlet",
+            link=lambda row: scene.address.changed(outlet=row["outlet"], only=None),
+        ),
         Column("doc_freq", "Documents", "count", uses, has_bar=True),
         Column("share", "Of its own", "share", uses),
     ]
