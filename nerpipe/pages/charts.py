@@ -80,7 +80,7 @@ def over_time(
 
 
 def _text(address: Address | None) -> str | None:
-    return address and str(address)
+    return None if address is None else str(address)
 
 
 def _left_out(scene: Scene) -> str:

@@ -36,7 +36,7 @@ def unit_tabs(scene: Scene) -> list[Tab]:
 def bounds(scene: Scene, start: date, unit: str) -> dict[str, date]:
     """The filters that choose what one bar counts."""
     first, last = drawn(scene)
-    step = relativedelta(**{f"{unit}s": 1})  # type: ignore[arg-type]
+    step = relativedelta(**{f"{unit}s": 1})
     end = last if start.year == date.max.year else start + step - timedelta(1)
     return {"since": max(start, first), "until": min(end, last)}
 

@@ -1,7 +1,7 @@
 """What a view is drawn from: its address, its corpus and a way to ask the database."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
 
@@ -48,7 +48,7 @@ def corpus_names(ask: Ask) -> list[str]:
 def read_corpus(ask: Ask, name: str) -> Corpus:
     [row] = ask(script("corpus", corpus=name))
     usual = [one for one in _USUAL_TYPES if one in row["types"]]
-    return Corpus(**row | {"types": usual + sorted(set(row["types"]) - set(usual))})
+    return replace(Corpus(**row), types=usual + sorted(set(row["types"]) - set(usual)))
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,14 @@ WITH newest AS (
 marked AS (
     SELECT
         doc_id, sentence_start, sentence_end,
-        count(DISTINCT type) + count(*) FILTER (type IS NOT NULL AND NOT is_outermost) + avg(level) + 4 * min(score) AS richness,
+        count(DISTINCT type) + count(*) FILTER (type IS NOT NULL AND NOT is_outermost) + avg(level) + 4 * min(score)
+            + least(count(*), 8) / 4 AS richness,
         list({
             start_char: start_char, end_char: end_char, name: surface, type: type, score: score,
             group_id: group_id, entity_id: entity_id
         }) AS mentions
     FROM mentions
-    WHERE corpus = $corpus AND doc_id IN (FROM newest) AND sentence_end - sentence_start BETWEEN 40 AND 200
+    WHERE corpus = $corpus AND doc_id IN (FROM newest) AND sentence_end - sentence_start BETWEEN 20 AND 200
     GROUP BY doc_id, sentence_start, sentence_end
     HAVING NOT bool_or(is_boilerplate) AND max(level) > 1
     ORDER BY richness DESC, doc_id, sentence_start

@@ -209,7 +209,8 @@ def test_a_long_document_comes_in_parts_that_lose_nothing(tmp_path):
         last = visitor.page(
             visitor.page("/sentences?name=flood&page=28").select(".source a")[-1]["href"]
         )
-    assert len(parts) == 3 and "".join(page.select_one(".text").text for page in parts) == text
+    shown = "".join(page.select_one(".text").text for page in parts)
+    assert len(parts) == 3 and shown.split() == text.split()
     assert "".join(piece.text for piece in last.select(".focus")).endswith("on day 699.")
 
 

@@ -89,6 +89,7 @@ async function drawCharts() {
     find(".empty", box)?.remove();
     const traces = chart.series.map((series, index) => trace(chart, series, index));
     await Plotly.newPlot(box, traces, layout(chart), { displayModeBar: false, responsive: true });
+    for (const drawing of findAll("svg")) drawing.ariaHidden = "true"; // The box has a summary.
     box.classList.toggle("leads-on", Boolean(chart.series[0].links));
     box.on("plotly_click", ({ points, event }) => {
       const height = event.clientY - box.getBoundingClientRect().top;

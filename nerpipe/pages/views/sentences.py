@@ -18,7 +18,8 @@ COLUMNS = [
 
 def sentences(scene: Scene) -> Page:
     address, found = scene.address, meant(scene)
-    title, options = f"“{found['name']}”", {"spelled_as": address.text("spelling")}
+    title = f"“{found['name']}”"
+    options: dict[str, object] = {"spelled_as": address.text("spelling")}
     if options["spelled_as"]:
         title += f", spelled “{options['spelled_as']}”"
     relations = [relation for relation in _RELATIONS if address.text(relation)]
