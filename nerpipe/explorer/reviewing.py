@@ -49,7 +49,8 @@ def carry_out(
     if action in _STATUS_AFTER:
         workspace.known_corpus(corpus)
         found = ask(call("look_up", corpus, request.name)) if request.group is None else []
-        api.review(corpus, **common | {action: [request.name]})
+        common[action] = [request.name]
+        api.review(corpus, **common)
         ticket = publisher.request()
         group = request.group or (found and str(found[0]["group_id"]))
         if group and group.isdecimal():
