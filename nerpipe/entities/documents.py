@@ -10,6 +10,7 @@ from nerpipe.text.names import PERSON, PLACE
 
 # A headline or a caption may use a surname this many characters before the text gives the full name.
 _HEADLINE_CHARS = 300
+_LATE_CHARS, _MANY_USES = 3000, 25
 # What a longer name's uses count for, by how the short form is made from it.
 _WEIGHTS: dict[Shortening, float] = {
     "surname": 1,
@@ -91,9 +92,17 @@ def _candidates(
             continue
         if shortening == "first words" and start < (longer.start or 0):
             continue
+        if _is_stray(longer, short):
+            continue
         uses = longer.outer_uses + _FIRST_INTRODUCED * (longer.start == first)
         is_introduced = (longer.start or 0) < start + _HEADLINE_CHARS
         yield Candidate(name.key, uses * _WEIGHTS[shortening], is_introduced, False)
+
+
+def _is_stray(longer: Written, short: Written) -> bool:
+    """A text about Plato that lists "Timaeus Plato" once, far down, has not given his full name."""
+    is_late = (longer.start or 0) > (short.start or 0) + _LATE_CHARS
+    return is_late and longer.uses == 1 and short.outer_uses >= _MANY_USES
 
 
 def _definitions(

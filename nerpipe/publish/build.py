@@ -80,7 +80,9 @@ class Build:
                 engine.view_files("arrived", results.files_of("arrivals", [(published, model)]))
                 engine.run("load/arrivals", corpus=name)
             if model and (is_reviewed or published in regrouped or name in retitled):
-                engine.run("load/terms", corpus=name, result=results.result_name(published, model))
+                result = results.result_name(published, model)
+                for script in ("habits", "terms"):
+                    engine.run(f"load/{script}", corpus=name, result=result)
         if recounted:
             engine.run("load/overlap")
         engine.connection.execute(f"USE nerpipe.{_OTHER_MODELS}")

@@ -1,7 +1,7 @@
 -- One corpus's groups of variants, counted, ranked and marked with its reviews.
 --
--- Reads: variants, concept_stats, concepts, reviews, mentions, documents, and group_counts, group_types, group_roles and dates in
---   internal.
+-- Reads: variants, concept_stats, concepts, reviews, mentions, documents, habits, and group_counts, group_types, group_roles
+--   and dates in internal.
 -- Leaves: parts; rows in terms.
 
 -- A concept has two parts where its capitalised spellings are a name, and otherwise one.
@@ -87,13 +87,22 @@ marked AS (
 roles AS (
     SELECT group_id, role, entity_id, type AS given_type FROM internal.group_roles WHERE corpus = getvariable('corpus')
 ),
+-- Frequency lists take numbers and other scripts for rare words, so those would lead.
+script AS (
+    SELECT sum(freq) FILTER (regexp_matches(term, '\p{Latin}')) >= 0.9 * sum(freq) AS is_latin FROM grouped
+),
 judged AS (
     SELECT
-        * REPLACE (least(score, score * (1 - boilerplate_share)) AS score),
-        coalesce(decision, if(is_mostly_furniture AND group_id NOT IN (FROM widespread), 'boilerplate', NULL), role, 'candidate')
-            AS status
-    FROM grouped JOIN counted USING (group_id)
-    LEFT JOIN marked USING (group_id) LEFT JOIN typed USING (group_id) LEFT JOIN roles USING (group_id)
+        * REPLACE (least(score, score * (1 - boilerplate_share) * if(
+            is_house_style OR internal.is_date(term) OR is_latin AND regexp_matches(term, '^[^\p{Latin}\d]+$'), 0.5, 1
+        )) AS score),
+        coalesce(
+            decision,
+            if(is_mostly_furniture AND group_id NOT IN (FROM widespread) OR is_end_matter OR is_markup OR is_speaker, 'boilerplate', NULL),
+            role, 'candidate'
+        ) AS status
+    FROM script, grouped JOIN counted USING (group_id)
+    LEFT JOIN marked USING (group_id) LEFT JOIN typed USING (group_id) LEFT JOIN roles USING (group_id) LEFT JOIN habits USING (group_id)
 ),
 -- A full name stands in the lists for its short forms, and so has the best of their scores.
 scored AS (

@@ -102,7 +102,8 @@ CREATE MACRO internal.entities_of(corpus_name) AS TABLE
 SELECT
     entities.* EXCLUDE (corpus, type), entities.type AS its_type, rank, terms.entity_id IS NOT NULL AS is_subject,
     NOT is_fragment AND status NOT IN ('rejected', 'stopped') AS is_wanted,
-    entities.body_freq = 0 OR status = 'boilerplate' AND 2 * entities.body_freq <= entities.freq AS is_furniture
+    entities.body_freq = 0 OR status = 'boilerplate' AND (2 * entities.body_freq <= entities.freq OR 4 * entities.freq <= 5 * terms.freq)
+        AS is_furniture
 FROM entities JOIN terms USING (corpus, group_id)
 WHERE corpus = corpus_name;
 COMMENT ON MACRO TABLE internal.entities_of IS 'An entity is a subject if its name is mostly used as a name. Not public.';

@@ -5,7 +5,7 @@ CREATE MACRO internal.is_date(wording) AS regexp_full_match(
     wording,
     '(\d\d? )?(January|February|March|April|May|June|July|August|September|October|November|December|'
     || '(Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\.?)( \d\d?)?(,? \d{4})?|(Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|'
-    || '\d{3}0s|\d\d?(st|nd|rd|th)[ -][Cc]entury|\d+ BCE?'
+    || '((early|mid|late)[ -])?(\d{3}0s|\d\d?(st|nd|rd|th)[ -]([Cc]entur(y|ies)|millennium))( BCE?)?|[\d,]+ (BCE?|years ago)|BCE'
 );
 COMMENT ON MACRO internal.is_date IS 'Whether a term is only a day, a month, a decade or a century, in English. Not public.';
 

@@ -87,7 +87,10 @@ SELECT
     internal.surprise(compared.doc_freq, expected) + internal.surprise(n_first - compared.doc_freq, n_first - expected) AS strength,
     group_id, entity_id, its_type AS type, compared.doc_freq / n_first AS share, other_doc_freq / n_other AS other_share
 FROM compared JOIN internal.subjects(corpus_name) USING (subject_id)
+LEFT JOIN (SELECT concept_id, true AS is_common FROM concepts WHERE n_words = 1 AND zipf >= 4.5) ON concept_id = subject_id
 WHERE is_listed AND compared.doc_freq > expected
+    -- Below this lies chance, at p = 0.01. A common word swings with a text's genre too, so it needs twice as much.
+    AND (n_first < 30 OR strength >= CASE WHEN is_common THEN 2 ELSE 1 END * 6.63)
     AND (type_name IS NULL OR its_type = internal.known_type(corpus_name, type_name))
 UNION ALL BY NAME
 SELECT error(concat(sides, ' Those of "', internal.known_corpus(corpus_name), '" ', coalesce((

@@ -31,7 +31,7 @@ COMMENT ON COLUMN terms.first_seen IS 'The earliest date of a document that ment
 COMMENT ON COLUMN terms.last_seen IS 'The latest date of a document that mentions it.';
 COMMENT ON COLUMN terms.n_words IS 'Words in term, as separated by white space.';
 COMMENT ON COLUMN terms.wikipedia_title IS 'The loaded title that matches its base form, or else another variant.';
-COMMENT ON COLUMN terms.status IS 'candidate or accepted; or, left out of lists: rejected, stopped (on the stop list), boilerplate (half or more of its uses, or of its documents, are only there, and few outlets use it elsewhere), short form (of a name that is listed), fragment (mostly a piece of a name) or title (often before a person''s name).';
+COMMENT ON COLUMN terms.status IS 'candidate or accepted; or, left out of lists: rejected, stopped (on the stop list), boilerplate (half or more of its uses, or of its documents, are only there, and few outlets use it elsewhere; or it is end matter, markup or a speaker''s label), short form (of a name that is listed), fragment (mostly a piece of a name) or title (often before a person''s name).';
 COMMENT ON COLUMN terms.note IS 'The reviewer''s note.';
 COMMENT ON COLUMN terms.type IS 'The commonest type of its mentions, if most of them have a type; or the type that a user gave it.';
 COMMENT ON COLUMN terms.entity_id IS 'If it is mostly a name, the entity that it most often stands for.';
