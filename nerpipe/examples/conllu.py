@@ -1,7 +1,7 @@
 """CoNLL-U treebanks: each word is a span labelled with its universal part of speech."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, islice
 
 from nerpipe.errors import NerpipeError
 from nerpipe.examples.example import Example, from_tokens
@@ -13,26 +13,35 @@ def read_conllu(lines: Iterable[str], name: str) -> Iterator[Example]:
     for blank, block in groupby(enumerate(lines, 1), lambda line: not line[1].strip()):
         if blank:
             continue
-        forms, tags, space_after = [], [], []
-        joined_until, space_after_joined = 0, True
-        for number, line in block:
-            if line.startswith("#"):
-                continue
-            cells = line.rstrip("\r\n").split("\t")
-            if len(cells) != _N_COLUMNS:
-                raise NerpipeError(
-                    f"{name}, line {number}: there are {len(cells)} tab-separated columns, and "
-                    f"CoNLL-U has {_N_COLUMNS}. Mend the line."
-                )
-            spaced = "SpaceAfter=No" not in cells[9]
-            if "-" in cells[0]:  # "don't", before its words "do" and "n't"
-                joined_until, space_after_joined = int(cells[0].split("-")[1]), spaced
-            elif "." not in cells[0]:
-                forms.append(cells[1])
-                tags.append(cells[3])
-                if len(forms) <= joined_until:
-                    spaced = len(forms) == joined_until and space_after_joined
-                space_after.append(spaced)
-        if forms:
+        rows = [_cells(line, f"{name}, line {n}") for n, line in block if not line.startswith("#")]
+        if words := list(_words([row for row in rows if "." not in row[0]])):
+            forms, tags, space_after = map(list, zip(*words, strict=True))
             spans = [(index, index + 1, tag) for index, tag in enumerate(tags)]
             yield from_tokens(forms, spans, space_after=space_after)
+
+
+def _cells(line: str, where: str) -> list[str]:
+    cells = line.rstrip("\r\n").split("\t")
+    if len(cells) != _N_COLUMNS:
+        raise NerpipeError(
+            f"{where}: there are {len(cells)} tab-separated columns, and CoNLL-U has "
+            f"{_N_COLUMNS}. Mend the line."
+        )
+    return cells
+
+
+def _words(rows: list[list[str]]) -> Iterator[tuple[str, str, bool]]:
+    """Each form, with its tag and whether a space follows.
+
+    A token of several words is split where the words spell it, as "do" and "n't" do. French "du" is
+    "de" and "le", which no text has, so it stays whole with the tag of the first.
+    """
+    remaining = iter(rows)
+    for row in remaining:
+        first, _, last = row[0].partition("-")
+        parts = list(islice(remaining, int(last) - int(first) + 1)) if last else [row]
+        spaced = "SpaceAfter=No" not in row[9]
+        if "".join(part[1] for part in parts) == row[1]:
+            yield from ((part[1], part[3], spaced and part is parts[-1]) for part in parts)
+        elif parts:
+            yield row[1], parts[0][3], spaced

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from nerpipe.errors import NerpipeError
 from nerpipe.models.batches import cut_windows
-from nerpipe.models.folder import TAGGER, find_model
+from nerpipe.models.folder import TAGGER, TAGGERS, ModelFolder, find_model
 from nerpipe.models.loading import load_model
 from nerpipe.models.model import Model
 from nerpipe.text.sequence import TokenSequence
@@ -24,7 +24,7 @@ def load_tagger(name: str, language: str, stanza_dir: str | None = None) -> Tagg
     """`name` is `bundled`, `stanza`, or the folder of a model trained with the `tagger` preset."""
     if name == "stanza":
         return partial(_tag_with_stanza, _load_stanza(language, stanza_dir))
-    folder = find_model(TAGGER if name == "bundled" else name)
+    folder = find_model(_bundled(language) if name == "bundled" else name)
     if (
         not folder.description["head"].get("exclusive")
         or "NOUN" not in folder.description["labels"]
@@ -38,6 +38,17 @@ def load_tagger(name: str, language: str, stanza_dir: str | None = None) -> Tagg
             f"{language!r}. Use --tagger stanza."
         )
     return partial(_tag_with_model, load_model(folder))
+
+
+def tagger_of(folder: ModelFolder) -> Tagger:
+    """The tagger behind a model of the kind `patterns`."""
+    if "tagger" in folder.description:
+        return partial(_tag_with_model, load_model(ModelFolder(folder.path, folder.description["tagger"])))
+    return load_tagger("stanza", folder.description["language"])
+
+
+def _bundled(language: str) -> str:
+    return TAGGERS.get(language, TAGGER)
 
 
 def best_tagger(language: str, stanza_dir: str | None = None) -> str:

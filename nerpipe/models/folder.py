@@ -20,7 +20,9 @@ WEIGHTS, MEMORY, VOCABULARY = "weights.safetensors", "memory.safetensors", "voca
 BUNDLED = Path(__file__).parent.parent / "bundled"
 DEFAULT_MODEL = "concepts-en"
 NAMES_MODEL = "names-en"
-TAGGER = "tagger-en"
+TAGGERS = {language: f"tagger-{language}" for language in ("en", "fr", "de", "es", "nl")}
+TAGGER = TAGGERS["en"]
+PATTERNS = "patterns"
 _NEEDED = ("name", "encoder", "head", "language", "labels", "thresholds", "files")
 AUTO, NONE = "auto", "none"
 """What `--names` takes beside a model."""
@@ -43,7 +45,9 @@ class ModelFolder:
 
     @property
     def finds_names(self) -> bool:
-        return self.kind != "nerpipe" or self.description["head"]["kind"] == "names"
+        if self.kind == "nerpipe":
+            return self.description["head"]["kind"] == "names"
+        return self.kind != PATTERNS
 
     @property
     def has_ranker(self) -> bool:
@@ -74,7 +78,7 @@ class ModelFolder:
 
 
 def is_bundled(model: str) -> bool:
-    return model in (DEFAULT_MODEL, NAMES_MODEL, TAGGER)
+    return model in (DEFAULT_MODEL, NAMES_MODEL, *TAGGERS.values())
 
 
 def find_model(model: str | Path | None) -> ModelFolder:

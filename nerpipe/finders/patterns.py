@@ -1,0 +1,104 @@
+"""Find terms by their parts of speech: every run of words that has one of its language's shapes."""
+
+from collections.abc import Callable
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nerpipe.examples.example import CONCEPT
+from nerpipe.text.grammars import NAME_WEIGHT, Grammar, grammar_of
+from nerpipe.labelling.taggers import Tagger, tagger_of
+from nerpipe.mention import Mention
+from nerpipe.models.folder import ModelFolder
+from nerpipe.text.forms import caseless_form
+from nerpipe.text.sequence import TokenSequence
+from nerpipe.text.spans import CharSpans, TokenSpans
+from nerpipe.text.texts import Texts, in_batches
+from nerpipe.text.words import Indices
+
+_LETTERS = ".NPApd"  # The dot is any other word.
+_OTHER, _NOUN, _PROPER, _ADJECTIVE, _LINK, _ARTICLE = range(len(_LETTERS))
+_BY_TAG = {"NOUN": _NOUN, "PROPN": _PROPER, "X": _PROPER, "ADJ": _ADJECTIVE}
+_LONGEST_NAME = 5
+
+
+class PatternFinder:
+    labels = [CONCEPT]  # noqa: RUF012
+
+    def __init__(self, folder: ModelFolder, device: str) -> None:
+        self.language: str = folder.description["language"]
+        self._tag: Tagger = tagger_of(folder)
+        self._grammar = grammar_of(self.language)
+        self._weights = _weights_by_length(self._grammar)
+
+    def extract(self, texts: list[str]) -> list[list[Mention]]:
+        """One list of mentions for each text, ordered by start, then end."""
+        groups = in_batches(texts, self.language)
+        return [found for group in groups for found in group.mentions(self.find(group), self.labels)]
+
+    def find(self, texts: Texts) -> CharSpans:
+        sequence = texts.sequence
+        first, stop = _word_edges(sequence)
+        letters = self._letters(sequence, first, stop)
+        room = sequence.tokens_left[first]
+        parts, shape = [], np.zeros(len(first), np.int64)
+        for length, weights in enumerate(self._weights[: len(first)], 1):
+            shape = shape[: len(first) - length + 1] * len(_LETTERS) + letters[length - 1 :]
+            start, end, weight = first[: len(shape)], stop[length - 1 :], weights[shape]
+            kept = (weight > 0) & (end - start <= room[: len(shape)])
+            parts.append(TokenSpans(start, end, np.zeros_like(start), weight)[kept])
+        return texts.char_spans(TokenSpans.gather(parts))
+
+    def _letters(self, sequence: TokenSequence, first: Indices, stop: Indices) -> Indices:
+        """One for each word."""
+        grammar, tags = self._grammar, self._tag(sequence)
+        forms = list(map(caseless_form, sequence.vocabulary))
+
+        def where(test: Callable[[str], bool]) -> NDArray[np.bool_]:
+            return np.fromiter(map(test, forms), np.bool_, len(forms))[sequence.form]
+
+        letters = np.zeros(len(sequence), np.int64)
+        for tag, letter in _BY_TAG.items():
+            letters[tags == tag] = letter
+        letters[~where(_may_be_a_term)] = _OTHER
+        letters[where(grammar.articles.__contains__)] = _ARTICLE
+        letters[tags == "ADP" if grammar.links is None else where(grammar.links.__contains__)] = _LINK
+        head, other = (first, stop - 1) if grammar.is_head_first else (stop - 1, first)
+        is_content = np.isin(letters, (_NOUN, _PROPER, _ADJECTIVE))
+        # "IL-2" is named by its other end. "Wind-powered" stands before a noun as an adjective does.
+        is_verb = tags[head] == "VERB"
+        hyphenated = np.where(is_content[other], np.where(is_verb, _ADJECTIVE, letters[other]), _OTHER)
+        return np.where((stop - first == 1) | is_content[head], letters[head], hyphenated)
+
+
+def _may_be_a_term(form: str) -> bool:
+    """A tagger takes stray marks, single letters and web addresses for nouns."""
+    return len(form) > 1 and any(map(str.isalpha, form)) and "/" not in form and form[-1] != "'"
+
+
+def _word_edges(sequence: TokenSequence) -> tuple[Indices, Indices]:
+    """The first token of each word, and the one after its last. Hyphens join tokens into a word."""
+    vocabulary = sequence.vocabulary
+    is_hyphen = np.array([form in ("-", "‐", "‑") for form in vocabulary], np.bool_)[sequence.form]
+    is_word = np.array([form[0].isalnum() for form in vocabulary], np.bool_)[sequence.form]
+    touches = ~sequence.spaced
+    joins = np.flatnonzero(is_word[:-2] & (is_hyphen & touches)[1:-1] & (is_word & touches)[2:]) + 1
+    goes_on = np.zeros(len(sequence), np.bool_)
+    goes_on[joins] = goes_on[joins + 1] = True
+    first = np.flatnonzero(~goes_on)
+    return first, np.append(first[1:], len(sequence))[: len(first)]
+
+
+def _weights_by_length(grammar: Grammar) -> list[NDArray[np.float32]]:
+    """For each length from 1 on, the weight of every shape, with its letters read as a number."""
+    shapes = {"P" * length: NAME_WEIGHT for length in range(1, _LONGEST_NAME + 1)}
+    for shape, weight in grammar.shapes.items():
+        # A proper noun may stand for any noun: "maladie de Parkinson", "Banque de France".
+        for letters in product(*("NP" if letter == "N" else letter for letter in shape)):
+            shapes.setdefault("".join(letters), weight if "N" in letters or "P" not in letters else NAME_WEIGHT)
+    tables = [np.zeros(len(_LETTERS) ** n, np.float32) for n in range(1, max(map(len, shapes)) + 1)]
+    for shape, weight in shapes.items():
+        number = int("".join(str(_LETTERS.index(letter)) for letter in shape), len(_LETTERS))
+        tables[len(shape) - 1][number] = weight
+    return tables
