@@ -7,7 +7,7 @@ from msgspec import Struct
 from nerpipe import api
 from nerpipe.errors import NerpipeError
 from nerpipe.explorer.publisher import Publisher
-from nerpipe.pages.questions import call
+from nerpipe.pages.questions import call, script
 from nerpipe.pages.scene import Ask
 from nerpipe.storage.workspace import Workspace
 
@@ -64,6 +64,16 @@ def carry_out(
         [number] = _edit(request, common | {"type": request.type})
         ticket, undo = publisher.request(), {"action": "undo", "number": number}
     message = _DONE[action].format(name=request.name, to=request.to)
+    if action == "reject" and any(
+        row["entity_id"] for row in ask(call("look_up", corpus, request.name))
+    ):
+        message += " Its entity leaves the lists too."
+    if (
+        action == "rename"
+        and request.to != request.name
+        and ask(script("namesakes", corpus=corpus, name=request.to))
+    ):
+        message += " Another has that name: if the two are one, merge them."
     return {"message": message, "undo": undo, "ticket": ticket}
 
 

@@ -35,7 +35,9 @@ class PatternFinder:
     def extract(self, texts: list[str]) -> list[list[Mention]]:
         """One list of mentions for each text, ordered by start, then end."""
         groups = in_batches(texts, self.language)
-        return [found for group in groups for found in group.mentions(self.find(group), self.labels)]
+        return [
+            found for group in groups for found in group.mentions(self.find(group), self.labels)
+        ]
 
     def find(self, texts: Texts) -> CharSpans:
         sequence = texts.sequence
@@ -63,12 +65,16 @@ class PatternFinder:
             letters[tags == tag] = letter
         letters[~where(_may_be_a_term)] = _OTHER
         letters[where(grammar.articles.__contains__)] = _ARTICLE
-        letters[tags == "ADP" if grammar.links is None else where(grammar.links.__contains__)] = _LINK
+        letters[tags == "ADP" if grammar.links is None else where(grammar.links.__contains__)] = (
+            _LINK
+        )
         head, other = (first, stop - 1) if grammar.is_head_first else (stop - 1, first)
         is_content = np.isin(letters, (_NOUN, _PROPER, _ADJECTIVE))
         # "IL-2" is named by its other end. "Wind-powered" stands before a noun as an adjective does.
         is_verb = tags[head] == "VERB"
-        hyphenated = np.where(is_content[other], np.where(is_verb, _ADJECTIVE, letters[other]), _OTHER)
+        hyphenated = np.where(
+            is_content[other], np.where(is_verb, _ADJECTIVE, letters[other]), _OTHER
+        )
         return np.where((stop - first == 1) | is_content[head], letters[head], hyphenated)
 
 
@@ -96,7 +102,9 @@ def _weights_by_length(grammar: Grammar) -> list[NDArray[np.float32]]:
     for shape, weight in grammar.shapes.items():
         # A proper noun may stand for any noun: "maladie de Parkinson", "Banque de France".
         for letters in product(*("NP" if letter == "N" else letter for letter in shape)):
-            shapes.setdefault("".join(letters), weight if "N" in letters or "P" not in letters else NAME_WEIGHT)
+            shapes.setdefault(
+                "".join(letters), weight if "N" in letters or "P" not in letters else NAME_WEIGHT
+            )
     tables = [np.zeros(len(_LETTERS) ** n, np.float32) for n in range(1, max(map(len, shapes)) + 1)]
     for shape, weight in shapes.items():
         number = int("".join(str(_LETTERS.index(letter)) for letter in shape), len(_LETTERS))

@@ -1,6 +1,8 @@
 """Store users' merges, splits, renamings, retypings and watch list."""
 
 import logging
+from collections.abc import Callable
+from typing import Any
 
 from duckdb import DuckDBPyConnection
 from msgspec.structs import replace
@@ -114,6 +116,7 @@ def _checked(
             raise NerpipeError(f"{corpus!r} has no document {missing[0][0]}. Give its doc_id.")
     if edit.action == "watch":  # It may be waiting for words that have not come yet.
         return replace(edit, name=name)
+    _check_bearers(replace(edit, name=known(edit.name), to=to), known, connection, corpus)
     if edit.action == "merge":
         to = known(edit.to or "")
         if to == known(edit.name) and not edit.type:
@@ -129,3 +132,35 @@ def _checked(
         source=edit.source and known(edit.source),
         type=edit.type and type_of(edit.type),
     )
+
+
+def _check_bearers(
+    edit: Edit, known: Callable[[str], str], connection: DuckDBPyConnection, corpus: str
+) -> None:
+    """Refuse an edit that would change nothing, or that would leave an entity without its name."""
+
+    def bearers(name: str) -> dict[str, Any]:
+        return fetch(connection, "glossary/bearers", corpus=corpus, name=name)[0]
+
+    types = bearers(edit.name)["types"] if edit.type else []
+    if types and type_of(edit.type or "") not in types:
+        raise NerpipeError(
+            f"No {edit.type} is called {edit.name!r}; that is of type {' or '.join(sorted(types))}. "
+            "`type` only picks among entities of one name. To change it, use `retype`."
+        )
+    if edit.action == "split" and edit.source and not edit.documents:
+        source = bearers(known(edit.source))
+        if source["spellings"] and edit.name.lower() not in source["spellings"]:
+            raise NerpipeError(
+                f"{edit.name!r} is no spelling of {edit.source!r}. Name one that is."
+            )
+        if edit.name == known(edit.source) and source["is_an_entitys_name"]:
+            raise NerpipeError(
+                f"{edit.name!r} is that entity's own name. Split off another spelling."
+            )
+    if (
+        edit.action == "rename"
+        and edit.to != edit.name
+        and bearers(edit.to or "")["is_an_entitys_name"]
+    ):
+        log.warning("An entity is already called %r. If the two are one, merge them.", edit.to)

@@ -100,7 +100,10 @@ def _edits(row: Row) -> Iterator[tuple[str, Edit]]:
     columns: dict[str, Action] = {"retype": "retype", "merge_into": "merge", "rename": "rename"}
     for column, action in columns.items():
         if value := getattr(row, column):
-            yield f"{row.place}, {column}", Edit(action=action, name=row.term, to=value, type=type)
+            yield (
+                f"{row.place}, {column if row.term else 'name'}",
+                Edit(action=action, name=row.term, to=value, type=type),
+            )
 
 
 def _with_changed_terms(workspace: Workspace, corpus: str, rows: list[Row]) -> list[Row]:

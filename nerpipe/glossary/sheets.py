@@ -37,7 +37,7 @@ def read_rows(file: Path, encoding: str | None) -> list[Row]:
         raise NerpipeError(f"{file}: a review is read from .xlsx or .csv. Save it as one of those.")
     if not any(any(map(_is_header, table)) for table in tables.values()):
         raise NerpipeError(
-            f'{file}: no row names the columns "decision" and "term" or "key". Keep the header that '
+            f'{file}: no row names the columns "decision" and "term", "key" or "name". Keep the header that '
             "`nerpipe terms --out` or `nerpipe entities --out` wrote. A plain list of terms is "
             "for --stop-list."
         )

@@ -43,7 +43,9 @@ def load_tagger(name: str, language: str, stanza_dir: str | None = None) -> Tagg
 def tagger_of(folder: ModelFolder) -> Tagger:
     """The tagger behind a model of the kind `patterns`."""
     if "tagger" in folder.description:
-        return partial(_tag_with_model, load_model(ModelFolder(folder.path, folder.description["tagger"])))
+        return partial(
+            _tag_with_model, load_model(ModelFolder(folder.path, folder.description["tagger"]))
+        )
     return load_tagger("stanza", folder.description["language"])
 
 

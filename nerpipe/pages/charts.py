@@ -90,5 +90,5 @@ def _left_out(scene: Scene) -> str:
         not until and last != corpus.last_day
     )
     parts = [f"{formats.counted(undated, 'document')} with no date"] * bool(undated)
-    parts += [f"a few stray dates outside {formats.span(first, last)}"] * has_strays
+    parts += [f"the corpus's few documents from outside {formats.span(first, last)}"] * has_strays
     return f"Not drawn: {', and '.join(parts)}." if parts else ""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
 
-from nerpipe.pages.address import Address, AddressError
+from nerpipe.pages.address import Address
 from nerpipe.pages.questions import Code, Row, conditions, script
 from nerpipe.storage.history import RunRecord
 from nerpipe.storage.reviews import Reviews
@@ -71,10 +71,9 @@ class Scene:
 
     @property
     def dates(self) -> tuple[date | None, date | None]:
+        """The earlier one first, whichever way round they were given."""
         since, until = self.address.day("since"), self.address.day("until")
-        if since and until and since > until:
-            raise AddressError(f"The period ends on {until}, before it starts. Swap the dates.")
-        return since, until
+        return (until, since) if since and until and since > until else (since, until)
 
     def filters(self, *left_out: str) -> dict[str, Any]:
         """As the macros' arguments."""
@@ -102,4 +101,5 @@ class Scene:
 
 def subject_of(row: Row) -> dict[str, Any]:
     """The name keeps a link working when an edit or another model has changed the id."""
-    return {"name": row.get("name") or row["term"], "id": row.get("entity_id") or row["group_id"]}
+    name, number = row.get("name") or row["term"], row.get("entity_id") or row["group_id"]
+    return {"name": name if number else f'"{name}"', "id": number}

@@ -56,7 +56,10 @@ GRAMMARS = {
         is_head_first=True,
     ),
     "es": Grammar(
-        _HEAD_FIRST, _words("de del a al en por sin con"), _words("el la los las"), is_head_first=True
+        _HEAD_FIRST,
+        _words("de del a al en por sin con"),
+        _words("el la los las"),
+        is_head_first=True,
     ),
     "de": Grammar(_HEAD_LAST, _words("von vom für zur zum mit im auf ohne"), _words("der des")),
     "nl": Grammar(_HEAD_LAST, _words("van met voor op zonder"), _words("de het der")),

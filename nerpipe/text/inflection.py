@@ -22,7 +22,9 @@ def _rules(text: str) -> Rules:
 _NUMBER = {
     "fr": _rules("eaux>eau travaux>travail aux>al aux>au eux>eu oux>ou s>"),
     "es": _rules("iones>ión ces>z ones>ón s> es> enes>en eses>és"),
-    "de": _rules("innen>in nisse>nis nissen>nis nisses>nis n> en> s> es> e> ern> er> ien>ium en>um en>a"),
+    "de": _rules(
+        "innen>in nisse>nis nissen>nis nisses>nis n> en> s> es> e> ern> er> ien>ium en>um en>a"
+    ),
     "nl": _rules("heden>heid 's> ieën>ie iën>ie s> en> n> eren>"),
 }
 _AGREEMENT = {
@@ -56,11 +58,20 @@ def base_of(form: str, language: str) -> Base | None:
     grammar, words = GRAMMARS[language], re.findall(r"(?:\w|'(?=s\b))+", form)
     if not words:
         return None
-    is_link = [word in grammar.links | grammar.articles or f"{word}'" in grammar.links | grammar.articles for word in words]
+    is_link = [
+        word in grammar.links | grammar.articles or f"{word}'" in grammar.links | grammar.articles
+        for word in words
+    ]
     keys, distance = [], 0
     for index, word in enumerate(words):
         if is_link[index]:
-            keys.append("de" if word in ("d", "du", "des", "del") else "" if word in grammar.articles | {"l"} else word)
+            keys.append(
+                "de"
+                if word in ("d", "du", "des", "del")
+                else ""
+                if word in grammar.articles | {"l"}
+                else word
+            )
             distance += word in grammar.articles
         elif _is_noun(index, is_link, grammar.is_head_first) or not word.islower():
             keys.append(singular(word, language))
@@ -88,7 +99,9 @@ def _is_noun(index: int, is_link: list[bool], is_head_first: bool) -> bool:
 def _oddness(adjective: str, noun: str) -> int:
     """How far a German adjective's ending is from that of the nominative with no article."""
     order = ("e", "er", "en") if _FEMININE.search(noun) else ("er", "es", "e", "en")
-    return next((place for place, ending in enumerate(order) if adjective.endswith(ending)), len(order))
+    return next(
+        (place for place, ending in enumerate(order) if adjective.endswith(ending)), len(order)
+    )
 
 
 @lru_cache(maxsize=200_000)
@@ -98,7 +111,11 @@ def _stem(word: str, language: str, is_noun: bool) -> str:
     # A compound that the list lacks inflects as its last part does.
     for cut in range(max(len(word) - _SHORTEST_STEM, 1) if language in ("de", "nl") else 1):
         opening, last = word[:cut], word[cut:]
-        guesses = [one for one in _guesses(last, rules, language) if frequency(one) * _RARITY > frequency(last)]
+        guesses = [
+            one
+            for one in _guesses(last, rules, language)
+            if frequency(one) * _RARITY > frequency(last)
+        ]
         if guesses:
             return opening + max(guesses, key=frequency)
         if frequency(last):
@@ -109,13 +126,21 @@ def _stem(word: str, language: str, is_noun: bool) -> str:
 def _guesses(word: str, rules: Rules, language: str) -> Iterator[str]:
     for ending, replacement in rules:
         stem = word.removesuffix(ending)
-        if stem == word or len(stem + replacement) < _SHORTEST_STEM or (ending == "s" and stem.endswith("s")):
+        if (
+            stem == word
+            or len(stem + replacement) < _SHORTEST_STEM
+            or (ending == "s" and stem.endswith("s"))
+        ):
             continue
         if language == "nl" and ending in ("en", "e"):
             yield from _dutch_spellings(stem)
             continue
         yield stem + replacement
-        if language == "de" and ending in ("e", "en", "er", "ern") and (at := max(map(stem.rfind, "äöü"))) >= 0:
+        if (
+            language == "de"
+            and ending in ("e", "en", "er", "ern")
+            and (at := max(map(stem.rfind, "äöü"))) >= 0
+        ):
             yield stem[:at] + stem[at].translate(_UMLAUTS) + stem[at + 1 :]
 
 

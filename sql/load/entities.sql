@@ -100,7 +100,7 @@ usual AS (
 SELECT
     getvariable('corpus'), roles.group_id,
     CASE
-        WHEN role <> 'name' THEN role
+        WHEN role IS DISTINCT FROM 'name' THEN role
         WHEN entities.entity_id IS NULL OR is_fragment THEN 'fragment'
         WHEN entities.group_id <> roles.group_id THEN 'short form'
     END,

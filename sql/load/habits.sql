@@ -1,7 +1,7 @@
 -- Where the leading terms stand: in which outlets, how far into their documents, and whether in formulas.
 --
 -- Reads: concept_stats, variants, mentions, documents, internal.group_counts.
--- Leaves: habits.
+-- Leaves: habits; rows in house_styles.
 
 CREATE OR REPLACE TEMP TABLE habits AS
 WITH leaders AS MATERIALIZED (
@@ -56,3 +56,6 @@ SELECT
         AND (SELECT count(*) >= 5 FROM small_outlets) AS is_house_style
 FROM by_outlet JOIN leaders USING (group_id) LEFT JOIN commands USING (term)
 GROUP BY group_id;
+
+DELETE FROM internal.house_styles WHERE corpus = getvariable('corpus');
+INSERT INTO internal.house_styles SELECT getvariable('corpus'), group_id FROM habits WHERE is_house_style;

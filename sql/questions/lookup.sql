@@ -100,7 +100,7 @@ COMMENT ON MACRO TABLE internal.not_found IS 'The message for words that a corpu
 
 CREATE MACRO internal.entities_of(corpus_name) AS TABLE
 SELECT
-    entities.* EXCLUDE (corpus, type), entities.type AS its_type, rank, terms.entity_id IS NOT NULL AS is_subject,
+    entities.* EXCLUDE (corpus, type), entities.type AS its_type, rank, status, terms.entity_id IS NOT NULL AS is_subject,
     NOT is_fragment AND status NOT IN ('rejected', 'stopped') AS is_wanted,
     entities.body_freq = 0 OR status = 'boilerplate' AND (2 * entities.body_freq <= entities.freq OR 4 * entities.freq <= 5 * terms.freq)
         AS is_furniture

@@ -10,15 +10,17 @@ CREATE MACRO internal.is_date(wording) AS regexp_full_match(
 COMMENT ON MACRO internal.is_date IS 'Whether a term is only a day, a month, a decade or a century, in English. Not public.';
 
 CREATE MACRO internal.subjects(corpus_name) AS TABLE
+WITH house AS (SELECT group_id FROM internal.house_styles WHERE corpus = corpus_name)
 SELECT
     entity_id AS subject_id, name AS term, its_type, group_id, entity_id,
-    body_freq AS freq, body_doc_freq AS doc_freq, body_freq AS apart_freq, first_seen, rank, is_wanted AND NOT is_furniture AS is_listed
+    body_freq AS freq, body_doc_freq AS doc_freq, body_freq AS apart_freq, first_seen, rank,
+    is_wanted AND NOT is_furniture AND (group_id NOT IN (FROM house) OR status = 'accepted') AS is_listed
 FROM internal.entities_of(corpus_name)
 WHERE is_subject
 UNION ALL
 SELECT
     group_id, term, terms.type, group_id, NULL, body_freq, body_doc_freq, standalone_freq * body_freq / freq, first_seen, rank,
-    rank IS NOT NULL AND NOT internal.is_date(term)
+    rank IS NOT NULL AND NOT internal.is_date(term) AND (group_id NOT IN (FROM house) OR status = 'accepted')
 FROM terms
 WHERE corpus = corpus_name AND entity_id IS NULL;
 COMMENT ON MACRO TABLE internal.subjects IS 'With counts outside boilerplate. apart_freq counts the uses that no longer term holds. Not public.';

@@ -106,6 +106,12 @@ def test_a_subject_has_its_names_and_its_company(in_county):
     assert in_county.names(f"{url}&type=place", "appears-with") == []
 
 
+def test_words_in_quotation_marks_count_wherever_they_stand(in_county):
+    page = in_county.page("/subject?name=House")
+    words = in_county.page(page.find("a", string="Count the words in the text.")["href"])
+    assert (totals(page)["Mentions"], totals(words)["Mentions"]) == ("1", "2")
+
+
 def test_a_link_outlives_its_id(in_county):
     assert in_county.page("/subject?id=12345&name=Nia+Yarrow").h1.text == "Nia Yarrow"
 
@@ -171,7 +177,6 @@ def test_only_a_web_address_becomes_a_link(tmp_path):
         ("/nowhere/else", "no view"),
         ("/overview?corpus=nwes", "These do: news, energy"),
         ("/terms?since=April", "not a date"),
-        ("/terms?since=2031-05-01&until=2031-01-01", "Swap the dates"),
         ("/terms?page=-1", "whole number"),
         ("/terms?sort=1;--", "Use one of"),
         ("/terms?only=nothing", "no table"),
@@ -249,12 +254,14 @@ def test_edits_show_and_can_be_undone(reviewer, own_county):
         reviewer.review(action="rename", name="Harbour Trust", to="The Trust"),
         reviewer.review(action="split", name="CWB", source="County Water Board"),
         reviewer.review(action="retype", name="Port Elva", to="organisation"),
+        reviewer.review(action="retype", name="dredger", to="ship"),
         reviewer.review(action="watch", name="kick the can"),
     ]
     reviewer.wait_for(answers[-1])
     after = reviewer.names("/entities?type=organisation", "entities")
     assert {"The Trust", "CWB", "Port Elva"} <= set(after)
     assert "Tom Quill" not in reviewer.names("/entities", "entities")
+    assert reviewer.names("/terms?type=ship", "terms") == ["dredger"]
     assert "kick the can" in own_county.do("edits", "--corpus", "news").out
     reviewer.wait_for([reviewer.review(**answer["undo"]) for answer in answers][-1])
     assert reviewer.names("/entities", "entities") == before
@@ -264,6 +271,12 @@ def test_a_faulty_review_stores_nothing(reviewer, own_county):
     assert (
         "Did you mean" in reviewer.review(400, action="merge", name="ferry", to="flod")["message"]
     )
+    for faulty, message in (
+        ({"action": "split", "name": "Nia Yarrow", "source": "Ada Quill"}, "no spelling of"),
+        ({"action": "split", "name": "Ada Quill", "source": "Ada Quill"}, "own name"),
+        ({"action": "merge", "name": "Tom Quill", "to": "Ada Quill", "type": "place"}, "`retype`"),
+    ):
+        assert message in reviewer.review(400, **faulty)["message"]
     reviewer.review(400, action="drop", name="ferry")
     reviewer.review(400, action="accept", name="")
     reviewer.review(400, action="accept", name="ferry", corpus="../news")

@@ -31,7 +31,8 @@ async function decide(request, before) {
   toast(answer.message, { action: ["Undo", () => decide({ ...request, action: before }, request.action)] });
 }
 
-async function edit(request) {
+// `id` is the subject's, which tells it from any other of its new name.
+async function edit(request, id) {
   const { corpus } = find("main").dataset;
   const from = location.href;
   const answer = await send({ corpus, ...request });
@@ -50,7 +51,8 @@ async function edit(request) {
   if (location.href === from && ["merge", "rename"].includes(request.action)) {
     const address = new URL(from);
     address.searchParams.set("name", request.to);
-    if (request.action === "merge") address.searchParams.delete("id");
+    if (id) address.searchParams.set("id", id);
+    else address.searchParams.delete("id");
     history.replaceState(null, "", address);
   }
   await show(scrollY);
@@ -67,5 +69,12 @@ on("click", "button[data-review]", (button) => edit(JSON.parse(button.dataset.re
 
 on("submit", "form[data-review]", (form, event) => {
   event.preventDefault();
-  edit({ ...JSON.parse(form.dataset.review), ...Object.fromEntries(new FormData(form)) });
+  edit({ ...JSON.parse(form.dataset.review), ...Object.fromEntries(new FormData(form)) }, form.dataset.id);
+});
+
+on("keydown", "#corrections", (_, event) => {
+  if (event.key !== "Escape" || event.defaultPrevented) return;
+  const opener = find("[aria-controls=corrections]");
+  opener.click();
+  opener.focus();
 });

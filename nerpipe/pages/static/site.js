@@ -44,6 +44,7 @@ function arrive(top) {
   find(".top [aria-current]")?.scrollIntoView({ inline: "center", block: "nearest" });
   if (top === undefined && find(".focus")) find(".focus").scrollIntoView({ block: "center" });
   else scrollTo(0, top ?? 0);
+  for (const box of findAll(".scroller")) if (box.scrollWidth > box.clientWidth) box.tabIndex = 0;
   drawCharts();
   fillSlowPanels();
 }
@@ -79,7 +80,15 @@ on("submit", "form[action]", (form, event) => {
   go(`${source.prefix}${form.getAttribute("action").slice(1)}?${options}`, "stays" in form.dataset);
 });
 
-on("change", "[data-submits]", (field) => field.form.requestSubmit());
+// Arrow keys change a closed list at each press, so by keyboard it takes Enter.
+on("pointerdown", "[data-submits]", (field) => (field.isKeyed = false));
+on("keydown", "[data-submits]", (field, event) => {
+  field.isKeyed = event.key !== " " && !event.altKey;
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  field.form.requestSubmit();
+});
+on("change", "[data-submits]", (field) => field.isKeyed || field.form.requestSubmit());
 
 on("click", "[data-shows]", (button) => {
   const shown = document.getElementById(button.getAttribute("aria-controls"));

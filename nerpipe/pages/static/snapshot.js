@@ -29,7 +29,7 @@ async function matches(corpus, words) {
   const isWhole = (one) => has(one, (spelling) => spelling === wanted);
   return found
     .filter((one) => one.is_entity || !entities.has(one.label))
-    .sort((a, b) => isWhole(b) - isWhole(a) || b.doc_freq - a.doc_freq);
+    .sort((a, b) => isWhole(b) - isWhole(a) || b.is_entity - a.is_entity || b.doc_freq - a.doc_freq);
 }
 
 const source = {

@@ -9,7 +9,7 @@ from nerpipe.pages import charts, columns, formats, periods
 from nerpipe.pages.address import AddressError
 from nerpipe.pages.panels import Column, Page, Panel, Tab
 from nerpipe.pages.questions import TOP, Row, call, literal, script
-from nerpipe.pages.scene import Scene
+from nerpipe.pages.scene import Scene, subject_of
 from nerpipe.pages.views.sentences import is_words, meant, phrase_of
 
 _SIZE = 15
@@ -36,11 +36,14 @@ def compare(scene: Scene) -> Page:
 def _terms(scene: Scene) -> Page:
     corpus = scene.corpus.name
     given = [option for option in _TERM_OPTIONS if scene.address.text(option)]
-    found = {one["name"]: one for one in (meant(scene, option, f"{option}_id") for option in given)}
+    subjects = (meant(scene, option, f"{option}_id") for option in given)
+    found = {subject_of(one)["name"]: one for one in subjects}
     facts = {"fields": {option: scene.address.text(option) or "" for option in _TERM_OPTIONS}}
     page = Page("Compare terms", [], facts=facts, filters=("since", "until", "outlet"))
+    page.lead = (
+        "Name up to four entities or terms. Words in quotation marks count wherever they stand."
+    )
     if not found:
-        page.lead = "Name up to four entities, terms or any words."
         return page
 
     def each(macro: str, shown: str, **options: object) -> str:
@@ -80,7 +83,7 @@ def _outlets_of(scene: Scene, found: Row, number: int) -> Panel:
     shown = [
         Column("outlet", "Outlet"),
         Column("doc_freq", "Documents", "count", uses, has_bar=True),
-        Column("share", "Of its own", "share", uses),
+        Column("share", "Its share", "share", uses),
     ]
     options = scene.filters("type", "outlet") | {"words": is_words(found) or None}
     query = call("term_outlets", scene.corpus.name, phrase_of(found), **options, top=TOP)
@@ -100,8 +103,8 @@ def _side(
 
     shown = [
         columns.name(scene),
-        columns.documents(scene, **own),
-        Column("share", "Share", "share", lambda row: scene.sentences(row, **own), is_minor=True),
+        replace(columns.documents(scene, **own), is_minor=True),
+        Column("share", "Share", "share", lambda row: scene.sentences(row, **own)),
         Column("other_share", "Other side", "share", elsewhere),
     ]
     empty = "Nothing stands out on this side."

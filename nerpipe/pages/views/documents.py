@@ -1,6 +1,6 @@
 """The documents, and one of them with its mentions."""
 
-from nerpipe.pages import spans
+from nerpipe.pages import formats, spans
 from nerpipe.pages.address import Address, AddressError
 from nerpipe.pages.panels import PAGE_SIZE, Column, Page, Panel, Tab, tabs
 from nerpipe.pages.questions import Row, script
@@ -21,6 +21,8 @@ def documents(scene: Scene) -> Page:
     query = script("documents", chosen=scene.chosen())
     title = "Newest first" if scene.corpus.n_dated else "By title"
     panel = Panel("documents", title, shown, query, size=PAGE_SIZE, width="full", is_paged=True)
+    [totals] = scene.ask(script("totals", corpus=scene.corpus.name, chosen=scene.chosen()))
+    panel.note = f"{formats.counted(totals['n_documents'], 'document')}."
     return Page("Documents", [panel], "documents", filters=("since", "until", "outlet"))
 
 

@@ -73,4 +73,5 @@ def review(scene: Scene) -> Page:
     ]
     queue = Tab("Review the next terms →", scene.to("terms", status="candidate"))
     lead = "This is the store that `nerpipe review` and `nerpipe edits` use. No refresh undoes it."
+    lead += " This explorer is read-only." * (not scene.can_review)
     return Page("Review", panels, "review", lead, filters=(), tabs=[queue] * scene.can_review)

@@ -1,5 +1,7 @@
 """The sentences behind a count."""
 
+import re
+
 from nerpipe.pages.address import AddressError
 from nerpipe.pages.panels import Column, Page, Panel, Tab
 from nerpipe.pages.questions import TOP, Row, call
@@ -50,8 +52,13 @@ def newest(scene: Scene, found: Row, size: int, **options: object) -> Panel:
 
 
 def meant(scene: Scene, name_option: str = "name", id_option: str = "id") -> Row:
-    """A row of look_up, by the id or else the name. Words that no model found have only a name."""
+    """A row of look_up, by the id or else the name.
+
+    Words that no model found, or that stand in quotation marks, have only a name.
+    """
     name, number = scene.address.text(name_option), scene.address.number(id_option)
+    if name and (quoted := re.fullmatch(r'["“](.*\S.*)["”]', name)):
+        return {"name": quoted[1], "group_id": None, "entity_id": None}
     for phrase in (number, name):
         if phrase is not None and (found := scene.ask(call("look_up", scene.corpus.name, phrase))):
             return found[0]

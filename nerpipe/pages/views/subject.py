@@ -89,13 +89,17 @@ def _nesting(scene: Scene, macro: str, found: Row, relation: str) -> tuple[list[
 
 def _held_by(scene: Scene, found: Row) -> Panel:
     shown, query = _nesting(scene, "longer_terms", found, "holding")
-    empty = f"No longer term holds “{found['term']}” here."
-    return Panel("held-by", "Held by", shown, query, size=_SIZE, width="third", empty=empty)
+    empty = "It is not part of a longer term here."
+    return Panel(
+        "held-by", "Longer terms that hold it", shown, query, size=_SIZE, width="third", empty=empty
+    )
 
 
 def _holds(scene: Scene, found: Row) -> Panel:
     shown, query = _nesting(scene, "nested_terms", found, "inside")
-    return Panel("holds", "Holds", shown, query, size=_SIZE, width="third", hides_if_empty=True)
+    return Panel(
+        "holds", "Terms inside it", shown, query, size=_SIZE, width="third", hides_if_empty=True
+    )
 
 
 def _beside(found: Row) -> dict[str, object]:
@@ -106,7 +110,7 @@ def _beside(found: Row) -> dict[str, object]:
 def _appears_with(scene: Scene, found: Row) -> Panel:
     return Panel(
         "appears-with",
-        "Appears with",
+        "Names in its sentences",
         [columns.name(scene, "Name", "name"), columns.documents(scene, **_beside(found))],
         _ask(scene, "appears_with", found, top=TOP),
         size=_SIZE,
@@ -119,7 +123,7 @@ def _appears_with(scene: Scene, found: Row) -> Panel:
 def _related(scene: Scene, found: Row) -> Panel:
     return Panel(
         "related",
-        "Typical company",
+        "Typical of its sentences",
         [columns.name(scene), columns.documents(scene, **_beside(found))],
         _ask(scene, "related_terms", found, top=TOP),
         size=_SIZE,
@@ -137,7 +141,7 @@ def _stands_for(scene: Scene, found: Row) -> Panel:
     shown = [
         columns.name(scene, "Entity", "name"),
         Column("spelling", "As", is_minor=True),
-        Column("freq", "Mentions", "count", uses, has_bar=True),
+        Column("freq", "Mentions", "count", uses),
     ]
     return Panel(
         "stands-for",
@@ -177,7 +181,7 @@ def _outlets(scene: Scene, found: Row) -> Panel:
             link=lambda row: scene.address.changed(outlet=row["outlet"], only=None),
         ),
         Column("doc_freq", "Documents", "count", uses, has_bar=True),
-        Column("share", "Of its own", "share", uses),
+        Column("share", "Its share", "share", uses),
     ]
     query = _ask(scene, "term_outlets", found, "type", "outlet", top=TOP)
     return Panel("outlets", "Outlets", shown, query, size=_SIZE, width="third", is_slow=True)

@@ -30,8 +30,8 @@ def trends(scene: Scene) -> Page:
         note="In more documents than the year before would predict, the surest first.",
         empty="Nothing stands out in this period. Choose a longer one.",
     )
-    lead = f"{formats.span(first, last)}."
-    return Page("Trends", [rising, _new(scene)], "trends", lead, tabs=_steps(scene))
+    rising.title = f"Rising, {formats.span(first, last)}"
+    return Page("Trends", [rising, _new(scene)], "trends", tabs=_steps(scene))
 
 
 def brief_rising(scene: Scene, size: int) -> Panel:
@@ -43,7 +43,7 @@ def brief_rising(scene: Scene, size: int) -> Panel:
         _rising(scene),
         size=size,
         width="third",
-        note=formats.span(first, last),
+        note=f"{formats.span(first, last)}, the surest rise first.",
         empty="Nothing stands out in this period.",
         more=scene.to("trends"),
         is_slow=True,
@@ -84,7 +84,11 @@ def _new(scene: Scene) -> Panel:
     everywhere = {"since": None, "until": None, "outlet": None}
     shown = [columns.name(scene), columns.documents(scene, **everywhere)]
     shown += [Column("first_seen", "First seen", "day")] * scene.corpus.has_timeline
-    source = "in this period" if is_chosen else "with the latest documents"
+    source = (
+        "in this period"
+        if is_chosen
+        else "in the latest refresh, or after a first run in the newest twentieth of the documents"
+    )
     return Panel(
         "new",
         "New",
@@ -92,6 +96,6 @@ def _new(scene: Scene) -> Panel:
         query,
         size=_SIZE,
         width="half" if scene.corpus.has_timeline else "full",
-        note=f"First seen {source}, those in most outlets first. Counted in the whole corpus.",
+        note=f"First seen {source}. Counted in the whole corpus.",
         empty="Nothing is new here. A refresh that brings documents may change that.",
     )
