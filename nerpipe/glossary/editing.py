@@ -1,7 +1,6 @@
 """Store users' merges, splits, renamings, retypings and watch list."""
 
 import logging
-from collections.abc import Callable
 from typing import Any
 
 from duckdb import DuckDBPyConnection
@@ -81,11 +80,15 @@ def in_corpus_spelling(
         typed = {name for one in edits.values() for name in (one.name, one.to, one.source) if name}
         found = fetch(connection, "glossary/spellings", corpus=corpus, typed=list(typed))
         spellings = {row["typed"]: row["spelling"] for row in found}
-        given = [one.to for one in workspace.reviews(corpus).edits if one.action in _NAMING]
+        stored = workspace.reviews(corpus).edits
+        given = [one.to for one in stored if one.action in _NAMING]
         spellings |= {name: name for name in given if name}
         for place, one in edits.items():
             try:
-                checked.append(_checked(one, spellings, connection, corpus))
+                checked.append(new := _checked(one, spellings, connection, corpus))
+                # What a stored edit has changed is no fault of a file that is read again.
+                if not any(earlier.name == new.name for earlier in stored):
+                    _check_bearers(new, connection, corpus)
             except NerpipeError as error:
                 where = f"{place}: " if isinstance(place, str) else ""
                 raise NerpipeError(f"{where}{error} Nothing was stored.") from None
@@ -116,7 +119,6 @@ def _checked(
             raise NerpipeError(f"{corpus!r} has no document {missing[0][0]}. Give its doc_id.")
     if edit.action == "watch":  # It may be waiting for words that have not come yet.
         return replace(edit, name=name)
-    _check_bearers(replace(edit, name=known(edit.name), to=to), known, connection, corpus)
     if edit.action == "merge":
         to = known(edit.to or "")
         if to == known(edit.name) and not edit.type:
@@ -134,9 +136,7 @@ def _checked(
     )
 
 
-def _check_bearers(
-    edit: Edit, known: Callable[[str], str], connection: DuckDBPyConnection, corpus: str
-) -> None:
+def _check_bearers(edit: Edit, connection: DuckDBPyConnection, corpus: str) -> None:
     """Refuse an edit that would change nothing, or that would leave an entity without its name."""
 
     def bearers(name: str) -> dict[str, Any]:
@@ -149,12 +149,12 @@ def _check_bearers(
             "`type` only picks among entities of one name. To change it, use `retype`."
         )
     if edit.action == "split" and edit.source and not edit.documents:
-        source = bearers(known(edit.source))
+        source = bearers(edit.source)
         if source["spellings"] and edit.name.lower() not in source["spellings"]:
             raise NerpipeError(
                 f"{edit.name!r} is no spelling of {edit.source!r}. Name one that is."
             )
-        if edit.name == known(edit.source) and source["is_an_entitys_name"]:
+        if edit.name == edit.source and source["is_an_entitys_name"]:
             raise NerpipeError(
                 f"{edit.name!r} is that entity's own name. Split off another spelling."
             )
