@@ -19,6 +19,7 @@ from nerpipe.models.folder import (
     find_model,
     is_bundled,
 )
+from nerpipe.models.patterns import is_patterns, pattern_model
 from nerpipe.models.spacy_pipelines import SPACY, pipeline_folder
 
 if TYPE_CHECKING:
@@ -28,6 +29,7 @@ _LOADERS = {
     "nerpipe": "nerpipe.models.loading:load_model",
     "huggingface": "nerpipe.finders.huggingface:HuggingFaceFinder",
     "spacy": "nerpipe.finders.spacy_entities:SpacyFinder",
+    "patterns": "nerpipe.finders.patterns:PatternFinder",
     "phrases": "nerpipe.finders.phrases:PhraseFinder",
 }
 """Each is called with the folder and a device."""
@@ -44,8 +46,13 @@ def load_finder(folder: ModelFolder, device: str = "cpu", *, in_haste: bool = Fa
     return finder
 
 
-def locate_model(model: str | Path) -> ModelFolder:
-    """Ours by folder, URL or bundled name; Hugging Face's by name or folder; or `spacy:NAME`."""
+def locate_model(model: str | Path, language: str = "en") -> ModelFolder:
+    """Ours by folder, URL or bundled name; Hugging Face's by name or folder; or `spacy:NAME`.
+
+    `patterns` is that of `language`, unless it names its own, as `patterns:fr` does.
+    """
+    if is_patterns(model):
+        return pattern_model(str(model).partition(":")[2] or language)
     if isinstance(model, str) and model.startswith(SPACY):
         return _spacy_model(model)
     if isinstance(model, str) and _is_hub_name(model):
@@ -59,7 +66,7 @@ def locate_model(model: str | Path) -> ModelFolder:
 def is_named(model: str) -> bool:
     """Whether it means the same from every working folder, without being a path."""
     is_package = model.startswith(SPACY) and not Path(model.removeprefix(SPACY)).is_dir()
-    return is_bundled(model) or is_package or _is_hub_name(model)
+    return is_bundled(model) or is_patterns(model) or is_package or _is_hub_name(model)
 
 
 def lasting_name(model: str) -> str:

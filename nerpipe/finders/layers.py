@@ -91,14 +91,14 @@ class Extractor:
 
     language: str
     concepts: Finder | None
-    names: Finder
+    names: Finder | None
 
     def extract(self, texts: Iterable[str]) -> list[list[Mention]]:
         """One list of mentions for each text, ordered by start, then end."""
         return [found for group in in_batches(texts, self.language) for found in self._list(group)]
 
     def _list(self, texts: Texts) -> list[list[Mention]]:
-        names = Found(self.names.find(texts), self.names.labels)
+        names = Found(self.names.find(texts), self.names.labels) if self.names else joined([])
         concepts = (
             Found(self.concepts.find(texts), self.concepts.labels) if self.concepts else names
         )

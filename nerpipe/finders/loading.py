@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from nerpipe.errors import NerpipeError
 from nerpipe.finders.kinds import load_finder, locate_model
-from nerpipe.models.folder import AUTO, DEFAULT_MODEL, NAMES_MODEL, NONE, ModelFolder
+from nerpipe.models.folder import AUTO, DEFAULT_MODEL, NAMES_MODEL, NONE, PATTERNS, ModelFolder
 
 if TYPE_CHECKING:
     from nerpipe.finders.layers import Extractor
@@ -13,16 +13,18 @@ if TYPE_CHECKING:
 
 
 def chosen_names(names: str, *, model: str, language: str) -> str:
-    """`auto` is the bundled names model beside the bundled concepts in English, and else `none`."""
+    """`auto` is the bundled names model beside the bundled concepts or `patterns` in English, else `none`."""
     if names != AUTO:
         return names
-    return NAMES_MODEL if (model, language) == (DEFAULT_MODEL, "en") else NONE
+    return NAMES_MODEL if model in (DEFAULT_MODEL, PATTERNS) and language == "en" else NONE
 
 
 def locate_names(names: str | Path) -> ModelFolder | None:
     if names == NONE:
         return None
     folder = locate_model(names)
+    if folder.kind == PATTERNS:
+        raise NerpipeError(f"{names}: it gives names no types. Give it as --model.")
     if folder.has_ranker:
         raise NerpipeError(
             f"{names}: a terms model ranks a whole corpus, and finds no names. Give it as --model."
@@ -50,4 +52,6 @@ def load_layers(
         return Extractor(language=language, concepts=concepts, names=typed)
     if first.finds_names:
         return Extractor(language=language, concepts=None, names=load_finder(first, device))
+    if first.kind == PATTERNS:
+        return Extractor(language=language, concepts=load_finder(first, device), names=None)
     return load_model(first, device)

@@ -6,15 +6,13 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from nerpipe.examples.example import CONCEPT
 from nerpipe.text.grammars import NAME_WEIGHT, Grammar, grammar_of
 from nerpipe.labelling.taggers import Tagger, tagger_of
-from nerpipe.mention import Mention
 from nerpipe.models.folder import ModelFolder
 from nerpipe.text.forms import caseless_form
 from nerpipe.text.sequence import TokenSequence
 from nerpipe.text.spans import CharSpans, TokenSpans
-from nerpipe.text.texts import Texts, in_batches
+from nerpipe.text.texts import Texts
 from nerpipe.text.words import Indices
 
 _LETTERS = ".NPApd"  # The dot is any other word.
@@ -24,20 +22,11 @@ _LONGEST_NAME = 5
 
 
 class PatternFinder:
-    labels = [CONCEPT]  # noqa: RUF012
-
     def __init__(self, folder: ModelFolder, device: str) -> None:
-        self.language: str = folder.description["language"]
+        self.labels: list[str] = folder.description["labels"]
         self._tag: Tagger = tagger_of(folder)
-        self._grammar = grammar_of(self.language)
+        self._grammar = grammar_of(folder.description["language"])
         self._weights = _weights_by_length(self._grammar)
-
-    def extract(self, texts: list[str]) -> list[list[Mention]]:
-        """One list of mentions for each text, ordered by start, then end."""
-        groups = in_batches(texts, self.language)
-        return [
-            found for group in groups for found in group.mentions(self.find(group), self.labels)
-        ]
 
     def find(self, texts: Texts) -> CharSpans:
         sequence = texts.sequence

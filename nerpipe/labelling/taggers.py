@@ -1,15 +1,14 @@
 """Part-of-speech taggers. Each gives one universal tag for every token of a sequence."""
 
-import os
 from collections.abc import Callable
 from functools import cache, partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nerpipe.errors import NerpipeError
+from nerpipe.models.patterns import stanza_advice, stanza_folder, stanza_taggers
 from nerpipe.models.batches import cut_windows
 from nerpipe.models.folder import TAGGER, TAGGERS, ModelFolder, find_model
 from nerpipe.models.loading import load_model
@@ -55,14 +54,7 @@ def _bundled(language: str) -> str:
 
 def best_tagger(language: str, stanza_dir: str | None = None) -> str:
     """Stanza where its models are installed or asked for, and else the bundled one."""
-    is_installed = any(Path(_stanza_folder(), language, "pos").glob("*.pt"))
-    return "stanza" if stanza_dir or is_installed else "bundled"
-
-
-def _stanza_folder() -> str:
-    from stanza.resources.common import DEFAULT_MODEL_DIR
-
-    return os.environ.get("STANZA_RESOURCES_DIR", DEFAULT_MODEL_DIR)
+    return "stanza" if stanza_dir or stanza_taggers(language) else "bundled"
 
 
 def _tag_with_model(model: Model, sequence: TokenSequence) -> NDArray[np.str_]:
@@ -72,7 +64,7 @@ def _tag_with_model(model: Model, sequence: TokenSequence) -> NDArray[np.str_]:
 def _load_stanza(language: str, folder: str | None) -> Any:
     import stanza
 
-    folder = folder or _stanza_folder()
+    folder = folder or str(stanza_folder())
     try:
         return stanza.Pipeline(
             language,
@@ -84,8 +76,8 @@ def _load_stanza(language: str, folder: str | None) -> Any:
         )
     except (OSError, ValueError) as error:
         raise NerpipeError(
-            f"{folder}: Stanza has no tagger for language {language!r} here. Give --stanza-dir, or "
-            f"""get one with: python -c "import stanza; stanza.download('{language}')" """.strip()
+            f"{folder}: Stanza has no tagger for language {language!r} here. Give --stanza-dir. "
+            + stanza_advice(language)
         ) from error
 
 

@@ -12,7 +12,7 @@ from nerpipe.files.transfer import delete_folder, list_names
 from nerpipe.files.urls import absolute, is_url
 from nerpipe.finders.kinds import locate_model
 from nerpipe.finders.loading import chosen_names
-from nerpipe.models.folder import DESCRIPTION, find_model
+from nerpipe.models.folder import DESCRIPTION, PATTERNS, find_model
 from nerpipe.storage.workspace import Workspace
 
 log = logging.getLogger(__name__)
@@ -43,7 +43,7 @@ def plan_retraining(workspace: Workspace, corpus: str, store: str | Path | None)
                 "or give another `store`."
             )
     config = corpora[corpus]
-    current = locate_model(config.model)
+    current = locate_model(config.model, config.language)
     if (labels := current.description["labels"]) != [CONCEPT]:
         raise NerpipeError(
             f"The model of {corpus!r}, {current.id}, finds {', '.join(labels)}, and titles teach "
@@ -53,7 +53,7 @@ def plan_retraining(workspace: Workspace, corpus: str, store: str | Path | None)
         delete_folder(candidate)  # The last one was judged, and copied elsewhere if it won.
     return Plan(
         language=config.language,
-        current=config.model,
+        current=f"{PATTERNS}:{config.language}" if current.kind == PATTERNS else config.model,
         names=chosen_names(config.names, model=config.model, language=config.language),
         candidate=candidate,
         examples={part: f"{root}/{corpus}/{part}.jsonl.gz" for part in ("train", "dev", "test")},

@@ -57,7 +57,7 @@ class ModelFolder:
     def can_be_compiled(self) -> bool:
         """Whether `nerpipe.models.compiled` can run it, so that a CPU needs no torch for it."""
         if self.kind != "nerpipe" or self.has_ranker:
-            return False
+            return "tagger" in self.description
         encoder, head = (self.description[part].get("kind") for part in ("encoder", "head"))
         return encoder == "cnn" and head in ("span", "names")
 

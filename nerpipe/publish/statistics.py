@@ -17,6 +17,7 @@ from nerpipe.storage.manifest import Manifest, fingerprint
 from nerpipe.storage.store import ShardStore
 from nerpipe.text.forms import normal_form
 from nerpipe.text.frequency import zipf_scale
+from nerpipe.text.inflection import base_of
 from nerpipe.text.phrases import phrase_key
 
 TABLES = (
@@ -37,6 +38,8 @@ _FORMS = pa.schema(
         ("n_words", pa.int16()),
         ("zipf", pa.float64()),
         ("title_key", pa.int64()),
+        ("base", pa.string()),
+        ("distance", pa.int32()),
     ]
 )
 
@@ -131,6 +134,7 @@ def _describe_concepts(engine: Engine, language: str, workers: Workers, store: S
 
 def _forms(language: str, ids: list[int], spellings: list[str]) -> pa.Table:
     zipf, forms = zipf_scale(language), list(map(normal_form, spellings))
+    bases = [base_of(form, language) for form in forms]
     columns = [
         ids,
         forms,
@@ -138,5 +142,7 @@ def _forms(language: str, ids: list[int], spellings: list[str]) -> pa.Table:
         [form.count(" ") + 1 for form in forms],
         [zipf(form) for form in forms],
         [phrase_key(form) for form in forms],
+        [base and base.key for base in bases],
+        [base and base.distance for base in bases],
     ]
     return pa.table(columns, schema=_FORMS)

@@ -6,16 +6,19 @@ from typing import TYPE_CHECKING
 
 from nerpipe.finders.kinds import locate_model
 from nerpipe.finders.loading import chosen_names, locate_names
-from nerpipe.models.folder import AUTO, ModelFolder
+from nerpipe.models.folder import AUTO, PATTERNS, TAGGERS, ModelFolder
+from nerpipe.models.patterns import has_tagger, stanza_advice
 from nerpipe.storage.config import CorpusConfig
 from nerpipe.storage.manifest import Layers, Manifest
 from nerpipe.storage.phrases import as_model
 from nerpipe.storage.workspace import Workspace
+from nerpipe.text.languages import other_language
 
 if TYPE_CHECKING:
     from nerpipe.extract.finders import Finders
 
 log = logging.getLogger(__name__)
+_SAMPLE_TEXTS, _SAMPLE_CHARS = 50, 5000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,7 +49,7 @@ class Models:
 
 def wanted_models(workspace: Workspace, corpus: str, config: CorpusConfig) -> Models:
     return Models(
-        concepts=locate_model(config.model),
+        concepts=locate_model(config.model, config.language),
         names=locate_names(
             chosen_names(config.names, model=config.model, language=config.language)
         ),
@@ -60,8 +63,8 @@ def announce(models: Models, corpus: str, config: CorpusConfig, manifest: Manife
         if model and model.language not in (None, config.language):
             log.warning(
                 "The model %s was trained on language %r and the corpus is in %r, so expect poor "
-                "results. Train a model for it, and give it as %s.",
-                *(model.id, model.language, config.language, option),
+                "results. %s",
+                *(model.id, model.language, config.language, _remedy(option, config.language)),
             )
     if not (current := manifest.extractions.get(manifest.model or "")):
         return
@@ -76,3 +79,23 @@ def announce(models: Models, corpus: str, config: CorpusConfig, manifest: Manife
         log.info("%r loses the names that %s found.%s", corpus, old, way_back)
     elif old != new:
         log.info("The names of %r are found again, by %s.", corpus, new)
+
+
+def _remedy(option: str, language: str) -> str:
+    training = f"rain a model for it, and give it as {option}."
+    if option != "--model":
+        return f"T{training}"
+    if has_tagger(language):
+        return f"Give --model {PATTERNS}, or t{training}"
+    return f"T{training} Or give --model {PATTERNS}, which needs a tagger. {stanza_advice(language)}"
+
+
+def check_language(texts: list[str], corpus: str, stated: str) -> None:
+    sample = " ".join(text[:_SAMPLE_CHARS] for text in texts[:: len(texts) // _SAMPLE_TEXTS + 1])
+    if found := other_language(sample, stated):
+        model = f" --model {PATTERNS}" * (found in TAGGERS and found != "en")
+        log.warning(
+            "The language of %r is %r, but its texts look like %r. If so, run: "
+            "nerpipe run --corpus %s --language %s%s",
+            *(corpus, stated, found, corpus, found, model),
+        )

@@ -12,7 +12,8 @@ from nerpipe.files.urls import absolute, is_web
 from nerpipe.finders.kinds import lasting_name, load_finder, locate_model
 from nerpipe.finders.loading import locate_names
 from nerpipe.ingest.changes import check_storable_name
-from nerpipe.models.folder import AUTO, NONE, ModelFolder
+from nerpipe.models.folder import AUTO, DEFAULT_MODEL, NONE, PATTERNS, ModelFolder
+from nerpipe.models.patterns import has_tagger
 from nerpipe.settings import parse_settings
 from nerpipe.sources.discovery import find_files
 from nerpipe.sources.records import ReadOptions
@@ -88,9 +89,6 @@ def _check_options(options: Mapping[str, Any]) -> None:
 
 def _checked_settings(given: Mapping[str, Any], config: CorpusConfig) -> dict[str, Any]:
     settings = dict(given)
-    if (model := settings.get("model")) is not None:
-        _check_loads(locate_model(model))
-        settings["model"] = lasting_name(model)
     if (names := settings.get("names", AUTO)) not in (AUTO, NONE):
         _check_loads(locate_names(names))
         settings["names"] = lasting_name(names)
@@ -104,6 +102,12 @@ def _checked_settings(given: Mapping[str, Any], config: CorpusConfig) -> dict[st
         if not langcodes.tag_is_valid(language):
             raise NerpipeError(f"{language!r} is no language code. Give one such as en, fr or bg.")
         settings["language"] = langcodes.Language.get(language).language
+    language = settings.get("language", config.language)
+    if not config.sources and language != "en" and "model" not in settings and has_tagger(language):
+        settings["model"] = PATTERNS if config.model == DEFAULT_MODEL else config.model
+    if (model := settings.get("model", config.model if config.model == PATTERNS else None)) is not None:
+        _check_loads(locate_model(model, language))
+        settings["model"] = lasting_name(model)
     is_local = settings.get("scheduler", config.scheduler) == LOCAL
     if settings.get("device", "cpu") != "cpu" and is_local:
         from nerpipe.models.devices import choose_device
@@ -114,6 +118,6 @@ def _checked_settings(given: Mapping[str, Any], config: CorpusConfig) -> dict[st
 
 def _check_loads(folder: ModelFolder | None) -> None:
     """Another library's model may need more than its files, such as a package that is missing."""
-    if folder and folder.kind != "nerpipe" and folder.id not in _loadable:
+    if folder and folder.kind != "nerpipe" and not folder.can_be_compiled and folder.id not in _loadable:
         load_finder(folder)
         _loadable.add(folder.id)

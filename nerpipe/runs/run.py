@@ -13,7 +13,7 @@ from nerpipe.cluster import WORKER_DIED, Workers
 from nerpipe.errors import IncompleteRunError, NerpipeError, SourceError
 from nerpipe.ingest.changes import Reading, drop_downloads, find_changes, plan_reading
 from nerpipe.publish.stage import publish
-from nerpipe.runs.layers import Models, announce, wanted_models
+from nerpipe.runs.layers import Models, announce, check_language, wanted_models
 from nerpipe.runs.request import Request, apply_request, check_request
 from nerpipe.storage.config import CorpusConfig
 from nerpipe.storage.corpus import Corpus
@@ -112,6 +112,9 @@ class Run:
             upgrade_extraction(self.corpus, manifest, stored)
         if stored and stored.splits_as(done):
             done = stored
+        elif manifest.texts:
+            first_texts = self.corpus.store(manifest).read_table(manifest.texts[0].name)["text"]
+            check_language(first_texts.to_pylist(), self.corpus.name, config.language)
         manifest.extractions[model.id] = done
         if done.layers != models.layers:
             done.layers, done.covers = models.layers, None

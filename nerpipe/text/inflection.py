@@ -1,11 +1,12 @@
 """What the inflected forms of a term have in common, in French, Spanish, German and Dutch.
 
-Rules guess a word's dictionary form, and wordfreq's word list says which guess is a word. The result
-only groups the forms that a corpus has. It is never shown.
+Rules guess a word's stem, and wordfreq's word list chooses among the guesses. A stem only groups the
+forms that a corpus has. It is never shown, so it needn't be a word.
 """
 
 import re
-from collections.abc import Callable, Iterator
+import unicodedata
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -19,30 +20,32 @@ def _rules(text: str) -> Rules:
     return [(rule.partition(">")[0], rule.partition(">")[2]) for rule in text.split()]
 
 
+_GERMAN_ER_PLURALS = """
+    ämter:amt bänder:band bilder:bild blätter:blatt bücher:buch dächer:dach felder:feld gelder:geld
+    glieder:glied gläser:glas güter:gut häuser:haus hölzer:holz kinder:kind körner:korn kräuter:kraut
+    länder:land lichter:licht löcher:loch männer:mann räder:rad ränder:rand rinder:rind wälder:wald
+    wörter:wort völker:volk
+""".replace(":", ">")
 _NUMBER = {
     "fr": _rules("eaux>eau travaux>travail aux>al aux>au eux>eu oux>ou s>"),
-    "es": _rules("iones>ión ces>z ones>ón s> es> enes>en eses>és"),
-    "de": _rules(
-        "innen>in nisse>nis nissen>nis nisses>nis n> en> s> es> e> ern> er> ien>ium en>um en>a"
-    ),
-    "nl": _rules("heden>heid 's> ieën>ie iën>ie s> en> n> eren>"),
+    "de": _rules(f"{_GERMAN_ER_PLURALS} innen>in nisse>nis n> en> s> es> e> ien>ium en>um en>a"),
+    "nl": _rules("heden>heid steden>stad schepen>schip 's> ieën>ie iën>ie s> en> n> eren>"),
 }
 _AGREEMENT = {
     "fr": _rules("euse>eux trice>teur ive>if ère>er elle>el enne>en onne>on ète>et guë>gu e>"),
-    "es": _rules("ora>or a>o"),
     "de": _rules("en> er> es> em> e>"),
     "nl": _rules("ële>eel e>"),
 }
 _NO_PLURALS = {
     "fr": "bras cas corps cours dos fils fois fonds frais mois pas pays poids pouls sens temps tiers",
-    "es": "dos gas mes más país tres",
-    "de": "eisen essen gas kosten laden leben reis rennen sein tier wagen wissen zeichen",
-    "nl": "basis eten kans keten leven lens mens pers regen teken wapen",
+    "de": "eisen essen gas kosten laden leben reis rennen sein wagen wissen zeichen",
+    "nl": "basis brons eten jongen kans keten leven lens mens pers plaats regen teken wagen wapen",
 }
 _UMLAUTS = str.maketrans("äöü", "aou")
 _FEMININE = re.compile(r"(ung|heit|keit|schaft|ion|tät|ik|ur|enz|anz|e|kraft|zeit|arbeit)$")
-_SHORTEST_STEM = 3
-_RARITY = 30  # A dictionary form is at most this many times rarer than its inflected form.
+_WORD = re.compile(r"(?:\w|'(?=s\b))+'?")
+_SHORTEST_STEM, _SHORTEST_COMPOUND = 3, 9
+_RARITY = 30  # A dictionary form is at most this many times rarer than an inflected one.
 
 
 class Base(NamedTuple):
@@ -52,73 +55,64 @@ class Base(NamedTuple):
 
 
 def base_of(form: str, language: str) -> Base | None:
-    """`form` is a normal form. None for another language."""
-    if language not in _NUMBER:
-        return None
-    grammar, words = GRAMMARS[language], re.findall(r"(?:\w|'(?=s\b))+", form)
+    """`form` is a normal form. None for a language with no rules here."""
+    words = _WORD.findall(form) if language in (*_NUMBER, "es") else []
     if not words:
         return None
-    is_link = [
-        word in grammar.links | grammar.articles or f"{word}'" in grammar.links | grammar.articles
-        for word in words
-    ]
-    keys, distance = [], 0
+    grammar, keys, distance = GRAMMARS[language], [], 0
+    is_link = [word in grammar.articles or word in (grammar.links or ()) for word in words]
     for index, word in enumerate(words):
-        if is_link[index]:
-            keys.append(
-                "de"
-                if word in ("d", "du", "des", "del")
-                else ""
-                if word in grammar.articles | {"l"}
-                else word
-            )
-            distance += word in grammar.articles
-        elif _is_noun(index, is_link, grammar.is_head_first) or not word.islower():
+        beside = index - 1 if grammar.is_head_first else index + 1
+        if is_link[index]:  # "Taux de mortalité" is not "taux de la mortalité".
+            keys.append(word)
+        elif not 0 <= beside < len(words) or is_link[beside] or not word.islower():
             keys.append(singular(word, language))
-            distance += 4 * (keys[-1] != word)
-        elif grammar.is_head_first:
-            keys.append(_stem(singular(word, language), language, is_noun=False))
+            distance += 5 * (len(word) - len(keys[-1]) + (word[:3] != keys[-1][:3]))
         else:
-            keys.append(_stem(word, language, is_noun=False))
+            keys.append(_without_agreement(word, language))
             distance += _oddness(word, words[-1]) if language == "de" else 0
-    return Base(" ".join(filter(None, keys)), distance)
+    return Base(" ".join(keys), distance)
 
 
-def singular(word: str, language: str) -> str:
-    if not word.islower():  # An acronym.
-        return word.removesuffix("'s").removesuffix("s")
-    return word if word in _NO_PLURALS[language].split() else _stem(word, language, is_noun=True)
+@lru_cache(maxsize=200_000)
+def singular(noun: str, language: str) -> str:
+    if not noun.islower():  # An acronym.
+        return noun.removesuffix("'s").removesuffix("s")
+    if language == "es":  # The plural may move an accent: "imagen", "imágenes".
+        plain = re.sub("\u0301", "", unicodedata.normalize("NFD", noun))
+        return re.sub("c$", "z", re.sub(r"(?<=..)[es]+$", "", plain))
+    stem = _stem(noun, language, is_noun=True)
+    if language == "de" and stem != noun:  # "Kindern" has two endings.
+        return singular(stem, language) if len(stem) < len(noun) else stem
+    return stem.removesuffix("e") if language == "nl" and len(stem) > 4 else stem
 
 
-def _is_noun(index: int, is_link: list[bool], is_head_first: bool) -> bool:
-    """A noun stands at the head's end of the phrase, or of a part between links."""
-    beside = index - 1 if is_head_first else index + 1
-    return not 0 <= beside < len(is_link) or is_link[beside]
+@lru_cache(maxsize=200_000)
+def _without_agreement(adjective: str, language: str) -> str:
+    if language == "es":
+        return singular(adjective, language).rstrip("ao")
+    word = singular(adjective, language) if language == "fr" else adjective
+    return _stem(word, language, is_noun=False)
 
 
 def _oddness(adjective: str, noun: str) -> int:
     """How far a German adjective's ending is from that of the nominative with no article."""
     order = ("e", "er", "en") if _FEMININE.search(noun) else ("er", "es", "e", "en")
-    return next(
-        (place for place, ending in enumerate(order) if adjective.endswith(ending)), len(order)
-    )
+    return next((n for n, ending in enumerate(order) if adjective.endswith(ending)), len(order))
 
 
-@lru_cache(maxsize=200_000)
 def _stem(word: str, language: str, is_noun: bool) -> str:
-    frequency = _frequencies(language)
-    rules = (_NUMBER if is_noun else _AGREEMENT)[language]
-    # A compound that the list lacks inflects as its last part does.
-    for cut in range(max(len(word) - _SHORTEST_STEM, 1) if language in ("de", "nl") else 1):
-        opening, last = word[:cut], word[cut:]
-        guesses = [
-            one
-            for one in _guesses(last, rules, language)
-            if frequency(one) * _RARITY > frequency(last)
-        ]
-        if guesses:
-            return opening + max(guesses, key=frequency)
-        if frequency(last):
+    known, rules = _frequencies(language), (_NUMBER if is_noun else _AGREEMENT)[language]
+    # A compound inflects as its last part does.
+    for cut in range(1 if language == "fr" else max(len(word) - _SHORTEST_STEM, 1)):
+        last = word[cut:]
+        if is_noun and last in _NO_PLURALS[language].split():
+            return word
+        own = known.get(last.casefold(), 0)
+        for guess in _guesses(last, rules, language):
+            if known.get(guess.casefold(), 0) * _RARITY > own:
+                return word[:cut] + guess
+        if own and len(last) < _SHORTEST_COMPOUND and language != "fr":
             return word
     return next(_guesses(word, rules, language), word)
 
@@ -126,22 +120,14 @@ def _stem(word: str, language: str, is_noun: bool) -> str:
 def _guesses(word: str, rules: Rules, language: str) -> Iterator[str]:
     for ending, replacement in rules:
         stem = word.removesuffix(ending)
-        if (
-            stem == word
-            or len(stem + replacement) < _SHORTEST_STEM
-            or (ending == "s" and stem.endswith("s"))
-        ):
+        if stem == word or len(stem + replacement) < _SHORTEST_STEM or word.endswith("ss"):
             continue
         if language == "nl" and ending in ("en", "e"):
             yield from _dutch_spellings(stem)
             continue
+        if language == "de" and ending == "e" and (at := max(map(stem.rfind, "äöü"))) >= 0:
+            yield stem[:at] + stem[at].translate(_UMLAUTS) + stem[at + 1 :]  # "Kräfte"
         yield stem + replacement
-        if (
-            language == "de"
-            and ending in ("e", "en", "er", "ern")
-            and (at := max(map(stem.rfind, "äöü"))) >= 0
-        ):
-            yield stem[:at] + stem[at].translate(_UMLAUTS) + stem[at + 1 :]
 
 
 def _dutch_spellings(stem: str) -> Iterator[str]:
@@ -156,8 +142,7 @@ def _dutch_spellings(stem: str) -> Iterator[str]:
 
 
 @cache
-def _frequencies(language: str) -> Callable[[str], float]:
+def _frequencies(language: str) -> dict[str, float]:
     import wordfreq
 
-    known = wordfreq.get_frequency_dict(language)
-    return lambda word: known.get(word.casefold(), 0.0)
+    return wordfreq.get_frequency_dict(language)

@@ -26,6 +26,7 @@ renamed AS (
     SELECT root, min((-plural.freq, plural.head.spelling))[2] AS term
     FROM heads AS plural JOIN heads AS singular USING (root)
     WHERE plural.is_plural AND NOT singular.is_plural AND plural.freq > 4 * singular.freq
+        AND getvariable('language') <> 'de'  -- Its commonest form may be a dative.
     GROUP BY ALL
 )
 SELECT

@@ -1,0 +1,20 @@
+-- Pair each family with that of its dictionary form, in the languages whose forms have a `base`.
+--
+-- Reads: written, forms, families.
+-- Leaves: plurals, with more rows.
+
+INSERT INTO plurals
+WITH based AS (
+    SELECT family, min((distance, base))[2] AS base, min(distance) AS distance, any_value(families.freq) AS freq, any_value(capitalised) AS capitalised
+    FROM written JOIN forms USING (concept_id) JOIN families USING (family)
+    WHERE base IS NOT NULL
+    GROUP BY family
+),
+heads AS (
+    SELECT base, unnest(min({distance: distance, rarity: -freq, head_family: family, head_capitalised: capitalised}))
+    FROM based
+    GROUP BY base
+)
+SELECT family, head_family, getvariable('language') <> 'de' AND capitalised >= 0.05 AND capitalised > 4 * head_capitalised
+FROM based JOIN heads USING (base)
+WHERE family <> head_family;
