@@ -37,10 +37,10 @@ def query(
 def terms(corpus: str, *, workspace: Location | None = None, **choice: Any) -> list[dict[str, Any]]:
     """The ranked terms, shaped as the rows of a glossary in JSON Lines.
 
-    `choice` has the options of the command: `top`, `ungrouped`, `accepted` and `all`.
+    `choice` has the options of the command: `top`, `kind`, `ungrouped`, `accepted` and `all`. `brief`
+    leaves out what takes long: parts of speech, defining sentences and broader terms.
     """
-    with _entries(corpus, workspace, **choice) as entries:
-        return msgspec.to_builtins(list(entries))
+    return msgspec.to_builtins(_entries(corpus, workspace, **choice))
 
 
 def write_terms(
@@ -49,8 +49,7 @@ def write_terms(
     """Write those terms as a glossary in the format that `out` ends in, and return their number."""
     from nerpipe.glossary.writing import write_glossary
 
-    with _entries(corpus, workspace, **choice) as entries:
-        return write_glossary(Path(out), entries)
+    return write_glossary(Path(out), lambda: _entries(corpus, workspace, **choice))
 
 
 def review(
@@ -60,6 +59,7 @@ def review(
     accept: Names = (),
     reject: Names = (),
     undecide: Names = (),
+    glossary: Locations = None,
     stop_list: Location | None = None,
     encoding: str | None = None,
     publish: bool = True,
@@ -67,7 +67,8 @@ def review(
 ) -> None:
     """Store reviewed glossaries, decisions on single terms or a stop list, and publish them.
 
-    `publish=False` only stores them, as it does for each edit. The next publish shows them.
+    Every term of a `glossary` is accepted. An accepted term that no model has found joins the corpus's
+    phrases. `publish=False` only stores the reviews, as it does for each edit.
     """
     from nerpipe.glossary import reviewing
     from nerpipe.publish import stage
@@ -75,14 +76,19 @@ def review(
     paths = [Path(file) for file in as_list(files)]
     chosen = {"accepted": accept, "rejected": reject, "undecided": undecide}
     decisions = [(term, word) for word, terms in chosen.items() for term in as_list(terms)]
-    if not paths and not decisions and not stop_list:
+    if not paths and not decisions and not stop_list and not glossary:
         raise NerpipeError(
             "Name a reviewed glossary, or give --accept TERM, --reject TERM or --stop-list FILE."
         )
     opened, stopped = open_published(workspace), Path(stop_list) if stop_list else None
-    concepts = reviewing.review(opened, corpus, paths, decisions, stopped, encoding)
+    glossaries = [Path(file) for file in as_list(glossary)]
+    concepts = reviewing.review(opened, corpus, paths, decisions, stopped, encoding, glossaries)
     if publish:
         stage.publish(opened)
+        if missed := reviewing.missed_terms(opened, corpus, concepts):
+            from nerpipe.runs.phrases import add_terms
+
+            add_terms(opened, corpus, missed)
         reviewing.warn_of_unknown(opened, corpus, concepts)
 
 
@@ -99,7 +105,6 @@ def report(
     write_report(open_published(workspace), Path(out), as_list(corpus), top)
 
 
-@contextmanager
 def _entries(
     corpus: str,
     workspace: Location | None,
@@ -108,13 +113,19 @@ def _entries(
     ungrouped: bool = False,
     accepted: bool = False,
     all: bool = False,
-) -> Iterator[Iterator["Entry"]]:
+    kind: str = "all",
+    brief: bool = False,
+) -> list["Entry"]:
     from nerpipe.database.query import reading, require_results
-    from nerpipe.glossary.entries import LISTED, UNLISTED, read_entries
+    from nerpipe.glossary.describing import read_entries
+    from nerpipe.glossary.entries import KINDS, LISTED, UNLISTED
 
+    if kind not in KINDS:
+        raise NerpipeError(f"There is no kind {kind!r}. Give one of: {', '.join(KINDS)}.")
     opened = open_published(workspace)
     opened.known_corpus(corpus)
     statuses = ("accepted",) if accepted else LISTED + UNLISTED if all else LISTED
+    choice: dict[str, Any] = {"top": top, "kind": kind, "grouped": not ungrouped, "is_brief": brief}
     with reading(opened) as connection:
         require_results(connection, corpus)
-        yield read_entries(connection, corpus, top=top, statuses=statuses, grouped=not ungrouped)
+        return read_entries(connection, corpus, opened.reviews(corpus), statuses=statuses, **choice)

@@ -25,6 +25,7 @@ def register(commands: Commands) -> None:
         "--top", type=whole_number, metavar="N", help=f"default: {_TERMS_PRINTED}; with --out, all"
     )
     terms.add_argument("--out", type=_path, metavar="FILE", help=".csv, .xlsx, .jsonl or .tbx")
+    terms.add_argument("--kind", choices=("all", "terms", "names"), help="default: all")
     terms.add_argument("--ungrouped", action="store_true", help="a row for each normal form")
     which = terms.add_mutually_exclusive_group()
     which.add_argument("--accepted", action="store_true", help="only what a reviewer accepted")
@@ -35,6 +36,9 @@ def register(commands: Commands) -> None:
     review.add_argument("--corpus", required=True, metavar="NAME")
     for option, summary in _DECISIONS.items():
         review.add_argument(option, action="append", metavar="TERM", help=summary)
+    review.add_argument(
+        "--glossary", action="append", type=_path, metavar="FILE", help="accept all of a .csv, .xlsx or .tbx"
+    )
     review.add_argument(
         "--stop-list", type=_path, metavar="FILE", help="one term a line; it replaces the last list"
     )
@@ -58,14 +62,14 @@ def _path(text: str) -> Path:
 def _terms(options: Namespace) -> None:
     from nerpipe.cli.output import print_table
 
-    choice: dict[str, Any] = given(options, "top", "ungrouped", "accepted", "all", "workspace")
+    choice: dict[str, Any] = given(options, "top", "kind", "ungrouped", "accepted", "all", "workspace")
     if options.out:
         count = api.write_terms(options.corpus, options.out, **choice)
         log.info("Wrote %s term(s) to %s.", f"{count:,}", options.out)
         return
     columns, rows = ["rank", "term", "score", "freq", "doc_freq", "status"], []
     choice.setdefault("top", _TERMS_PRINTED)
-    for entry in api.terms(options.corpus, **choice):
+    for entry in api.terms(options.corpus, brief=True, **choice):
         others = [v["spelling"] for v in entry["variants"] if v["spelling"] != entry["term"]]
         others[_VARIANTS_PRINTED:] = ["…"] if others[_VARIANTS_PRINTED:] else []
         rows.append([*(entry[column] for column in columns), " | ".join(others)])
@@ -73,7 +77,7 @@ def _terms(options: Namespace) -> None:
 
 
 def _review(options: Namespace) -> None:
-    names = ("accept", "reject", "undecide", "stop_list", "encoding", "workspace")
+    names = ("accept", "reject", "undecide", "glossary", "stop_list", "encoding", "workspace")
     api.review(options.corpus, options.files, **given(options, *names))
 
 

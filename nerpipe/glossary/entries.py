@@ -1,21 +1,16 @@
 """A glossary's entries, and their shape as spreadsheet rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable
 from datetime import date
-from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
-from nerpipe.database.scripts import read_script
 from nerpipe.glossary.cells import printable
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
 
 LISTED = ("candidate", "accepted")
 UNLISTED = ("rejected", "stopped", "boilerplate", "short form", "fragment", "title")
+KINDS = ("all", "terms", "names")
 VARIANT_SEPARATOR = " | "
 # With their widths in a spreadsheet.
 COLUMNS = {
@@ -34,15 +29,37 @@ COLUMNS = {
     "wikipedia": 30,
     "status": 12,
     "key": 24,
+    "acronym": 11,
+    "part_of_speech": 15,
+    "definition": 40,
+    "defining_sentence": 60,
+    "defining_source": 30,
+    "broader": 26,
+    "narrower": 36,
+    "rename": 20,
+    "merge_into": 20,
+    "split_off": 20,
 }
+# CSV keeps the order above, on which programs rely. A workbook is for people.
+WORKBOOK_ORDER = (
+    *("rank", "term", "decision", "definition", "note", "example", "source", "variants", "acronym"),
+    *("part_of_speech", "freq", "doc_freq", "defining_sentence", "defining_source", "broader"),
+    *("narrower", "rename", "merge_into", "split_off", "published", "url", "wikipedia", "score"),
+    *("status", "key"),
+)
 Cell = str | float | date | None
-_ROWS_AT_ONCE = 10_000
+_MOST_RELATED = 20  # In one cell.
 
 
 class Variant(Struct):
     spelling: str
     freq: int
     reason: str | None
+
+
+class Related(Struct):
+    term: str
+    concept_id: int
 
 
 class Entry(Struct):
@@ -63,22 +80,15 @@ class Entry(Struct):
     concept_id: int
     concept: str
     language: str
-
-
-def read_entries(
-    connection: "DuckDBPyConnection",
-    corpus: str,
-    *,
-    top: int | None,
-    statuses: Sequence[str] = LISTED,
-    grouped: bool = True,
-) -> Iterator[Entry]:
-    parameters = {"corpus": corpus, "top": top, "statuses": list(statuses), "grouped": grouped}
-    result = connection.sql(read_script("glossary/entries"), params=parameters)
-    for batch in result.to_arrow_reader(_ROWS_AT_ONCE):
-        for row in batch.to_pylist():
-            row["wikipedia"] = wikipedia_url(row["wikipedia_title"], row["term"], row["language"])
-            yield msgspec.convert(row, Entry)
+    is_name: bool = False
+    acronym: str | None = None
+    part_of_speech: str | None = None
+    definition: str | None = None
+    """The reviewer's."""
+    defining_sentence: str | None = None
+    defining_source: str | None = None
+    broader: list[Related] = field(default_factory=list)
+    narrower: list[Related] = field(default_factory=list)
 
 
 def wikipedia_url(title: str | None, term: str, language: str) -> str | None:
@@ -90,7 +100,11 @@ def wikipedia_url(title: str | None, term: str, language: str) -> str | None:
     return f"https://{language.partition('-')[0]}.wikipedia.org/wiki/{page}"
 
 
-def spreadsheet_row(entry: Entry) -> list[Cell]:
+def spreadsheet_row(entry: Entry, columns: Iterable[str] = COLUMNS) -> list[Cell]:
+    def listed(related: list[Related]) -> str | None:
+        more = [f"and {len(related) - _MOST_RELATED:,} more"] * (len(related) > _MOST_RELATED)
+        return VARIANT_SEPARATOR.join([*(one.term for one in related[:_MOST_RELATED]), *more]) or None
+
     others = [variant.spelling for variant in entry.variants if variant.spelling != entry.term]
     derived: dict[str, Cell] = {
         "decision": entry.status if entry.status in ("accepted", "rejected") else None,
@@ -98,6 +112,9 @@ def spreadsheet_row(entry: Entry) -> list[Cell]:
         "variants": VARIANT_SEPARATOR.join(others) or None,
         # With the prefix, no spreadsheet takes "9/11" for a date or "007" for a number.
         "key": f"{entry.language}:{entry.concept}",
+        "broader": listed(entry.broader),
+        "narrower": listed(entry.narrower),
+        **dict.fromkeys(["rename", "merge_into", "split_off"]),
     }
-    cells = (derived[name] if name in derived else getattr(entry, name) for name in COLUMNS)
+    cells = (derived[name] if name in derived else getattr(entry, name) for name in columns)
     return [printable(cell) if isinstance(cell, str) else cell for cell in cells]

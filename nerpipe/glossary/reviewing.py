@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from nerpipe.database.query import fetch, reading
 from nerpipe.errors import NerpipeError
 from nerpipe.glossary.editing import add_edit, in_corpus_spelling
 from nerpipe.glossary.entries import VARIANT_SEPARATOR
+from nerpipe.glossary.importing import read_glossary
 from nerpipe.glossary.sheets import Row, read_rows
 from nerpipe.sources.decoding import open_text
 from nerpipe.sources.opening import source_file
@@ -37,6 +38,7 @@ def review(
     decisions: list[tuple[str, str]],
     stop_list: Path | None,
     encoding: str | None,
+    glossaries: Sequence[Path] = (),
 ) -> list[str]:
     """Returns the concepts concerned. Nothing is stored unless all is sound.
 
@@ -44,10 +46,13 @@ def review(
     """
     workspace.known_corpus(corpus)
     rows = [row for file in files for row in read_rows(file, encoding)]
+    language = workspace.corpora()[corpus].language
+    rows += [row for file in glossaries for row in read_glossary(file, language, encoding)]
+    rows = _with_changed_terms(workspace, corpus, rows)
     edits = in_corpus_spelling(
         workspace, corpus, dict(edit for row in rows for edit in _edits(row))
     )
-    marked = _with_changed_terms(workspace, corpus, [r for r in rows if r.decision or r.note])
+    marked = [row for row in rows if row.decision or row.note or row.definition]
     rows = _checked(marked + _as_rows(workspace, corpus, decisions))
     stopped = _read_stop_list(stop_list, encoding) if stop_list else []
     with workspace.editing_reviews(corpus) as reviews:
@@ -185,7 +190,8 @@ def _merged(earlier: list[Review], rows: list[Row]) -> list[Review]:
         old = replaced[0] if replaced else Review(concept=concept, term=row.term)
         decision = _decision(row) if row.decision else old.decision
         note = row.note or (None if row.decision and decision is None else old.note)
-        if decision or note:
+        definition = row.definition or old.definition
+        if decision or note or definition:
             variants = _forms(spellings) - {concept}
             stored[concept] = Review(
                 concept=concept,
@@ -193,6 +199,11 @@ def _merged(earlier: list[Review], rows: list[Row]) -> list[Review]:
                 decision=decision,
                 note=note,
                 variants=sorted(variants),
+                definition=definition,
+                **{
+                    name: (getattr(row, name) or getattr(old, name)) if decision == "accepted" else None
+                    for name in ("part_of_speech", "example", "source", "url")
+                },
             )
     return [stored[concept] for concept in sorted(stored)]
 
@@ -219,3 +230,12 @@ def warn_of_unknown(workspace: Workspace, corpus: str, concepts: list[str]) -> N
                 for row in unknown
             ),
         )
+
+
+def missed_terms(workspace: Workspace, corpus: str, concepts: list[str]) -> list[str]:
+    """Of these accepted terms, the spellings of those that no layer has found."""
+    with reading(workspace) as connection:
+        lost = {row["concept"] for row in fetch(connection, "glossary/lost", corpus=corpus)}
+    missed = lost & set(concepts)
+    reviews = (one for one in workspace.reviews(corpus).terms if one.concept in missed)
+    return [spelling for one in reviews for spelling in (one.term or one.concept, *one.variants)]

@@ -1,6 +1,6 @@
 """Find the reviewed rows in a spreadsheet, as people save it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +9,13 @@ from nerpipe.glossary.cells import as_written
 from nerpipe.sources.tables.sheets import Table, header_names, read_delimited, read_worksheets
 
 _EDITS = ("merge_into", "split_off", "rename", "retype")
-_READ = ("key", "term", "type", "variants", "decision", "note", *_EDITS)
+_DESCRIBING = ("definition", "part_of_speech", "example", "source", "url")
+# How glossaries head their columns, in the bundled languages.
+_OTHER_NAMES = {
+    **dict.fromkeys(["terms", "terme", "termes", "benennung", "begriff", "término", "termen"], "term"),
+    **dict.fromkeys(["définition", "definición", "definitie"], "definition"),
+}
+_READ = ("key", "term", "type", "variants", "decision", "note", *_DESCRIBING, *_EDITS)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +26,11 @@ class Row:
     variants: str = ""
     decision: str = ""
     note: str = ""
+    definition: str = ""
+    part_of_speech: str = ""
+    example: str = ""
+    source: str = ""
+    url: str = ""
     type: str = ""
     merge_into: str = ""
     split_off: str = ""
@@ -29,19 +40,48 @@ class Row:
 
 def read_rows(file: Path, encoding: str | None) -> list[Row]:
     """The rows that a reviewer marked, from every sheet with the header of a glossary or of entities."""
-    if file.suffix.lower() in (".xlsx", ".xlsm"):
-        tables = read_worksheets(str(file))
-    elif file.suffix.lower() in (".csv", ".tsv", ".txt"):
-        tables = {str(file): read_delimited(str(file), encoding, _is_header)}
-    else:
-        raise NerpipeError(f"{file}: a review is read from .xlsx or .csv. Save it as one of those.")
+    tables = _tables(file, encoding, _is_header)
     if not any(any(map(_is_header, table)) for table in tables.values()):
         raise NerpipeError(
             f'{file}: no row names the columns "decision" and "term", "key" or "name". Keep the header that '
-            "`nerpipe terms --out` or `nerpipe entities --out` wrote. A plain list of terms is "
-            "for --stop-list."
+            "`nerpipe terms --out` or `nerpipe entities --out` wrote. Give a glossary from "
+            "elsewhere as --glossary, and a plain list of terms as --stop-list."
         )
-    return [row for where, table in tables.items() for row in _marked_rows(table, where)]
+    rows = (row for where, table in tables.items() for row in _rows(table, where, _is_header, _names))
+    return [row for row in rows if row.decision or row.note or row.definition or _has_edit(row)]
+
+
+def read_term_rows(file: Path, encoding: str | None, language_names: set[str]) -> list[Row]:
+    """Every row of a glossary from elsewhere. Its terms are headed "term", or by their language."""
+
+    def names(cells: list[str]) -> list[str]:
+        known = [_OTHER_NAMES.get(name, name) for name in _names(cells)]
+        own = [name.split("-")[0].split("_")[0] in language_names for name in known]
+        return ["term" if is_own else name for name, is_own in zip(known, own, strict=True)] if "term" not in known else known
+
+    def is_header(cells: list[str]) -> bool:
+        return "term" in names(cells)
+
+    tables = _tables(file, encoding, is_header)
+    if not any(any(map(is_header, table)) for table in tables.values()):
+        raise NerpipeError(f'{file}: no column is headed "term". Add that heading above the terms.')
+    rows = (_rows(table, where, is_header, names, has_one_header=True) for where, table in tables.items())
+    return [row for some in rows for row in some if row.term]
+
+
+def _tables(file: Path, encoding: str | None, is_header: Callable[[list[str]], bool]) -> dict[str, Table]:
+    if file.suffix.lower() in (".xlsx", ".xlsm"):
+        tables = read_worksheets(str(file))
+        return {where: table for where, table in tables.items() if not where.endswith('"How to review"')}
+    if file.suffix.lower() in (".csv", ".tsv", ".txt"):
+        return {str(file): read_delimited(str(file), encoding, is_header)}
+    raise NerpipeError(
+        f"{file}: a review is read from .xlsx or .csv. Save it as one of those, or give TBX as --glossary."
+    )
+
+
+def _has_edit(row: Row) -> bool:
+    return any(getattr(row, name) for name in _EDITS)
 
 
 def _is_header(cells: list[str]) -> bool:
@@ -55,16 +95,20 @@ def _names(cells: list[str]) -> list[str]:
     return names if "term" in names else ["term" if name == "name" else name for name in names]
 
 
-def _marked_rows(table: Table, where: str) -> Iterator[Row]:
+def _rows(
+    table: Table,
+    where: str,
+    is_header: Callable[[list[str]], bool],
+    names_in: Callable[[list[str]], list[str]],
+    has_one_header: bool = False,
+) -> Iterator[Row]:
     names: list[str] = []
     for number, cells in enumerate(table, 1):
         place = f"{where}, row {number}"
-        if _is_header(cells):  # Again, where two files were joined.
-            names = _names(cells)
+        if is_header(cells) and not (names and has_one_header):  # Again, where files were joined.
+            names = names_in(cells)
             if twice := [name for name in _READ if names.count(name) > 1]:
                 raise NerpipeError(f'{place}: two columns are named "{twice[0]}". Rename one.')
             continue
         named = zip(names, cells, strict=False)
-        row = Row(place=place, **{n: as_written(cell.strip()) for n, cell in named if n in _READ})
-        if row.decision or row.note or any(getattr(row, name) for name in _EDITS):
-            yield row
+        yield Row(place=place, **{n: as_written(cell.strip()) for n, cell in named if n in _READ})

@@ -11,6 +11,7 @@ from nerpipe.glossary.cells import printable
 from nerpipe.glossary.entries import UNLISTED, Entry, Variant
 
 _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+_WORD_CLASSES = ("noun", "verb", "adjective", "adverb")
 # The elements below inherit this namespace, so that each entry needn't declare it again.
 _ROOT = {
     "xmlns": "urn:iso:std:iso:30042:ed-2",
@@ -43,15 +44,35 @@ def _concept_entry(entry: Entry) -> etree._Element:
         concept.append(E.note(printable(entry.note)))
     if entry.wikipedia:
         concept.append(E.xref("Wikipedia", type="externalCrossReference", target=entry.wikipedia))
-    variants = sorted(entry.variants, key=lambda variant: variant.spelling != entry.term)
-    sections = (_term_section(entry, variant) for variant in variants)
-    concept.append(E.langSec({_LANG: entry.language.replace("_", "-")}, *sections))
+    for kind, related in (("Broader", entry.broader), ("Narrower", entry.narrower)):
+        concept.extend(
+            E.ref(f"{kind}: {printable(one.term)}", type="crossReference", target=f"c{one.concept_id}")
+            for one in related
+        )
+    section = E.langSec({_LANG: entry.language.replace("_", "-")})
+    if entry.definition:
+        section.append(E.descrip(printable(entry.definition), type="definition"))
+    elif entry.defining_sentence:
+        section.append(_sourced("definition", entry.defining_sentence, entry.defining_source))
+    # A reviewer may prefer a form that the corpus lacks.
+    own = next((one for one in entry.variants if one.spelling == entry.term), Variant(entry.term, 0, None))
+    others = (one for one in entry.variants if one is not own)
+    section.extend(_term_section(entry, variant) for variant in (own, *others))
+    concept.append(section)
     return concept
+
+
+def _sourced(kind: str, text: str, source: str | None) -> etree._Element:
+    described = E.descrip(printable(text), type=kind)
+    return E.descripGrp(described, E.admin(printable(source), type="source")) if source else described
 
 
 def _term_section(entry: Entry, variant: Variant) -> etree._Element:
     is_term = variant.spelling == entry.term
     section = E.termSec(E.term(printable(variant.spelling)))
+    if entry.part_of_speech:
+        word_class = entry.part_of_speech.removeprefix("proper ")
+        section.append(E.termNote(word_class if word_class in _WORD_CLASSES else "other", type="partOfSpeech"))
     if not is_term:
         kind = "acronym" if variant.reason == "acronym" else "variant"
         section.append(E.termNote(kind, type="termType"))
@@ -62,9 +83,8 @@ def _term_section(entry: Entry, variant: Variant) -> etree._Element:
             "deprecated" if entry.status in UNLISTED else "preferred" if is_term else "admitted"
         )
         section.append(E.termNote(f"{status}Term-admn-sts", type="administrativeStatus"))
-    if is_term:
+    if is_term and entry.example:
         source = ", ".join(str(part) for part in (entry.source, entry.published, entry.url) if part)
-        context = E.descrip(printable(entry.example), type="context")
-        section.append(E.descripGrp(context, E.admin(printable(source), type="source")))
+        section.append(_sourced("context", entry.example, source))
     section.append(E.note(f"Frequency: {variant.freq}."))
     return section

@@ -1,7 +1,7 @@
 """Write a glossary in the format that its file's name asks for."""
 
 import csv
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import msgspec
@@ -9,9 +9,21 @@ import msgspec
 from nerpipe.errors import NerpipeError
 from nerpipe.files.atomic import replacing
 from nerpipe.glossary.cells import without_formula
-from nerpipe.glossary.entries import COLUMNS, Cell, Entry, spreadsheet_row
+from nerpipe.glossary.entries import COLUMNS, WORKBOOK_ORDER, Cell, Entry, spreadsheet_row
 from nerpipe.glossary.tbx import write_tbx
 from nerpipe.glossary.xlsx import write_xlsx
+
+_GUIDE = {
+    "decision": "accepted or rejected. undecided takes a decision back, and an empty cell changes nothing.",
+    "definition": "Your own definition.",
+    "note": "Anything else that should stay with the term.",
+    "example": "An accepted term keeps the example, source and part of speech that its row has.",
+    "rename": "The form that the glossary should prefer.",
+    "merge_into": "Another term, of which this one is a variant.",
+    "split_off": "Variants that are not this term, with | between them.",
+    "term": "To add a term, write it in a new row and accept it.",
+    "key": "It ties a row to its term. Leave it as it is.",
+}
 
 
 def write_csv(file: Path, columns: Iterable[str], rows: Iterable[list[Cell]]) -> None:
@@ -23,6 +35,12 @@ def write_csv(file: Path, columns: Iterable[str], rows: Iterable[list[Cell]]) ->
             writer.writerow(without_formula(c) if isinstance(c, str) else c for c in row)
 
 
+def _write_workbook(file: Path, entries: Iterable[Entry]) -> None:
+    columns = {name: COLUMNS[name] for name in WORKBOOK_ORDER}
+    rows = (spreadsheet_row(entry, columns) for entry in entries)
+    write_xlsx(file, columns, rows, title="Terms", first_editable="decision", guide=_GUIDE)
+
+
 def _write_json_lines(file: Path, entries: Iterable[Entry]) -> None:
     with file.open("wb") as stream:
         stream.writelines(msgspec.json.encode(entry) + b"\n" for entry in entries)
@@ -30,26 +48,18 @@ def _write_json_lines(file: Path, entries: Iterable[Entry]) -> None:
 
 _WRITERS: dict[str, Callable[[Path, Iterable[Entry]], None]] = {
     ".csv": lambda file, entries: write_csv(file, COLUMNS, map(spreadsheet_row, entries)),
-    ".xlsx": lambda file, entries: write_xlsx(
-        file, COLUMNS, map(spreadsheet_row, entries), title="Terms", first_editable="decision"
-    ),
+    ".xlsx": _write_workbook,
     ".jsonl": _write_json_lines,
     ".tbx": write_tbx,
 }
 
 
-def write_glossary(file: Path, entries: Iterable[Entry]) -> int:
-    """Returns the number of entries."""
-    write, count = _WRITERS.get(file.suffix.lower()), 0
+def write_glossary(file: Path, read: Callable[[], list[Entry]]) -> int:
+    """Returns the number of entries. They are read only if the file's name is sound."""
+    write = _WRITERS.get(file.suffix.lower())
     if write is None or file.is_dir():
         raise NerpipeError(f"{file}: name a file that ends in one of {', '.join(_WRITERS)}.")
-
-    def counted() -> Iterator[Entry]:
-        nonlocal count
-        for entry in entries:
-            count += 1
-            yield entry
-
+    entries = read()
     with replacing(file) as partial:
-        write(partial, counted())
-    return count
+        write(partial, entries)
+    return len(entries)

@@ -9,6 +9,8 @@ from nerpipe.errors import NerpipeError
 from nerpipe.glossary.cells import is_formula
 from nerpipe.glossary.entries import Cell
 
+_ON_ONE_LINE = ("url", "wikipedia", "key", "narrower")
+_FOR_REVIEWERS = ("decision", "definition", "note", "rename", "retype", "merge_into", "split_off")
 _MOST_ROWS = 1_048_576
 _MOST_CHARS = 32_767
 # Excel reads _x0041_ as "A", unless the underscore is itself escaped.
@@ -22,11 +24,16 @@ def write_xlsx(
     *,
     title: str,
     first_editable: str,
+    guide: dict[str, str] | None = None,
 ) -> None:
-    """`columns` has their widths. Those before `first_editable` stay in view."""
+    """`columns` has their widths. Those before `first_editable` stay in view.
+
+    `guide` says what to do in some columns, on a second sheet.
+    """
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
-    from openpyxl.styles import Font
+    from openpyxl.formatting.rule import CellIsRule
+    from openpyxl.styles import Alignment, Font, PatternFill
     from openpyxl.utils import get_column_letter
     from openpyxl.worksheet.datavalidation import DataValidation
 
@@ -37,32 +44,54 @@ def write_xlsx(
         sheet.column_dimensions[letters[name]].width = width
     sheet.freeze_panes = f"{letters[first_editable]}2"
 
-    def stored(value: Cell) -> Any:
-        if not isinstance(value, str):
-            return value
-        text = _ESCAPE.sub("_x005F_", value)
-        text = text if len(text) <= _MOST_CHARS else text[: _MOST_CHARS - 1] + "…"
-        if not is_formula(text) and not text.startswith("#"):  # "#N/A" would be an error value.
-            return text
-        cell = WriteOnlyCell(sheet, text)
-        cell.data_type, cell.quotePrefix = "s", True  # The prefix keeps it text when it is edited.
+    alignments = {
+        name: Alignment(vertical="top", wrap_text=name not in _ON_ONE_LINE) for name in columns
+    }
+    bold = Font(bold=True)
+
+    def stored(name: str, value: Cell) -> Any:
+        if isinstance(value, str):
+            value = _ESCAPE.sub("_x005F_", value)
+            value = value if len(value) <= _MOST_CHARS else value[: _MOST_CHARS - 1] + "…"
+        cell = WriteOnlyCell(sheet, value)
+        cell.alignment = alignments[name]
+        if isinstance(value, str) and (is_formula(value) or value.startswith("#")):
+            # "#N/A" would be an error value. The prefix keeps it text when it is edited.
+            cell.data_type, cell.quotePrefix = "s", True
+        elif isinstance(value, float | int):
+            cell.number_format = "0.00" if isinstance(value, float) else "#,##0"
+        if name in ("term", "name"):
+            cell.font = bold
         return cell
 
-    header = [WriteOnlyCell(sheet, name) for name in columns]
-    for cell in header:
-        cell.font = Font(bold=True)
-    sheet.append(header)
+    def heading(on: Any, name: str) -> Any:
+        cell = WriteOnlyCell(on, name)
+        cell.font = Font(bold=True, color="FFFFFF")
+        cell.fill = PatternFill("solid", fgColor="1F55C4" if name in _FOR_REVIEWERS else "3A4150")
+        return cell
+
+    sheet.append([heading(sheet, name) for name in columns])
     last_row = 2
     for last_row, row in enumerate(rows, 2):
         if last_row > _MOST_ROWS:
             raise NerpipeError(
                 f"A worksheet holds {_MOST_ROWS - 1:,} rows at most. Give --top, or write a CSV."
             )
-        sheet.append(list(map(stored, row)))
+        sheet.append([None if v is None else stored(n, v) for n, v in zip(columns, row, strict=True)])
 
     if "decision" in columns:
         choices = DataValidation("list", formula1='"accepted,rejected,undecided"', allow_blank=True)
-        choices.add(f"{letters['decision']}2:{letters['decision']}{last_row}")
+        choices.add(decisions := f"{letters['decision']}2:{letters['decision']}{_MOST_ROWS}")
         sheet.data_validations.append(choices)
+        for word, colour in (("accepted", "CDEBD6"), ("rejected", "F8D7D4")):
+            fill = PatternFill("solid", bgColor=colour)
+            sheet.conditional_formatting.add(decisions, CellIsRule("equal", [f'"{word}"'], fill=fill))
     sheet.auto_filter.ref = f"A1:{get_column_letter(len(columns))}{last_row}"
+    sheet.print_title_rows, sheet.page_setup.orientation = "1:1", "landscape"
+    if guide:
+        help_sheet = workbook.create_sheet("How to review")
+        help_sheet.column_dimensions["A"].width, help_sheet.column_dimensions["B"].width = 14, 100
+        help_sheet.append([heading(help_sheet, name) for name in ("Column", "What to write")])
+        for line in guide.items():
+            help_sheet.append(line)
     workbook.save(file)

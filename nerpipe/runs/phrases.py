@@ -12,6 +12,7 @@ from nerpipe.errors import NerpipeError
 from nerpipe.finders.phrases import UNTYPED, phrase_keys
 from nerpipe.runs.run import recorded_run
 from nerpipe.sources.phrase_lists import Phrase
+from nerpipe.storage.locks import BusyError
 from nerpipe.storage.phrases import load_phrases, save_phrases
 from nerpipe.storage.workspace import Workspace
 from nerpipe.text.names import type_of
@@ -51,6 +52,17 @@ def change_phrases(
     if unused := [phrase.text for key, phrase in new.items() if key not in uses]:
         log.info(f"{len(unused):,} of these are in no document yet: {_some(unused)}.")
     return len(phrases)
+
+
+def add_terms(workspace: Workspace, name: str, terms: list[str]) -> None:
+    """Count accepted terms that no model has found."""
+    try:
+        change_phrases(workspace, name, added=[Phrase(t, None) for t in terms], removed=[], clear=False)
+    except BusyError:
+        log.warning(
+            "A run is under way, so these are accepted but not yet counted: %s. Accept them again later.",
+            _some(terms),
+        )
 
 
 def list_phrases(workspace: Workspace, name: str) -> list[dict[str, Any]]:

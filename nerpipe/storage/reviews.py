@@ -22,6 +22,12 @@ class Review(Struct, kw_only=True):
     note: str | None = None
     variants: list[str] = field(default_factory=list)
     """The row's other normal forms. Another model may find only those."""
+    definition: str | None = None
+    part_of_speech: str | None = None
+    """With the example and its source, as the accepted row had it."""
+    example: str | None = None
+    source: str | None = None
+    url: str | None = None
 
 
 class Edit(Struct, kw_only=True):

@@ -1,4 +1,4 @@
--- The $top entries of a glossary that have one of $statuses: terms if $grouped, and else concepts.
+-- The $top entries of a glossary that are of $kind and have one of $statuses: terms if $grouped, and else concepts.
 
 WITH spellings AS (
     SELECT if($grouped, group_id, concept_id) AS id, group_id, spelling, freq, if($grouped, reason, NULL) AS reason
@@ -14,13 +14,13 @@ own_reviews AS (
     ORDER BY decision = 'stopped'
 ),
 candidates AS (
-    SELECT group_id AS id, term, score, freq, doc_freq, wikipedia_title, status, note
+    SELECT group_id AS id, group_id, is_name, term, score, freq, doc_freq, wikipedia_title, status, note
     FROM own_terms
     WHERE $grouped
     UNION ALL
     -- A concept with no review of its own has the status of its term.
     SELECT
-        id, spelling, termhood, stats.freq, stats.doc_freq, concepts.wikipedia_title,
+        id, group_id, is_name, spelling, termhood, stats.freq, stats.doc_freq, concepts.wikipedia_title,
         coalesce(decision, status), own_reviews.note
     FROM (SELECT DISTINCT ON (id) id, group_id, spelling FROM spellings ORDER BY freq DESC, spelling)
     JOIN own_terms USING (group_id)
@@ -32,7 +32,7 @@ candidates AS (
 chosen AS MATERIALIZED (
     SELECT row_number() OVER (ORDER BY score DESC, freq DESC, id) AS rank, *
     FROM candidates
-    WHERE list_contains($statuses, status)
+    WHERE list_contains($statuses, status) AND ($kind = 'all' OR is_name = ($kind = 'names'))
     ORDER BY rank
     LIMIT $top
 ),
@@ -48,7 +48,8 @@ origins AS (
 )
 SELECT
     chosen.* EXCLUDE (id), variants, concept_id, concept, language,
-    sentence AS example, coalesce(title, origin) AS source, published, url
+    sentence AS example, coalesce(title, origin) AS source, published, url,
+    mention_start, mention_start + length(mention) AS mention_end
 FROM chosen
 JOIN spelled USING (id)
 JOIN internal.best_sentences($corpus, (SELECT list(id) FROM chosen), 1, if($grouped, 'term', 'concept'), NULL, NULL, NULL) USING (id)

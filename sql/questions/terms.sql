@@ -49,7 +49,7 @@ WHERE corpus = internal.known_corpus(corpus_name) AND list_contains(statuses, st
     AND (weight IS NOT NULL OR coalesce(outlet::VARCHAR, since::VARCHAR, until::VARCHAR) IS NULL)
     AND (type IS NULL OR terms.type = internal.known_type(corpus_name, type))
     AND CASE kind
-        WHEN 'all' THEN true WHEN 'terms' THEN entity_id IS NULL WHEN 'names' THEN entity_id IS NOT NULL
+        WHEN 'all' THEN true WHEN 'terms' THEN NOT is_name WHEN 'names' THEN is_name
         ELSE error('kind is all, terms or names.')
     END
 ORDER BY 5 DESC, rank, group_id

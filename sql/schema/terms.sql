@@ -16,7 +16,8 @@ CREATE TABLE terms (
     type VARCHAR,
     entity_id BIGINT,
     body_freq BIGINT NOT NULL,
-    body_doc_freq BIGINT NOT NULL
+    body_doc_freq BIGINT NOT NULL,
+    is_name BOOLEAN NOT NULL
 );
 COMMENT ON TABLE terms IS 'One row for each group of variants in each corpus.';
 COMMENT ON COLUMN terms.corpus IS 'The corpus''s name.';
@@ -36,6 +37,7 @@ COMMENT ON COLUMN terms.note IS 'The reviewer''s note.';
 COMMENT ON COLUMN terms.type IS 'The commonest type of its mentions, if most of them have a type; or the type that a user gave it.';
 COMMENT ON COLUMN terms.entity_id IS 'If it is mostly a name, the entity that it most often stands for.';
 COMMENT ON COLUMN terms.body_freq IS 'Its spans outside boilerplate.';
+COMMENT ON COLUMN terms.is_name IS 'Whether it is an entity''s name, or is nearly always written as a name is.';
 COMMENT ON COLUMN terms.body_doc_freq IS 'Documents that mention it outside boilerplate.';
 
 CREATE TABLE arrivals (

@@ -1,0 +1,130 @@
+"""Read a glossary's entries, with all that the corpus and its reviewers say of each."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from duckdb import DuckDBPyConnection
+
+from nerpipe.database.query import fetch
+from nerpipe.glossary.entries import LISTED, Entry, Related, Variant, wikipedia_url
+from nerpipe.storage.reviews import Review, Reviews
+from nerpipe.text.forms import concept_id, normal_form
+
+
+def read_entries(
+    connection: DuckDBPyConnection,
+    corpus: str,
+    reviews: Reviews,
+    *,
+    top: int | None,
+    statuses: Sequence[str] = LISTED,
+    kind: str = "all",
+    grouped: bool = True,
+    is_brief: bool = False,
+) -> list[Entry]:
+    """`is_brief` leaves out what takes long: parts of speech, defining sentences and broader terms."""
+    [(language,)] = connection.execute("SELECT language FROM corpora WHERE corpus = ?", [corpus]).fetchall()
+    choice = {"top": top, "statuses": list(statuses), "kind": kind, "grouped": grouped}
+    rows = fetch(connection, "glossary/entries", corpus=corpus, **choice)
+    entries = [_entry(row) for row in rows]
+    if not is_brief:
+        _add_parts_of_speech(entries, rows, language)
+        _add_defining_sentences(entries, rows, connection, corpus, language)
+    _add_reviews(entries, reviews)
+    if kind != "names" and "accepted" in statuses and (top is None or len(entries) < top):
+        lost = _lost_terms(connection, corpus, reviews)[: top and top - len(entries)]
+        entries += [_from_review(one, rank, language) for rank, one in enumerate(lost, len(rows) + 1)]
+    if not is_brief:
+        _add_relations(entries, language)
+    return entries
+
+
+def _entry(row: dict[str, Any]) -> Entry:
+    wikipedia = wikipedia_url(row["wikipedia_title"], row["term"], row["language"])
+    acronyms = (one["spelling"] for one in row["variants"] if one["reason"] == "acronym")
+    return msgspec.convert(row | {"wikipedia": wikipedia, "acronym": next(acronyms, None)}, Entry)
+
+
+def _add_parts_of_speech(entries: list[Entry], rows: list[dict[str, Any]], language: str) -> None:
+    from nerpipe.glossary.word_classes import NOUN, PROPER_NOUN, parts_of_speech
+
+    uses = [(row["example"], row["mention_start"], row["mention_end"]) for row in rows]
+    for entry, found in zip(entries, parts_of_speech(uses, language), strict=True):
+        is_noun = " " in entry.term and found is not None  # The example may have its acronym.
+        entry.part_of_speech = PROPER_NOUN if entry.is_name else NOUN if is_noun else found
+
+
+def _add_defining_sentences(
+    entries: list[Entry],
+    rows: list[dict[str, Any]],
+    connection: DuckDBPyConnection,
+    corpus: str,
+    language: str,
+) -> None:
+    from nerpipe.glossary.definitions import defining_sentences
+
+    found = defining_sentences(connection, corpus, language, [row["group_id"] for row in rows])
+    for entry, row in zip(entries, rows, strict=True):
+        if definition := found.get(row["group_id"]):
+            entry.defining_sentence, entry.defining_source = definition
+
+
+def _add_reviews(entries: list[Entry], reviews: Reviews) -> None:
+    """What a reviewer has approved or written stays, whatever example the corpus would give today."""
+    by_form = {review.concept: review for review in reviews.terms}
+    for entry in entries if by_form else ():
+        forms = [entry.concept, *(normal_form(variant.spelling) for variant in entry.variants)]
+        if review := next((by_form[form] for form in forms if form in by_form), None):
+            entry.definition = review.definition
+            entry.part_of_speech = review.part_of_speech or entry.part_of_speech
+            if review.example and review.example != " ".join(entry.example.split()):
+                entry.example, entry.source = review.example, review.source or ""
+                entry.url, entry.published = review.url, None
+
+
+def _lost_terms(connection: DuckDBPyConnection, corpus: str, reviews: Reviews) -> list[Review]:
+    """The accepted terms that the corpus now has in no spelling."""
+    lost = {row["concept"] for row in fetch(connection, "glossary/lost", corpus=corpus)}
+    return [one for one in reviews.terms if one.decision == "accepted" and one.concept in lost]
+
+
+def _from_review(review: Review, rank: int, language: str) -> Entry:
+    term = review.term or review.concept
+    others = [form for form in review.variants if form != normal_form(term)]
+    return Entry(
+        rank=rank,
+        term=term,
+        score=0,
+        freq=0,
+        doc_freq=0,
+        variants=[Variant(term, 0, None), *(Variant(form, 0, "review") for form in others)],
+        example=review.example or "",
+        source=review.source or "",
+        published=None,
+        url=review.url,
+        wikipedia=None,
+        status="accepted",
+        note=review.note,
+        concept_id=concept_id(language, review.concept),
+        concept=review.concept,
+        language=language,
+        part_of_speech=review.part_of_speech,
+        definition=review.definition,
+    )
+
+
+def _add_relations(entries: list[Entry], language: str) -> None:
+    """Between the terms of this glossary only. A name is no kind of anything: "White House"."""
+    from nerpipe.glossary.relations import broader_terms
+
+    takes_part = [not one.is_name and one.part_of_speech in ("noun", None) for one in entries]
+    spellings = [
+        [one.term, *(variant.spelling for variant in one.variants)] if is_in else []
+        for one, is_in in zip(entries, takes_part, strict=True)
+    ]
+    for entry, place in zip(entries, broader_terms(spellings, language), strict=True):
+        if place is not None:
+            broader = entries[place]
+            entry.broader = [Related(broader.term, broader.concept_id)]
+            broader.narrower.append(Related(entry.term, entry.concept_id))

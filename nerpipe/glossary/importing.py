@@ -1,0 +1,87 @@
+"""Read a glossary from elsewhere, as rows of accepted terms."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import langcodes
+from lxml import etree
+
+from nerpipe.errors import NerpipeError
+from nerpipe.glossary.entries import VARIANT_SEPARATOR
+from nerpipe.glossary.sheets import Row, read_term_rows
+
+_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+_UNWANTED = ("deprecated", "superseded", "notRecommended", "obsolete")
+
+
+def read_glossary(file: Path, language: str, encoding: str | None) -> list[Row]:
+    if file.suffix.lower() in (".tbx", ".xml"):
+        rows = list(_tbx_rows(file, language))
+    else:
+        rows = read_term_rows(file, encoding, _names_of(language))
+    if not rows:
+        raise NerpipeError(f"{file}: it has no term in the corpus's language, {language!r}.")
+    decided = {row.term.lower() for row in rows if row.decision == "accepted"}
+    return [
+        replace(row, decision=row.decision or "accepted")
+        for row in rows
+        # A termbase may advise against a word for one concept, and for it under another.
+        if row.decision != "rejected" or row.term.lower() not in decided
+    ]
+
+
+def _names_of(language: str) -> set[str]:
+    """What the column of terms may be headed in a glossary of several languages."""
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        locale = Locale.parse(language)
+    except (UnknownLocaleError, ValueError):
+        return {language}
+    return {language, *(name.lower() for name in (locale.english_name, locale.display_name) if name)}
+
+
+def _tbx_rows(file: Path, language: str) -> Iterator[Row]:
+    """TBX of 2008 and of 2019 differ in the names of their elements."""
+    parser = etree.XMLParser(resolve_entities=False, no_network=True)
+    try:
+        root = etree.fromstring(file.read_bytes(), parser)
+    except etree.XMLSyntaxError as error:
+        raise NerpipeError(f"{file}: this is not well-formed XML ({error}). Export it again.") from error
+    for entry in root.iter("{*}conceptEntry", "{*}termEntry"):
+        for section in entry.iter("{*}langSec", "{*}langSet"):
+            code = section.get(_LANG, "")
+            if langcodes.tag_is_valid(code) and langcodes.Language.get(code).language == language:
+                yield from _section_rows(entry, section, f"{file}, line {entry.sourceline}")
+
+
+def _section_rows(entry: etree._Element, section: etree._Element, place: str) -> Iterator[Row]:
+    def text(element: etree._Element | None) -> str:
+        return "" if element is None else " ".join("".join(element.itertext()).split())
+
+    def fact(within: etree._Element, kind: str) -> str:
+        """As the `type` of an element, or as an element's own name."""
+        found = within.xpath(".//*[@type = $kind or local-name() = $kind]", kind=kind)
+        return text(found[0] if found else None)
+
+    parts = [part for part in section.iter("{*}termSec", "{*}tig", "{*}ntig")]
+    terms = [(text(part.find(".//{*}term")), fact(part, "administrativeStatus"), part) for part in parts]
+    for term, status, _ in terms:
+        if term and status.startswith(_UNWANTED):
+            yield Row(place=place, term=term, decision="rejected")
+    wanted = [one for one in terms if one[0] and not one[1].startswith(_UNWANTED)]
+    wanted.sort(key=lambda one: not one[1].startswith("preferred"))
+    if wanted:
+        (term, _, part), *others = wanted
+        shared = entry.xpath("(*|*[local-name() = 'descripGrp']/*)[@type = 'definition']")
+        yield Row(
+            place=place,
+            term=term,
+            decision="accepted",
+            variants=VARIANT_SEPARATOR.join(other[0] for other in others),
+            definition=fact(section, "definition") or text(shared[0] if shared else None),
+            part_of_speech=fact(part, "partOfSpeech"),
+            example=fact(part, "context"),
+            source=fact(part, "source"),
+        )
