@@ -154,6 +154,7 @@ def evaluate(
 ) -> "Evaluation":
     """Score a model on examples. The result's `as_json()` is what `--format json` prints."""
     from nerpipe.finders.kinds import load_finder, locate_model
+    from nerpipe.models.folder import PATTERNS
     from nerpipe.models.loading import load_model
     from nerpipe.scoring import evaluate as scoring
     from nerpipe.scoring.plots import plot_evaluation
@@ -162,6 +163,9 @@ def evaluate(
     if folder.finds_names:
         finder, language = load_finder(folder, device), folder.language or "en"
         result = scoring.evaluate_names(finder, language, as_list(data), max_words=max_words)
+    elif folder.kind == PATTERNS:
+        finder, language = load_finder(folder, device), folder.language or "en"
+        result = scoring.evaluate_finder(finder, language, as_list(data), max_words=max_words)
     else:
         loaded = load_model(folder, device, titles=lambda: open_workspace(workspace).title_keys())
         result = scoring.evaluate(loaded, as_list(data), max_words=max_words)

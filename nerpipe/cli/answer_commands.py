@@ -37,7 +37,11 @@ def register(commands: Commands) -> None:
     for option, summary in _DECISIONS.items():
         review.add_argument(option, action="append", metavar="TERM", help=summary)
     review.add_argument(
-        "--glossary", action="append", type=_path, metavar="FILE", help="accept all of a .csv, .xlsx or .tbx"
+        "--glossary",
+        action="append",
+        type=_path,
+        metavar="FILE",
+        help="accept all of a .csv, .xlsx or .tbx",
     )
     review.add_argument(
         "--stop-list", type=_path, metavar="FILE", help="one term a line; it replaces the last list"
@@ -62,7 +66,9 @@ def _path(text: str) -> Path:
 def _terms(options: Namespace) -> None:
     from nerpipe.cli.output import print_table
 
-    choice: dict[str, Any] = given(options, "top", "kind", "ungrouped", "accepted", "all", "workspace")
+    choice: dict[str, Any] = given(
+        options, "top", "kind", "ungrouped", "accepted", "all", "workspace"
+    )
     if options.out:
         count = api.write_terms(options.corpus, options.out, **choice)
         log.info("Wrote %s term(s) to %s.", f"{count:,}", options.out)

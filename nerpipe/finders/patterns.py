@@ -6,10 +6,10 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from nerpipe.text.grammars import NAME_WEIGHT, Grammar, grammar_of
 from nerpipe.labelling.taggers import Tagger, tagger_of
 from nerpipe.models.folder import ModelFolder
 from nerpipe.text.forms import caseless_form
+from nerpipe.text.grammars import NAME_WEIGHT, Grammar, grammar_of
 from nerpipe.text.sequence import TokenSequence
 from nerpipe.text.spans import CharSpans, TokenSpans
 from nerpipe.text.texts import Texts

@@ -24,7 +24,9 @@ def read_entries(
     is_brief: bool = False,
 ) -> list[Entry]:
     """`is_brief` leaves out what takes long: parts of speech, defining sentences and broader terms."""
-    [(language,)] = connection.execute("SELECT language FROM corpora WHERE corpus = ?", [corpus]).fetchall()
+    [(language,)] = connection.execute(
+        "SELECT language FROM corpora WHERE corpus = ?", [corpus]
+    ).fetchall()
     choice = {"top": top, "statuses": list(statuses), "kind": kind, "grouped": grouped}
     rows = fetch(connection, "glossary/entries", corpus=corpus, **choice)
     entries = [_entry(row) for row in rows]
@@ -34,7 +36,9 @@ def read_entries(
     _add_reviews(entries, reviews)
     if kind != "names" and "accepted" in statuses and (top is None or len(entries) < top):
         lost = _lost_terms(connection, corpus, reviews)[: top and top - len(entries)]
-        entries += [_from_review(one, rank, language) for rank, one in enumerate(lost, len(rows) + 1)]
+        entries += [
+            _from_review(one, rank, language) for rank, one in enumerate(lost, len(rows) + 1)
+        ]
     if not is_brief:
         _add_relations(entries, language)
     return entries

@@ -103,7 +103,9 @@ def wikipedia_url(title: str | None, term: str, language: str) -> str | None:
 def spreadsheet_row(entry: Entry, columns: Iterable[str] = COLUMNS) -> list[Cell]:
     def listed(related: list[Related]) -> str | None:
         more = [f"and {len(related) - _MOST_RELATED:,} more"] * (len(related) > _MOST_RELATED)
-        return VARIANT_SEPARATOR.join([*(one.term for one in related[:_MOST_RELATED]), *more]) or None
+        return (
+            VARIANT_SEPARATOR.join([*(one.term for one in related[:_MOST_RELATED]), *more]) or None
+        )
 
     others = [variant.spelling for variant in entry.variants if variant.spelling != entry.term]
     derived: dict[str, Cell] = {

@@ -39,7 +39,10 @@ def _names_of(language: str) -> set[str]:
         locale = Locale.parse(language)
     except (UnknownLocaleError, ValueError):
         return {language}
-    return {language, *(name.lower() for name in (locale.english_name, locale.display_name) if name)}
+    return {
+        language,
+        *(name.lower() for name in (locale.english_name, locale.display_name) if name),
+    }
 
 
 def _tbx_rows(file: Path, language: str) -> Iterator[Row]:
@@ -48,7 +51,9 @@ def _tbx_rows(file: Path, language: str) -> Iterator[Row]:
     try:
         root = etree.fromstring(file.read_bytes(), parser)
     except etree.XMLSyntaxError as error:
-        raise NerpipeError(f"{file}: this is not well-formed XML ({error}). Export it again.") from error
+        raise NerpipeError(
+            f"{file}: this is not well-formed XML ({error}). Export it again."
+        ) from error
     for entry in root.iter("{*}conceptEntry", "{*}termEntry"):
         for section in entry.iter("{*}langSec", "{*}langSet"):
             code = section.get(_LANG, "")
@@ -66,7 +71,9 @@ def _section_rows(entry: etree._Element, section: etree._Element, place: str) ->
         return text(found[0] if found else None)
 
     parts = [part for part in section.iter("{*}termSec", "{*}tig", "{*}ntig")]
-    terms = [(text(part.find(".//{*}term")), fact(part, "administrativeStatus"), part) for part in parts]
+    terms = [
+        (text(part.find(".//{*}term")), fact(part, "administrativeStatus"), part) for part in parts
+    ]
     for term, status, _ in terms:
         if term and status.startswith(_UNWANTED):
             yield Row(place=place, term=term, decision="rejected")

@@ -23,7 +23,9 @@ def broader_terms(spellings: list[list[str]], language: str) -> list[int | None]
         for spelling in own:
             places.setdefault(key(normal_form(spelling)), place)
     found = (
-        (places.get(key(head), place) for head in _heads(normal_form(own[0]), language)) if own else ()
+        (places.get(key(head), place) for head in _heads(normal_form(own[0]), language))
+        if own
+        else ()
         for place, own in enumerate(spellings)
     )
     return [
@@ -36,7 +38,11 @@ def _heads(form: str, language: str) -> Iterator[str]:
     """The shorter phrases that keep its head, the longest first."""
     grammar = grammar_of(language)
     words = re.findall(r"\w'(?!s\b)|\S+", form)
-    links = [n for n, word in enumerate(words) if n and word in {*(grammar.links or ()), *grammar.articles}]
+    links = [
+        n
+        for n, word in enumerate(words)
+        if n and word in {*(grammar.links or ()), *grammar.articles}
+    ]
     if grammar.is_head_first:
         for end in range(len(words) - 1, 0, -1):
             yield " ".join(words[:end]).replace("' ", "'")

@@ -201,7 +201,9 @@ def _merged(earlier: list[Review], rows: list[Row]) -> list[Review]:
                 variants=sorted(variants),
                 definition=definition,
                 **{
-                    name: (getattr(row, name) or getattr(old, name)) if decision == "accepted" else None
+                    name: (getattr(row, name) or getattr(old, name))
+                    if decision == "accepted"
+                    else None
                     for name in ("part_of_speech", "example", "source", "url")
                 },
             )

@@ -12,7 +12,9 @@ _EDITS = ("merge_into", "split_off", "rename", "retype")
 _DESCRIBING = ("definition", "part_of_speech", "example", "source", "url")
 # How glossaries head their columns, in the bundled languages.
 _OTHER_NAMES = {
-    **dict.fromkeys(["terms", "terme", "termes", "benennung", "begriff", "término", "termen"], "term"),
+    **dict.fromkeys(
+        ["terms", "terme", "termes", "benennung", "begriff", "término", "termen"], "term"
+    ),
     **dict.fromkeys(["définition", "definición", "definitie"], "definition"),
 }
 _READ = ("key", "term", "type", "variants", "decision", "note", *_DESCRIBING, *_EDITS)
@@ -47,7 +49,9 @@ def read_rows(file: Path, encoding: str | None) -> list[Row]:
             "`nerpipe terms --out` or `nerpipe entities --out` wrote. Give a glossary from "
             "elsewhere as --glossary, and a plain list of terms as --stop-list."
         )
-    rows = (row for where, table in tables.items() for row in _rows(table, where, _is_header, _names))
+    rows = (
+        row for where, table in tables.items() for row in _rows(table, where, _is_header, _names)
+    )
     return [row for row in rows if row.decision or row.note or row.definition or _has_edit(row)]
 
 
@@ -57,7 +61,11 @@ def read_term_rows(file: Path, encoding: str | None, language_names: set[str]) -
     def names(cells: list[str]) -> list[str]:
         known = [_OTHER_NAMES.get(name, name) for name in _names(cells)]
         own = [name.split("-")[0].split("_")[0] in language_names for name in known]
-        return ["term" if is_own else name for name, is_own in zip(known, own, strict=True)] if "term" not in known else known
+        return (
+            ["term" if is_own else name for name, is_own in zip(known, own, strict=True)]
+            if "term" not in known
+            else known
+        )
 
     def is_header(cells: list[str]) -> bool:
         return "term" in names(cells)
@@ -65,14 +73,21 @@ def read_term_rows(file: Path, encoding: str | None, language_names: set[str]) -
     tables = _tables(file, encoding, is_header)
     if not any(any(map(is_header, table)) for table in tables.values()):
         raise NerpipeError(f'{file}: no column is headed "term". Add that heading above the terms.')
-    rows = (_rows(table, where, is_header, names, has_one_header=True) for where, table in tables.items())
+    rows = (
+        _rows(table, where, is_header, names, has_one_header=True)
+        for where, table in tables.items()
+    )
     return [row for some in rows for row in some if row.term]
 
 
-def _tables(file: Path, encoding: str | None, is_header: Callable[[list[str]], bool]) -> dict[str, Table]:
+def _tables(
+    file: Path, encoding: str | None, is_header: Callable[[list[str]], bool]
+) -> dict[str, Table]:
     if file.suffix.lower() in (".xlsx", ".xlsm"):
         tables = read_worksheets(str(file))
-        return {where: table for where, table in tables.items() if not where.endswith('"How to review"')}
+        return {
+            where: table for where, table in tables.items() if not where.endswith('"How to review"')
+        }
     if file.suffix.lower() in (".csv", ".tsv", ".txt"):
         return {str(file): read_delimited(str(file), encoding, is_header)}
     raise NerpipeError(

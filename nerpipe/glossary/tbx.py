@@ -46,7 +46,9 @@ def _concept_entry(entry: Entry) -> etree._Element:
         concept.append(E.xref("Wikipedia", type="externalCrossReference", target=entry.wikipedia))
     for kind, related in (("Broader", entry.broader), ("Narrower", entry.narrower)):
         concept.extend(
-            E.ref(f"{kind}: {printable(one.term)}", type="crossReference", target=f"c{one.concept_id}")
+            E.ref(
+                f"{kind}: {printable(one.term)}", type="crossReference", target=f"c{one.concept_id}"
+            )
             for one in related
         )
     section = E.langSec({_LANG: entry.language.replace("_", "-")})
@@ -55,7 +57,9 @@ def _concept_entry(entry: Entry) -> etree._Element:
     elif entry.defining_sentence:
         section.append(_sourced("definition", entry.defining_sentence, entry.defining_source))
     # A reviewer may prefer a form that the corpus lacks.
-    own = next((one for one in entry.variants if one.spelling == entry.term), Variant(entry.term, 0, None))
+    own = next(
+        (one for one in entry.variants if one.spelling == entry.term), Variant(entry.term, 0, None)
+    )
     others = (one for one in entry.variants if one is not own)
     section.extend(_term_section(entry, variant) for variant in (own, *others))
     concept.append(section)
@@ -64,7 +68,9 @@ def _concept_entry(entry: Entry) -> etree._Element:
 
 def _sourced(kind: str, text: str, source: str | None) -> etree._Element:
     described = E.descrip(printable(text), type=kind)
-    return E.descripGrp(described, E.admin(printable(source), type="source")) if source else described
+    return (
+        E.descripGrp(described, E.admin(printable(source), type="source")) if source else described
+    )
 
 
 def _term_section(entry: Entry, variant: Variant) -> etree._Element:
@@ -72,7 +78,9 @@ def _term_section(entry: Entry, variant: Variant) -> etree._Element:
     section = E.termSec(E.term(printable(variant.spelling)))
     if entry.part_of_speech:
         word_class = entry.part_of_speech.removeprefix("proper ")
-        section.append(E.termNote(word_class if word_class in _WORD_CLASSES else "other", type="partOfSpeech"))
+        section.append(
+            E.termNote(word_class if word_class in _WORD_CLASSES else "other", type="partOfSpeech")
+        )
     if not is_term:
         kind = "acronym" if variant.reason == "acronym" else "variant"
         section.append(E.termNote(kind, type="termType"))

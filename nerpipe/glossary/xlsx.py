@@ -77,7 +77,9 @@ def write_xlsx(
             raise NerpipeError(
                 f"A worksheet holds {_MOST_ROWS - 1:,} rows at most. Give --top, or write a CSV."
             )
-        sheet.append([None if v is None else stored(n, v) for n, v in zip(columns, row, strict=True)])
+        sheet.append(
+            [None if v is None else stored(n, v) for n, v in zip(columns, row, strict=True)]
+        )
 
     if "decision" in columns:
         choices = DataValidation("list", formula1='"accepted,rejected,undecided"', allow_blank=True)
@@ -85,7 +87,9 @@ def write_xlsx(
         sheet.data_validations.append(choices)
         for word, colour in (("accepted", "CDEBD6"), ("rejected", "F8D7D4")):
             fill = PatternFill("solid", bgColor=colour)
-            sheet.conditional_formatting.add(decisions, CellIsRule("equal", [f'"{word}"'], fill=fill))
+            sheet.conditional_formatting.add(
+                decisions, CellIsRule("equal", [f'"{word}"'], fill=fill)
+            )
     sheet.auto_filter.ref = f"A1:{get_column_letter(len(columns))}{last_row}"
     sheet.print_title_rows, sheet.page_setup.orientation = "1:1", "landscape"
     if guide:

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nerpipe.errors import NerpipeError
-from nerpipe.models.patterns import stanza_advice, stanza_folder, stanza_taggers
 from nerpipe.models.batches import cut_windows
 from nerpipe.models.folder import TAGGER, TAGGERS, ModelFolder, find_model
 from nerpipe.models.loading import load_model
 from nerpipe.models.model import Model
+from nerpipe.models.patterns import stanza_advice, stanza_folder, stanza_taggers
 from nerpipe.text.sequence import TokenSequence
 
 Tagger = Callable[[TokenSequence], NDArray[np.str_]]

@@ -6,7 +6,14 @@ from pathlib import Path
 
 from nerpipe.errors import NerpipeError
 from nerpipe.examples.example import CONCEPT
-from nerpipe.models.folder import DESCRIPTION, PATTERNS, TAGGERS, ModelFolder, file_digest, find_model
+from nerpipe.models.folder import (
+    DESCRIPTION,
+    PATTERNS,
+    TAGGERS,
+    ModelFolder,
+    file_digest,
+    find_model,
+)
 from nerpipe.text.grammars import grammar_of
 
 
@@ -37,7 +44,9 @@ def pattern_model(language: str) -> ModelFolder:
 
 
 def stanza_advice(language: str) -> str:
-    return f"""Get Stanza's with: python -c "import stanza; stanza.download('{language}')" """.strip()
+    return (
+        f"""Get Stanza's with: python -c "import stanza; stanza.download('{language}')" """.strip()
+    )
 
 
 def stanza_taggers(language: str) -> list[Path]:

@@ -40,7 +40,8 @@ def find_changes(engine: Engine, published: PublishedCorpus, model: str) -> int:
     edit_terms(engine, edits, language)
     edit_entities(engine, edits, language)
     corpus = published.corpus.name
-    engine.run("load/changes", corpus=corpus, model=model, result=result_name(published, model))
+    result = result_name(published, model)
+    engine.run("load/changes", corpus=corpus, model=model, result=result, language=language)
     return engine.count("gone")
 
 
@@ -68,6 +69,7 @@ def load_changes(engine: Engine, published: PublishedCorpus, model: str) -> None
 def load_entities(engine: Engine) -> None:
     """The last step, for a corpus's current model only."""
     engine.run("load/entities")
+    engine.run("load/capitals")
     engine.run("load/stories")
 
 

@@ -1,5 +1,6 @@
 """A corpus's statistics, kept as Parquet so that the next ones need only count what has changed."""
 
+import re
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,7 @@ import pyarrow as pa
 from nerpipe.cluster import Workers
 from nerpipe.database.engine import Engine, open_engine
 from nerpipe.files.atomic import replacing
+from nerpipe.models.folder import PATTERNS
 from nerpipe.publish import counting
 from nerpipe.publish.variants import group_variants
 from nerpipe.sources.tables.columns import OUTLET_COLUMNS
@@ -25,6 +27,7 @@ TABLES = (
     *("boilerplate", "stories", "entity_ids", "name_links"),
 )
 DOCUMENT_ARRIVALS = "document_arrivals.parquet"
+_BY_PATTERNS = re.compile(rf"{PATTERNS}-[a-z]{{2,3}}@")
 _FORMS_A_JOB = 20_000
 _ENTITY_IDS = pa.schema(
     dict.fromkeys(["root", "entity_id", "documents"], pa.int64())
@@ -101,7 +104,11 @@ def compute_statistics(
             engine.view_files("known_entities", known, _ENTITY_IDS)
             for script in ("statistics/repeats", "entities/resolve", "entities/ids"):
                 engine.run(script)
-            engine.run("statistics/scores", is_ranked=extraction.marked is not None)
+            is_ranked, is_by_patterns = (
+                extraction.marked is not None,
+                _BY_PATTERNS.match(model) is not None,
+            )
+            engine.run("statistics/scores", is_ranked=is_ranked, is_by_patterns=is_by_patterns)
             engine.run("statistics/arrivals")
             group_variants(engine, extraction.language)
             for table in TABLES:

@@ -5,7 +5,16 @@ from nerpipe.database.engine import Engine
 
 def group_variants(engine: Engine, language: str) -> None:
     """The steps that depend on the corpus alone, and so are stored with its statistics."""
-    steps = ("capitals", "spelling", "endings", "inflection", "bases", "members", "acronyms", "join")
+    steps = (
+        "capitals",
+        "spelling",
+        "endings",
+        "inflection",
+        "bases",
+        "members",
+        "acronyms",
+        "join",
+    )
     for step in steps:
         engine.run(f"variants/{step}", language=language)
 

@@ -87,7 +87,9 @@ def _remedy(option: str, language: str) -> str:
         return f"T{training}"
     if has_tagger(language):
         return f"Give --model {PATTERNS}, or t{training}"
-    return f"T{training} Or give --model {PATTERNS}, which needs a tagger. {stanza_advice(language)}"
+    return (
+        f"T{training} Or give --model {PATTERNS}, which needs a tagger. {stanza_advice(language)}"
+    )
 
 
 def check_language(texts: list[str], corpus: str, stated: str) -> None:

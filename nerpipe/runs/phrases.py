@@ -57,7 +57,9 @@ def change_phrases(
 def add_terms(workspace: Workspace, name: str, terms: list[str]) -> None:
     """Count accepted terms that no model has found."""
     try:
-        change_phrases(workspace, name, added=[Phrase(t, None) for t in terms], removed=[], clear=False)
+        change_phrases(
+            workspace, name, added=[Phrase(t, None) for t in terms], removed=[], clear=False
+        )
     except BusyError:
         log.warning(
             "A run is under way, so these are accepted but not yet counted: %s. Accept them again later.",

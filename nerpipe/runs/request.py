@@ -105,7 +105,9 @@ def _checked_settings(given: Mapping[str, Any], config: CorpusConfig) -> dict[st
     language = settings.get("language", config.language)
     if not config.sources and language != "en" and "model" not in settings and has_tagger(language):
         settings["model"] = PATTERNS if config.model == DEFAULT_MODEL else config.model
-    if (model := settings.get("model", config.model if config.model == PATTERNS else None)) is not None:
+    if (
+        model := settings.get("model", config.model if config.model == PATTERNS else None)
+    ) is not None:
         _check_loads(locate_model(model, language))
         settings["model"] = lasting_name(model)
     is_local = settings.get("scheduler", config.scheduler) == LOCAL
@@ -118,6 +120,11 @@ def _checked_settings(given: Mapping[str, Any], config: CorpusConfig) -> dict[st
 
 def _check_loads(folder: ModelFolder | None) -> None:
     """Another library's model may need more than its files, such as a package that is missing."""
-    if folder and folder.kind != "nerpipe" and not folder.can_be_compiled and folder.id not in _loadable:
+    if (
+        folder
+        and folder.kind != "nerpipe"
+        and not folder.can_be_compiled
+        and folder.id not in _loadable
+    ):
         load_finder(folder)
         _loadable.add(folder.id)

@@ -12,7 +12,7 @@ from nerpipe.progress import progress_bar
 from nerpipe.scoring.evaluation import Evaluation, compare
 from nerpipe.scoring.names import find_names, score_names
 from nerpipe.scoring.term_lists import score_terms
-from nerpipe.text.texts import Finder
+from nerpipe.text.texts import Finder, in_batches
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +42,26 @@ def evaluate_names(
         found = [_up_to(max_words, e.text, spans) for e, spans in zip(examples, found, strict=True)]
         examples = [replace(e, spans=_up_to(max_words, e.text, e.spans)) for e in examples]
     return score_names(examples, found, finder.labels)
+
+
+def evaluate_finder(
+    finder: Finder, language: str, data: list[str], *, max_words: int | None = None
+) -> Evaluation:
+    """For a finder with one label and no training phrases. Every gold span counts as that label."""
+    examples, [label] = list(map(as_raw_text, read_examples(data))), finder.labels
+    texts = [example.text for example in examples]
+    gold = [sorted({span._replace(label=label) for span in one.spans}) for one in examples]
+    found = [
+        [Span(one.start_char, one.end_char, label) for one in mentions]
+        for group in in_batches(texts, language)
+        for mentions in group.mentions(finder.find(group), finder.labels)
+    ]
+    if max_words:
+        gold, found = (
+            [_up_to(max_words, text, spans) for text, spans in zip(texts, side, strict=True)]
+            for side in (gold, found)
+        )
+    return compare(texts, gold, found)
 
 
 def predict(model: Model, examples: list[Example]) -> Iterator[list[Span]]:

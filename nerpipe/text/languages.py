@@ -24,7 +24,9 @@ def other_language(text: str, stated: str) -> str | None:
     words = Counter(re.findall(r"[^\W\d_]+", text.lower()))
     if stated not in _COMMONEST or words.total() < _FEWEST_WORDS:
         return None
-    hits = {code: sum(words[word] for word in listed.split()) for code, listed in _COMMONEST.items()}
+    hits = {
+        code: sum(words[word] for word in listed.split()) for code, listed in _COMMONEST.items()
+    }
     best = max(hits, key=hits.__getitem__)
     is_plain = hits[best] >= _USUAL_SHARE * words.total() and hits[best] >= 2.5 * hits[stated]
     return best if is_plain else None

@@ -119,5 +119,6 @@ SELECT
     score, freq, doc_freq, standalone_freq, first_seen, last_seen,
     length(term) - length(replace(term, ' ', '')) + 1, wikipedia_title, status, note,
     coalesce(given_type, if(2 * typed_uses > uses, type, NULL)),
-    entity_id, (freq * (body_uses / uses))::BIGINT, body_doc_freq
+    entity_id, (freq * (body_uses / uses))::BIGINT, body_doc_freq,
+    entity_id IS NOT NULL OR group_id IN (SELECT group_id FROM internal.written_as_names WHERE corpus = getvariable('corpus'))
 FROM scored;

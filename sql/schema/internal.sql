@@ -31,6 +31,9 @@ COMMENT ON TABLE internal.dates IS 'The dates behind every first_seen and last_s
 CREATE TABLE internal.group_roles (corpus VARCHAR, group_id BIGINT, role VARCHAR, entity_id BIGINT, type VARCHAR);
 COMMENT ON TABLE internal.group_roles IS 'What terms.status and terms.entity_id take from the names, and terms.type from edits. Not public.';
 
+CREATE TABLE internal.written_as_names (corpus VARCHAR, group_id BIGINT);
+COMMENT ON TABLE internal.written_as_names IS 'What terms.is_name takes from the spellings. Not public.';
+
 CREATE TABLE internal.house_styles (corpus VARCHAR, group_id BIGINT);
 COMMENT ON TABLE internal.house_styles IS 'Terms that nearly only one small outlet uses. Not public.';
 

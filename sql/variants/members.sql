@@ -33,6 +33,7 @@ SELECT
     singular.head.id AS group_id,
     coalesce(renamed.term, singular.head.spelling) AS term,
     concept_id, spelling, placed.freq, standalone_freq, is_capitalised, singular.is_name,
+    freq_where_case_tells,
     CASE
         WHEN spelling <> own.head.spelling THEN own.head.spelling
         WHEN placed.is_plural THEN singular.head.spelling

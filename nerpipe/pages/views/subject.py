@@ -167,7 +167,9 @@ def _spellings(scene: Scene, found: Row) -> Panel:
     if not is_words(found) and not found["entity_id"]:  # A term can say why each is part of it.
         own = {"corpus": scene.corpus.name, "group_id": found["group_id"]}
         query = script("spellings", spellings=Code(query), **own)
-    return Panel("spellings", "Spellings", shown, query, size=_SIZE, width="third")
+    panel = Panel("spellings", "Spellings", shown, query, size=_SIZE, width="third")
+    panel.is_slow = is_words(found)
+    return panel
 
 
 def _outlets(scene: Scene, found: Row) -> Panel:
