@@ -28,8 +28,8 @@ _GERMAN_ER_PLURALS = """
 """.replace(":", ">")
 _NUMBER = {
     "fr": _rules("eaux>eau travaux>travail aux>al aux>au eux>eu oux>ou s>"),
-    "de": _rules(f"{_GERMAN_ER_PLURALS} innen>in nisse>nis n> en> s> es> e> ien>ium en>um en>a"),
-    "nl": _rules("heden>heid steden>stad schepen>schip 's> ieën>ie iën>ie s> en> n> eren>"),
+    "de": _rules(f"{_GERMAN_ER_PLURALS} innen>in nisse>nis en>e ln>l rn>r en> s> es> e> ien>ium en>um en>a"),
+    "nl": _rules("heden>heid steden>stad schepen>schip 's> ieën>ie iën>ie s> en> en>e eren>"),
 }
 _AGREEMENT = {
     "fr": _rules("euse>eux trice>teur ive>if ère>er elle>el enne>en onne>on ète>et guë>gu e>"),
@@ -84,7 +84,7 @@ def singular(noun: str, language: str) -> str:
     stem = _stem(noun, language, is_noun=True)
     if language == "de" and stem != noun:  # "Kindern" has two endings.
         return singular(stem, language) if len(stem) < len(noun) else stem
-    return stem.removesuffix("e") if language == "nl" and len(stem) > 4 else stem
+    return stem
 
 
 @lru_cache(maxsize=200_000)
@@ -120,9 +120,9 @@ def _stem(word: str, language: str, is_noun: bool) -> str:
 def _guesses(word: str, rules: Rules, language: str) -> Iterator[str]:
     for ending, replacement in rules:
         stem = word.removesuffix(ending)
-        if stem == word or len(stem + replacement) < _SHORTEST_STEM or word.endswith("ss"):
+        if stem == word or len(stem + replacement) < _SHORTEST_STEM or word.endswith(("ss", "nis")):
             continue
-        if language == "nl" and ending in ("en", "e"):
+        if language == "nl" and ending in ("en", "e") and not replacement:
             yield from _dutch_spellings(stem)
             continue
         if language == "de" and ending == "e" and (at := max(map(stem.rfind, "äöü"))) >= 0:

@@ -15,7 +15,7 @@ FROM members;
 
 DELETE FROM concept_stats WHERE is_ours(corpus, model);
 INSERT INTO concept_stats BY NAME
-SELECT getvariable('corpus') AS corpus, getvariable('model') AS model, * EXCLUDE (filename)
+SELECT getvariable('corpus') AS corpus, getvariable('model') AS model, * EXCLUDE (filename, is_proper)
 FROM stats JOIN (
     SELECT concept_id, min(first_seen) AS first_seen, max(last_seen) AS last_seen
     FROM nerpipe.internal.dates

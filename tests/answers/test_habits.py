@@ -31,7 +31,8 @@ def terms(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("habits"))
     with word_list(WORDS):
         project.run(project.write("news.jsonl", json_lines(records)))
-    query = "SELECT lower(term), status, score / termhood FROM terms JOIN concept_stats ON concept_id = group_id"
+    query = "SELECT lower(term), status, score / termhood FROM terms JOIN concept_stats "
+    query += "ON concept_id = group_id"
     return {term: (status, part) for term, status, part in project.query(query)}
 
 

@@ -46,7 +46,7 @@ def entities(scene: Scene) -> Page:
         call("leading_entities", scene.corpus.name, **scene.filters(), top=TOP),
         size=PAGE_SIZE,
         width="full",
-        note="An entity counts under all of its names, outside boilerplate. Copies of one article are one story.",
+        note="An entity counts under all of its names, outside boilerplate. Copies are one story.",
         is_paged=True,
     )
     if not scene.corpus.types:
@@ -104,7 +104,7 @@ def terms(scene: Scene) -> Page:
         query,
         size=PAGE_SIZE,
         width="full",
-        note="A term counts under all of its spellings, outside boilerplate. The score ranks it as a glossary does.",
+        note="A term counts under all of its spellings, outside boilerplate. A glossary has this order.",
         empty="No term has this status and passes the filters.",
         tabs=[tabs(address, "kind", _KINDS, kind)] if scene.corpus.types else [],
         is_paged=True,
