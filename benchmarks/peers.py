@@ -39,7 +39,17 @@ def run_jate(texts: list[str]) -> float:
         return time.perf_counter() - started
 
 
+def jate_terms(texts: list[str]) -> str:
+    """JSON with the spellings of each term of its default run, the best term first."""
+    import jate
+
+    with tempfile.TemporaryDirectory() as folder:
+        for number, text in enumerate(texts):
+            Path(folder, f"{number}.txt").write_text(text, "utf-8")
+        return json.dumps([[one.string, *one.surface_forms] for one in jate.extract_corpus(folder)])
+
+
 if __name__ == "__main__":
     lines = Path(sys.argv[2]).read_bytes().splitlines()
-    run = {"spacy": run_spacy, "jate": run_jate}[sys.argv[1]]
+    run = {"spacy": run_spacy, "jate": run_jate, "jate-terms": jate_terms}[sys.argv[1]]
     print(run([json.loads(line)["text"] for line in lines]))

@@ -104,11 +104,9 @@ def compute_statistics(
             engine.view_files("known_entities", known, _ENTITY_IDS)
             for script in ("statistics/repeats", "entities/resolve", "entities/ids"):
                 engine.run(script)
-            is_ranked, is_by_patterns = (
-                extraction.marked is not None,
-                _BY_PATTERNS.match(model) is not None,
-            )
-            engine.run("statistics/scores", is_ranked=is_ranked, is_by_patterns=is_by_patterns)
+            engine.run("statistics/scores", is_ranked=extraction.marked is not None)
+            if _BY_PATTERNS.match(model):
+                engine.run("statistics/pattern_scores")
             engine.run("statistics/arrivals")
             group_variants(engine, extraction.language)
             for table in TABLES:

@@ -28,7 +28,9 @@ _GERMAN_ER_PLURALS = """
 """.replace(":", ">")
 _NUMBER = {
     "fr": _rules("eaux>eau travaux>travail aux>al aux>au eux>eu oux>ou s>"),
-    "de": _rules(f"{_GERMAN_ER_PLURALS} innen>in nisse>nis en>e ln>l rn>r en> s> es> e> ien>ium en>um en>a"),
+    "de": _rules(
+        f"{_GERMAN_ER_PLURALS} innen>in nisse>nis en>e ln>l rn>r en> s> es> e> ien>ium en>um en>a"
+    ),
     "nl": _rules("heden>heid steden>stad schepen>schip 's> ieën>ie iën>ie s> en> en>e eren>"),
 }
 _AGREEMENT = {

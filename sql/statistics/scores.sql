@@ -23,7 +23,7 @@ SELECT
         -- wordfreq takes a phrase to be nearly as common as its rarest word, which lowers its keyness.
         ELSE coalesce(keyness, 1) * if(forms.n_words > 1, 1.5, 1) * ln(1 + sqrt(doc_freq::DOUBLE * standalone_freq))
     END AS termhood,
-    getvariable('is_by_patterns') AND score_sum / freq / 1e4 < 0.4 AS is_proper
+    false AS is_proper
 FROM counts
 JOIN forms USING (concept_id)
 LEFT JOIN holders USING (concept_id)
