@@ -37,8 +37,8 @@ def query(
 def terms(corpus: str, *, workspace: Location | None = None, **choice: Any) -> list[dict[str, Any]]:
     """The ranked terms, shaped as the rows of a glossary in JSON Lines.
 
-    `choice` has the options of the command: `top`, `kind`, `ungrouped`, `accepted` and `all`. `brief`
-    leaves out what takes long: parts of speech, defining sentences and broader terms.
+    `choice` has the options of the command: `top`, `kind`, `reference`, `ungrouped`, `accepted` and
+    `all`. `brief` leaves out what takes long: parts of speech, definitions and broader terms.
     """
     return msgspec.to_builtins(_entries(corpus, workspace, **choice))
 
@@ -114,6 +114,7 @@ def _entries(
     accepted: bool = False,
     all: bool = False,
     kind: str = "all",
+    reference: str | None = None,
     brief: bool = False,
 ) -> list["Entry"]:
     from nerpipe.database.query import reading, require_results
@@ -128,4 +129,13 @@ def _entries(
     choice: dict[str, Any] = {"top": top, "kind": kind, "grouped": not ungrouped, "is_brief": brief}
     with reading(opened) as connection:
         require_results(connection, corpus)
-        return read_entries(connection, corpus, opened.reviews(corpus), statuses=statuses, **choice)
+        if reference is not None:
+            opened.known_corpus(reference)
+            require_results(connection, reference)
+            languages = {opened.corpora()[name].language for name in (corpus, reference)}
+            if reference == corpus or len(languages) > 1:
+                raise NerpipeError("Give as --reference another corpus in the same language.")
+        reviews = opened.reviews(corpus)
+        return read_entries(
+            connection, corpus, reviews, statuses=statuses, reference=reference, **choice
+        )

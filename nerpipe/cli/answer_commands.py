@@ -26,6 +26,9 @@ def register(commands: Commands) -> None:
     )
     terms.add_argument("--out", type=_path, metavar="FILE", help=".csv, .xlsx, .jsonl or .tbx")
     terms.add_argument("--kind", choices=("all", "terms", "names"), help="default: all")
+    terms.add_argument(
+        "--reference", metavar="NAME", help="a corpus of general text to contrast with"
+    )
     terms.add_argument("--ungrouped", action="store_true", help="a row for each normal form")
     which = terms.add_mutually_exclusive_group()
     which.add_argument("--accepted", action="store_true", help="only what a reviewer accepted")
@@ -67,7 +70,7 @@ def _terms(options: Namespace) -> None:
     from nerpipe.cli.output import print_table
 
     choice: dict[str, Any] = given(
-        options, "top", "kind", "ungrouped", "accepted", "all", "workspace"
+        options, "top", "kind", "reference", "ungrouped", "accepted", "all", "workspace"
     )
     if options.out:
         count = api.write_terms(options.corpus, options.out, **choice)

@@ -20,6 +20,7 @@ def read_entries(
     top: int | None,
     statuses: Sequence[str] = LISTED,
     kind: str = "all",
+    reference: str | None = None,
     grouped: bool = True,
     is_brief: bool = False,
 ) -> list[Entry]:
@@ -28,7 +29,7 @@ def read_entries(
         "SELECT language FROM corpora WHERE corpus = ?", [corpus]
     ).fetchall()
     choice = {"top": top, "statuses": list(statuses), "kind": kind, "grouped": grouped}
-    rows = fetch(connection, "glossary/entries", corpus=corpus, **choice)
+    rows = fetch(connection, "glossary/entries", corpus=corpus, reference=reference, **choice)
     entries = [_entry(row) for row in rows]
     if not is_brief:
         _add_parts_of_speech(entries, rows, language)

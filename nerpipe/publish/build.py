@@ -14,6 +14,7 @@ from nerpipe.publish import results
 from nerpipe.publish.contents import Contents, Marker, PublishedCorpus
 from nerpipe.publish.diagnoses import load_diagnoses
 from nerpipe.publish.statistics import DOCUMENT_ARRIVALS
+from nerpipe.publish.teaching import FEWEST_DECISIONS, teach
 from nerpipe.storage import schemas
 
 _SHARED_SCHEMA = (
@@ -83,6 +84,8 @@ class Build:
                 result = results.result_name(published, model)
                 for script in ("habits", "terms"):
                     engine.run(f"load/{script}", corpus=name, result=result)
+                if len(published.reviews.terms) >= FEWEST_DECISIONS:
+                    teach(engine, name)
         if recounted:
             engine.run("load/overlap")
         engine.connection.execute(f"USE nerpipe.{_OTHER_MODELS}")

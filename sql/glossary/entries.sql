@@ -29,9 +29,20 @@ candidates AS (
     LEFT JOIN own_reviews ON own_reviews.concept = stats.concept
     WHERE NOT $grouped
 ),
+-- What the reference corpus has as often, for its size, is no term of this one.
+elsewhere AS (
+    SELECT id, sum(freq) * (SELECT n_words FROM corpora WHERE corpus = $corpus) / (SELECT n_words FROM corpora WHERE corpus = $reference) AS expected
+    FROM (SELECT DISTINCT if($grouped, group_id, concept_id) AS id, concept_id FROM variants WHERE corpus = $corpus)
+    JOIN concept_stats USING (concept_id)
+    WHERE corpus = $reference
+    GROUP BY id
+),
 chosen AS MATERIALIZED (
     SELECT row_number() OVER (ORDER BY score DESC, freq DESC, id) AS rank, *
-    FROM candidates
+    FROM (
+        SELECT candidates.* REPLACE (least(score, score * greatest(1 - coalesce(expected, 0) / freq, 0)) AS score)
+        FROM candidates LEFT JOIN elsewhere USING (id)
+    )
     WHERE list_contains($statuses, status) AND ($kind = 'all' OR is_name = ($kind = 'names'))
     ORDER BY rank
     LIMIT $top

@@ -78,3 +78,10 @@ on("keydown", "#corrections", (_, event) => {
   opener.click();
   opener.focus();
 });
+
+on("click", "[data-round]", async (button) => {
+  button.textContent = "Ranking again…";
+  await sending;
+  await published(awaitedTicket);
+  go(button.dataset.round);
+});

@@ -106,9 +106,12 @@ def terms(scene: Scene) -> Page:
         width="full",
         note="A term counts under all of its spellings, outside boilerplate. A glossary has this order.",
         empty="No term has this status and passes the filters.",
-        tabs=[tabs(address, "kind", _KINDS, kind)] if scene.corpus.types else [],
+        tabs=[tabs(address, "kind", _KINDS, kind)],
         is_paged=True,
     )
+    if status == "candidate" and scene.can_review:
+        panel.note = "Your decisions re-rank the rest. When you have been through these, take the next round."
+        panel.facts["has_rounds"] = True
     labels = {name: label for name, (label, _) in _STATUSES.items()}
     return Page("Terms", [panel], "terms", tabs=tabs(address, "status", labels, status))
 
