@@ -70,7 +70,7 @@ def _section_rows(entry: etree._Element, section: etree._Element, place: str) ->
         found = within.xpath(".//*[@type = $kind or local-name() = $kind]", kind=kind)
         return text(found[0] if found else None)
 
-    parts = [part for part in section.iter("{*}termSec", "{*}tig", "{*}ntig")]
+    parts = list(section.iter("{*}termSec", "{*}tig", "{*}ntig"))
     terms = [
         (text(part.find(".//{*}term")), fact(part, "administrativeStatus"), part) for part in parts
     ]

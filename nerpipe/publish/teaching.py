@@ -20,10 +20,13 @@ FEWEST_DECISIONS = 10
 _WEIGHT_OF_LIKENESS, _WEIGHT_OF_RANK = 0.3, 0.12
 _HASHED_WIDTH, _PLACES, _COMPANIONS = 4096, 512, 1000
 _STAND_INS, _STAND_IN_NOISE = 200, 4.0
-_BY_PLACE = f"SELECT number, hash(doc_id, sentence_start // 3000) % {_PLACES}, count(*) FROM sampled GROUP BY ALL"
+_BY_PLACE = f"""
+    SELECT number, hash(doc_id, sentence_start // 3000) % {_PLACES}, count(*) FROM sampled GROUP BY ALL
+"""
 _BY_COMPANION = f"""
     WITH once AS (SELECT DISTINCT number, doc_id, sentence_start FROM sampled)
-    SELECT own.number, other.number, count(*) FROM once AS own JOIN once AS other USING (doc_id, sentence_start)
+    SELECT own.number, other.number, count(*)
+    FROM once AS own JOIN once AS other USING (doc_id, sentence_start)
     WHERE other.number < {_COMPANIONS} GROUP BY ALL
 """
 _CONFIDENCE = "SELECT number, 0, avg(round(score * 1e4)::INTEGER) / 1e4 FROM sampled GROUP BY ALL"

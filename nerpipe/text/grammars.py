@@ -7,7 +7,7 @@ may link two nouns, and d an article. Each has a weight, for how often such a ph
 from dataclasses import dataclass, field
 
 NAME_WEIGHT = 0.15
-"""Of a phrase of nothing but proper nouns. Every other weight is 0.4 or more, which tells them apart later."""
+"""Of a phrase of nothing but proper nouns. Every other weight is 0.4 or more, which tells them apart."""
 
 
 def _words(text: str) -> frozenset[str]:
