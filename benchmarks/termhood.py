@@ -64,7 +64,12 @@ def _jate(texts: list[str], gold: set[str], work: Path, peers: Path) -> list[flo
     (source := work / "jate.jsonl").write_text(
         "".join(json.dumps({"text": t}) + "\n" for t in texts)
     )
-    command = [peers / "bin" / "python", Path(__file__).with_name("peers.py"), "jate-terms", source]
+    command: list[str | Path] = [
+        peers / "bin" / "python",
+        Path(__file__).with_name("peers.py"),
+        "jate-terms",
+        source,
+    ]
     rows = json.loads(
         subprocess.run(command, check=True, capture_output=True).stdout.splitlines()[-1]
     )

@@ -21,12 +21,20 @@ WITH heads AS MATERIALIZED (
     FROM placed
     GROUP BY ALL
 ),
--- A term is named in the singular, unless that is rare: "human rights".
+-- A term is named in the singular, unless that is rare: "human rights". Outside English a single word always
+-- is, and so is any German term, whose commonest form may be a dative.
 renamed AS (
-    SELECT root, min((-plural.freq, plural.head.spelling))[2] AS term
-    FROM heads AS plural JOIN heads AS singular USING (root)
-    WHERE plural.is_plural AND NOT singular.is_plural AND plural.freq > 4 * singular.freq
-        AND getvariable('language') <> 'de'  -- Its commonest form may be a dative.
+    SELECT root, min((-plural.freq, if(is_usual, plural.head.spelling, lower(singular.head.spelling))))[2] AS term
+    FROM heads AS plural JOIN heads AS singular USING (root), LATERAL (
+        SELECT plural.freq > 4 * singular.freq AND CASE getvariable('language')
+            WHEN 'en' THEN true WHEN 'de' THEN false ELSE contains(plural.head.spelling, ' ')
+        END AS is_usual
+    )
+    WHERE plural.is_plural AND NOT singular.is_plural AND (
+        is_usual
+        -- The singular has only opened sentences, so the plural shows its case.
+        OR getvariable('language') NOT IN ('en', 'de') AND singular.head.rarity = 0 AND NOT plural.head.has_upper
+    )
     GROUP BY ALL
 )
 SELECT

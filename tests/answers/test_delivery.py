@@ -14,7 +14,8 @@ from tests.pipeline.harness import Project
 OLD_TBX = """<martif><text><body><termEntry id="1"><descrip type="definition">A boat.</descrip>
 <langSet xml:lang="fr"><tig><term>bac</term></tig></langSet>
 <langSet xml:lang="en-GB"><tig><term>ferry</term></tig>
-<tig><term>lorry</term><termNote type="administrativeStatus">deprecatedTerm-admn-sts</termNote></tig></langSet>
+<tig><term>lorry</term>
+<termNote type="administrativeStatus">deprecatedTerm-admn-sts</termNote></tig></langSet>
 </termEntry></body></text></martif>"""
 
 
@@ -23,8 +24,7 @@ def glossary(project, **choice):
 
 
 def review(project, *arguments):
-    with word_list():
-        return project.do("review", "--corpus", "news", *arguments)
+    return project.do("review", "--corpus", "news", *arguments)
 
 
 def test_an_entry_has_its_acronym_definition_and_relations(town):
@@ -123,7 +123,20 @@ def test_a_reference_corpus_pushes_down_what_it_shares(town):
 
 
 def test_decisions_lift_the_terms_that_are_like_the_accepted_ones(tmp_path):
-    kinds = "amber azure coral ebony ivory khaki lilac mauve ochre sepia topaz umber".split()
+    kinds = [
+        "amber",
+        "azure",
+        "coral",
+        "ebony",
+        "ivory",
+        "khaki",
+        "lilac",
+        "mauve",
+        "ochre",
+        "sepia",
+        "topaz",
+        "umber",
+    ]
     valves, forms = ([f"{kind} {head}" for kind in kinds] for head in ("valve", "form"))
     records = [
         {"text": f"Take the {term} on day {n}."} for term in valves + forms * 2 for n in range(2)

@@ -76,7 +76,7 @@ def spellings(entry):
 )
 def test_it_finds_nested_prepositional_and_hyphenated_terms(language, text, wanted):
     [found] = nerpipe.load(f"patterns:{language}").extract([text])
-    surfaces = {mention.text for mention in found}
+    surfaces = {mention.surface for mention in found}
     assert set(wanted.split("|")) <= surfaces
     assert not {"l'énergie", "remmer", "die elektrische Leistung", "rate of"} & surfaces
 
@@ -91,8 +91,8 @@ def test_spans_are_whole_words_of_one_sentence_whatever_the_batch():
         assert (
             max(Counter((one.start_char, one.end_char) for one in found).values(), default=1) == 1
         )
-        assert all(text[one.start_char : one.end_char] == one.text for one in found)
-        assert not any("\n\n" in one.text or one.text in ("porte", "avions") for one in found)
+        assert all(text[one.start_char : one.end_char] == one.surface for one in found)
+        assert not any("\n\n" in one.surface or one.surface in ("porte", "avions") for one in found)
 
 
 @pytest.mark.parametrize(
