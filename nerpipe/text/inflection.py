@@ -120,6 +120,8 @@ def _stem(word: str, language: str, is_noun: bool) -> str:
 
 
 def _guesses(word: str, rules: Rules, language: str) -> Iterator[str]:
+    if language == "nl" and word.endswith(("een", "oen")):  # "Been" and "schoen" have no ending.
+        return
     for ending, replacement in rules:
         stem = word.removesuffix(ending)
         if stem == word or len(stem + replacement) < _SHORTEST_STEM or word.endswith(("ss", "nis")):

@@ -106,6 +106,7 @@ def test_spans_are_whole_words_of_one_sentence_whatever_the_batch():
         ("de", "erneuerbare Energie|erneuerbarer Energie|erneuerbaren Energien"),
         ("de", "Rotorblatt|Rotorblätter|Rotorblättern"),
         ("nl", "hoge golf|hoge golven"),
+        ("nl", "achterbeen|achterbenen"),
         ("nl", "windsnelheid|windsnelheden"),
     ],
 )
