@@ -12,6 +12,7 @@ from nerpipe.glossary.entries import Cell
 _ON_ONE_LINE = ("url", "wikipedia", "key", "narrower")
 _FOR_REVIEWERS = ("decision", "definition", "note", "rename", "retype", "merge_into", "split_off")
 _MOST_ROWS = 1_048_576
+_STYLED_ROWS = 20_000  # Styling is slow, and nobody reads further.
 _MOST_CHARS = 32_767
 # Excel reads _x0041_ as "A", unless the underscore is itself escaped.
 _ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
@@ -53,9 +54,12 @@ def write_xlsx(
         if isinstance(value, str):
             value = _ESCAPE.sub("_x005F_", value)
             value = value if len(value) <= _MOST_CHARS else value[: _MOST_CHARS - 1] + "…"
+        is_risky = isinstance(value, str) and (is_formula(value) or value.startswith("#"))
+        if last_row > _STYLED_ROWS and not is_risky:
+            return value
         cell = WriteOnlyCell(sheet, value)
         cell.alignment = alignments[name]
-        if isinstance(value, str) and (is_formula(value) or value.startswith("#")):
+        if is_risky:
             # "#N/A" would be an error value. The prefix keeps it text when it is edited.
             cell.data_type, cell.quotePrefix = "s", True
         elif isinstance(value, float | int):

@@ -55,6 +55,8 @@ function layout(chart) {
       type: "date",
       hoverformat: DATE_FORMATS[chart.unit],
       showgrid: false,
+      showspikes: chart.series.length > 1,
+      spikethickness: 1,
       linecolor: colour("line"),
       ticks: "outside",
       tickcolor: colour("line"),
