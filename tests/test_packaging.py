@@ -29,6 +29,9 @@ def test_the_wheel_has_every_source_file_in_one_package(wheel):
     assert names >= {
         "nerpipe/bundled/concepts-en/weights.safetensors",
         "nerpipe/bundled/tagger-en/weights.safetensors",
+        "nerpipe/bundled/tagger-fr/weights.safetensors",
+        "nerpipe/pages/templates/heads/subject.html",
+        "nerpipe/pages/static/site.js",
         "nerpipe/sql/schema/mentions.sql",
         "nerpipe/training/presets/concepts.toml",
     }

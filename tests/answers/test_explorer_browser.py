@@ -100,7 +100,7 @@ def test_a_decision_shows_at_once_and_can_be_undone(page):
     expect(reject).to_have_attribute("aria-pressed", "true")
     page.get_by_role("button", name="Undo").click()
     expect(page.locator("#toast")).to_contain_text("Took back")
-    page.reload()
+    page.goto("/subject?name=wind+turbines")
     expect(reject).to_have_attribute("aria-pressed", "false")
 
 

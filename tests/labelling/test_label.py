@@ -58,7 +58,7 @@ def test_a_sentence_longer_than_any_window(tagger):
 
 def test_taggers_that_do_not_fit(tmp_path):
     with pytest.raises(NerpipeError, match="Use --tagger stanza"):
-        load_tagger("bundled", "fr")
+        load_tagger("bundled", "it")
     with pytest.raises(NerpipeError, match="no part-of-speech tagger"):
         load_tagger("concepts-en", "en")
     with pytest.raises(NerpipeError, match="Stanza has no tagger"):
