@@ -160,12 +160,10 @@ def evaluate(
     from nerpipe.scoring.plots import plot_evaluation
 
     folder = locate_model(model)
-    if folder.finds_names:
+    if folder.finds_names or folder.kind == PATTERNS:
+        score = scoring.evaluate_names if folder.finds_names else scoring.evaluate_finder
         finder, language = load_finder(folder, device), folder.language or "en"
-        result = scoring.evaluate_names(finder, language, as_list(data), max_words=max_words)
-    elif folder.kind == PATTERNS:
-        finder, language = load_finder(folder, device), folder.language or "en"
-        result = scoring.evaluate_finder(finder, language, as_list(data), max_words=max_words)
+        result = score(finder, language, as_list(data), max_words=max_words)
     else:
         loaded = load_model(folder, device, titles=lambda: open_workspace(workspace).title_keys())
         result = scoring.evaluate(loaded, as_list(data), max_words=max_words)

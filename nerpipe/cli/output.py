@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from wcwidth import wcswidth
 
-from nerpipe.glossary.cells import without_formula
+from nerpipe.glossary.cells import csv_cell
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -79,7 +79,7 @@ def _shown(value: Any) -> str:
 def _csv_cell(value: Any) -> Any:
     if isinstance(value, list | dict):
         return json.dumps(_json_value(value), ensure_ascii=False, default=str)
-    return without_formula(value) if isinstance(value, str) else value
+    return csv_cell(value)
 
 
 def _print_json(names: list[str], is_json: list[bool], rows: Iterator[Sequence[Any]]) -> None:

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from starlette.responses import StreamingResponse
 
 from nerpipe.explorer.database import Edition
-from nerpipe.glossary.cells import without_formula
+from nerpipe.glossary.cells import csv_cell
 from nerpipe.pages.panels import Page
 from nerpipe.pages.questions import Row, limited
 
@@ -41,9 +41,5 @@ def _lines(names: list[str], chunks: Iterable[list[Row]]) -> Iterator[str]:
     yield "\ufeff" + ",".join(names) + "\r\n"  # Without this mark, Excel misreads UTF-8.
     for rows in chunks:
         text = io.StringIO()
-        csv.writer(text).writerows([_cell(row[name]) for name in names] for row in rows)
+        csv.writer(text).writerows([csv_cell(row[name]) for name in names] for row in rows)
         yield text.getvalue()
-
-
-def _cell(value: object) -> object:
-    return without_formula(value) if isinstance(value, str) else value

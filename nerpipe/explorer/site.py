@@ -76,8 +76,6 @@ class Site:
         waiting = self._publisher.pending()
         edition = self._database.current()
         corpora = corpus_names(edition.ask)
-        if not corpora:
-            raise NerpipeError("No corpus has results yet. Run `nerpipe run SOURCE --corpus NAME`.")
         name = at.text("corpus") or corpora[0]
         if name not in corpora:
             raise AddressError(f"No corpus “{name}” has results. These do: {', '.join(corpora)}.")

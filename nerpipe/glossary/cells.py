@@ -20,6 +20,10 @@ def without_formula(text: str) -> str:
     return f"'{text}" if is_formula(text) else text
 
 
+def csv_cell(value: object) -> object:
+    return without_formula(value) if isinstance(value, str) else value
+
+
 def as_written(cell: str) -> str:
     """Undoes `without_formula`."""
     return cell[1:] if cell.startswith("'") and is_formula(cell[1:]) else cell

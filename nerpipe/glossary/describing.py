@@ -36,7 +36,7 @@ def read_entries(
         _add_defining_sentences(entries, rows, connection, corpus, language)
     _add_reviews(entries, reviews)
     if kind != "names" and "accepted" in statuses and (top is None or len(entries) < top):
-        lost = _lost_terms(connection, corpus, reviews)[: top and top - len(entries)]
+        lost = lost_terms(connection, corpus, reviews)[: top and top - len(entries)]
         entries += [
             _from_review(one, rank, language) for rank, one in enumerate(lost, len(rows) + 1)
         ]
@@ -88,7 +88,7 @@ def _add_reviews(entries: list[Entry], reviews: Reviews) -> None:
                 entry.url, entry.published = review.url, None
 
 
-def _lost_terms(connection: DuckDBPyConnection, corpus: str, reviews: Reviews) -> list[Review]:
+def lost_terms(connection: DuckDBPyConnection, corpus: str, reviews: Reviews) -> list[Review]:
     """The accepted terms that the corpus now has in no spelling."""
     lost = {row["concept"] for row in fetch(connection, "glossary/lost", corpus=corpus)}
     return [one for one in reviews.terms if one.decision == "accepted" and one.concept in lost]

@@ -81,13 +81,14 @@ def in_corpus_spelling(
         found = fetch(connection, "glossary/spellings", corpus=corpus, typed=list(typed))
         spellings = {row["typed"]: row["spelling"] for row in found}
         stored = workspace.reviews(corpus).edits
+        edited = {one.name for one in stored}
         given = [one.to for one in stored if one.action in _NAMING]
         spellings |= {name: name for name in given if name}
         for place, one in edits.items():
             try:
                 checked.append(new := _checked(one, spellings, connection, corpus))
                 # What a stored edit has changed is no fault of a file that is read again.
-                if not any(earlier.name == new.name for earlier in stored):
+                if new.name not in edited:
                     _check_bearers(new, connection, corpus)
             except NerpipeError as error:
                 where = f"{place}: " if isinstance(place, str) else ""

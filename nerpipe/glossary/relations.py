@@ -22,16 +22,12 @@ def broader_terms(spellings: list[list[str]], language: str) -> list[int | None]
     for place, own in enumerate(spellings):
         for spelling in own:
             places.setdefault(key(normal_form(spelling)), place)
-    found = (
-        (places.get(key(head), place) for head in _heads(normal_form(own[0]), language))
-        if own
-        else ()
-        for place, own in enumerate(spellings)
-    )
-    return [
-        next((other for other in others if other != place), None)
-        for place, others in enumerate(map(list, found))
-    ]
+
+    def nearest(place: int, name: str) -> int | None:
+        others = (places.get(key(head), place) for head in _heads(normal_form(name), language))
+        return next((other for other in others if other != place), None)
+
+    return [nearest(place, own[0]) if own else None for place, own in enumerate(spellings)]
 
 
 def _heads(form: str, language: str) -> Iterator[str]:

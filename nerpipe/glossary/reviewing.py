@@ -9,6 +9,7 @@ from pathlib import Path
 
 from nerpipe.database.query import fetch, reading
 from nerpipe.errors import NerpipeError
+from nerpipe.glossary.describing import lost_terms
 from nerpipe.glossary.editing import add_edit, in_corpus_spelling
 from nerpipe.glossary.entries import VARIANT_SEPARATOR
 from nerpipe.glossary.importing import read_glossary
@@ -237,7 +238,7 @@ def warn_of_unknown(workspace: Workspace, corpus: str, concepts: list[str]) -> N
 def missed_terms(workspace: Workspace, corpus: str, concepts: list[str]) -> list[str]:
     """Of these accepted terms, the spellings of those that no layer has found."""
     with reading(workspace) as connection:
-        lost = {row["concept"] for row in fetch(connection, "glossary/lost", corpus=corpus)}
-    missed = lost & set(concepts)
-    reviews = (one for one in workspace.reviews(corpus).terms if one.concept in missed)
-    return [spelling for one in reviews for spelling in (one.term or one.concept, *one.variants)]
+        lost = lost_terms(connection, corpus, workspace.reviews(corpus))
+    concerned = set(concepts)
+    missed = (one for one in lost if one.concept in concerned)
+    return [spelling for one in missed for spelling in (one.term or one.concept, *one.variants)]

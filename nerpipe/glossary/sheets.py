@@ -6,6 +6,7 @@ from pathlib import Path
 
 from nerpipe.errors import NerpipeError
 from nerpipe.glossary.cells import as_written
+from nerpipe.glossary.xlsx import GUIDE_SHEET
 from nerpipe.sources.tables.sheets import Table, header_names, read_delimited, read_worksheets
 
 _EDITS = ("merge_into", "split_off", "rename", "retype")
@@ -86,7 +87,9 @@ def _tables(
     if file.suffix.lower() in (".xlsx", ".xlsm"):
         tables = read_worksheets(str(file))
         return {
-            where: table for where, table in tables.items() if not where.endswith('"How to review"')
+            where: table
+            for where, table in tables.items()
+            if not where.endswith(f'"{GUIDE_SHEET}"')
         }
     if file.suffix.lower() in (".csv", ".tsv", ".txt"):
         return {str(file): read_delimited(str(file), encoding, is_header)}

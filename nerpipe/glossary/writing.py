@@ -8,7 +8,7 @@ import msgspec
 
 from nerpipe.errors import NerpipeError
 from nerpipe.files.atomic import replacing
-from nerpipe.glossary.cells import without_formula
+from nerpipe.glossary.cells import csv_cell
 from nerpipe.glossary.entries import COLUMNS, WORKBOOK_ORDER, Cell, Entry, spreadsheet_row
 from nerpipe.glossary.tbx import write_tbx
 from nerpipe.glossary.xlsx import write_xlsx
@@ -32,7 +32,7 @@ def write_csv(file: Path, columns: Iterable[str], rows: Iterable[list[Cell]]) ->
         writer = csv.writer(stream)
         writer.writerow(columns)
         for row in rows:
-            writer.writerow(without_formula(c) if isinstance(c, str) else c for c in row)
+            writer.writerow(map(csv_cell, row))
 
 
 def _write_workbook(file: Path, entries: Iterable[Entry]) -> None:

@@ -9,6 +9,7 @@ from nerpipe.errors import NerpipeError
 from nerpipe.glossary.cells import is_formula
 from nerpipe.glossary.entries import Cell
 
+GUIDE_SHEET = "How to review"
 _ON_ONE_LINE = ("url", "wikipedia", "key", "narrower")
 _FOR_REVIEWERS = ("decision", "definition", "note", "rename", "retype", "merge_into", "split_off")
 _MOST_ROWS = 1_048_576
@@ -97,7 +98,7 @@ def write_xlsx(
     sheet.auto_filter.ref = f"A1:{get_column_letter(len(columns))}{last_row}"
     sheet.print_title_rows, sheet.page_setup.orientation = "1:1", "landscape"
     if guide:
-        help_sheet = workbook.create_sheet("How to review")
+        help_sheet = workbook.create_sheet(GUIDE_SHEET)
         help_sheet.column_dimensions["A"].width, help_sheet.column_dimensions["B"].width = 14, 100
         help_sheet.append([heading(help_sheet, name) for name in ("Column", "What to write")])
         for line in guide.items():

@@ -1,6 +1,8 @@
 """The columns that many tables have."""
 
+from nerpipe.pages.address import Address
 from nerpipe.pages.panels import Column
+from nerpipe.pages.questions import Row
 from nerpipe.pages.scene import Scene
 
 
@@ -17,3 +19,15 @@ def documents(scene: Scene, **where: object) -> Column:
 
 def mentions(scene: Scene) -> Column:
     return Column("freq", "Mentions", "count", scene.sentences, is_minor=True)
+
+
+def by_outlet(scene: Scene, found: Row) -> list[Column]:
+    """The counts of term_outlets, which lead to that outlet's sentences about `found`."""
+
+    def uses(row: Row) -> Address:
+        return scene.sentences(found, outlet=row["outlet"])
+
+    return [
+        Column("doc_freq", "Documents", "count", uses, has_bar=True),
+        Column("share", "Its share", "share", uses),
+    ]

@@ -8,8 +8,8 @@ def count(number: float) -> str:
     return f"{number:,.0f}"
 
 
-def counted(number: int, one: str, many: str | None = None) -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
+def counted(number: int, one: str) -> str:
+    return f"{number:,} {one if number == 1 else one + 's'}"
 
 
 def share(part: float) -> str:

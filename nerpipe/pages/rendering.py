@@ -17,10 +17,10 @@ from nerpipe.pages.address import FILTERS, Address
 from nerpipe.pages.panels import Page
 from nerpipe.pages.questions import Row
 from nerpipe.pages.scene import Scene
+from nerpipe.text.names import USUAL_TYPES
 
 SCRIPTS = ("elements.js", "charts.js", "mentions.js", "search.js", "site.js")
 STYLES = ("site.css", "panels.css", "text.css")
-_HUES = {"person": "person", "organisation": "organisation", "place": "place", None: "concept"}
 
 
 def render_page(page: Page, scene: Scene, links: list[Address] | None = None) -> Markup:
@@ -78,24 +78,25 @@ def _json(value: object) -> str:
 
 
 def _hue(type_name: str | None) -> str:
-    return _HUES.get(type_name, "other")
+    if type_name is None:
+        return "concept"
+    return type_name if type_name in USUAL_TYPES else "other"
 
 
 def _with_code(text: str) -> Markup:
     """For our own messages, in which backticks surround a command."""
-    code = Markup("<code>{}</code>")
-    parts = text.split("`")
-    return Markup().join(
-        code.format(part) if index % 2 else part for index, part in enumerate(parts)
-    )
+    return _every_other("<code>{}</code>", text.split("`"))
 
 
 def _with_breaks(text: str) -> Markup:
     """Any run of line ends is drawn as one small gap. The text itself stays whole."""
-    gap = Markup('<span class="break">{}</span>')
-    parts = re.split(r"(\n\s*)", text)
+    return _every_other('<span class="break">{}</span>', re.split(r"(\n\s*)", text))
+
+
+def _every_other(element: str, parts: list[str]) -> Markup:
+    """The parts as text, with every second one inside `element`."""
     return Markup().join(
-        gap.format(part) if index % 2 else part for index, part in enumerate(parts)
+        Markup(element).format(part) if index % 2 else part for index, part in enumerate(parts)
     )
 
 

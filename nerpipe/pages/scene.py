@@ -5,13 +5,16 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
 
+from nerpipe.errors import NerpipeError
 from nerpipe.pages.address import Address
 from nerpipe.pages.questions import Code, Row, conditions, script
 from nerpipe.storage.history import RunRecord
 from nerpipe.storage.reviews import Reviews
+from nerpipe.text.names import USUAL_TYPES
 
 Ask = Callable[[str], list[Row]]
-_USUAL_TYPES = ("person", "organisation", "place")
+EVERYWHERE = {"since": None, "until": None, "outlet": None}
+"""As a link's options, these clear the filters that choose documents."""
 
 
 @dataclass(frozen=True)
@@ -42,12 +45,14 @@ class Corpus:
 def corpus_names(ask: Ask) -> list[str]:
     """Those with results, the largest first."""
     query = "SELECT corpus FROM corpora WHERE model IS NOT NULL ORDER BY n_words DESC, corpus"
-    return [row["corpus"] for row in ask(query)]
+    if not (names := [row["corpus"] for row in ask(query)]):
+        raise NerpipeError("No corpus has results yet. Run `nerpipe run SOURCE --corpus NAME`.")
+    return names
 
 
 def read_corpus(ask: Ask, name: str) -> Corpus:
     [row] = ask(script("corpus", corpus=name))
-    usual = [one for one in _USUAL_TYPES if one in row["types"]]
+    usual = [one for one in USUAL_TYPES if one in row["types"]]
     return replace(Corpus(**row), types=usual + sorted(set(row["types"]) - set(usual)))
 
 
@@ -82,10 +87,9 @@ class Scene:
         given = {"since": since, "until": until, **named}
         return {name: value for name, value in given.items() if name not in left_out}
 
-    def chosen(self, *left_out: str) -> Code:
+    def chosen(self) -> Code:
         """As a WHERE clause on documents."""
-        filters = self.filters("type") | dict.fromkeys(left_out)
-        return conditions(self.corpus.name, **filters)
+        return conditions(self.corpus.name, **self.filters("type"))
 
     def to(self, view: str, /, **options: object) -> Address:
         start = Address(view) if self.is_snapshot else self.address  # A report has no filters.

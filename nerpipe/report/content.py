@@ -7,7 +7,6 @@ from functools import cache, partial
 from duckdb import DuckDBPyConnection
 
 from nerpipe.database.query import require_results
-from nerpipe.errors import NerpipeError
 from nerpipe.pages import formats, rendering
 from nerpipe.pages.address import Address, address
 from nerpipe.pages.asking import ask
@@ -41,8 +40,6 @@ def report_content(
 ) -> Content:
     asking = cache(partial(ask, connection))
     names = list(dict.fromkeys(corpora or corpus_names(asking)))
-    if not names:
-        raise NerpipeError("No corpus has results yet. Run `nerpipe run SOURCE --corpus NAME`.")
     for name in names:
         require_results(connection, name)
     # The corpora share one allowance, so that the file stays small however many there are.

@@ -82,14 +82,12 @@ def announce(models: Models, corpus: str, config: CorpusConfig, manifest: Manife
 
 
 def _remedy(option: str, language: str) -> str:
-    training = f"rain a model for it, and give it as {option}."
+    training = f"Train a model for it, and give it as {option}."
     if option != "--model":
-        return f"T{training}"
+        return training
     if has_tagger(language):
-        return f"Give --model {PATTERNS}, or t{training}"
-    return (
-        f"T{training} Or give --model {PATTERNS}, which needs a tagger. {stanza_advice(language)}"
-    )
+        return f"Give --model {PATTERNS}, or train a model for it, and give it as {option}."
+    return f"{training} Or give --model {PATTERNS}, which needs a tagger. {stanza_advice(language)}"
 
 
 def check_language(texts: list[str], corpus: str, stated: str) -> None:

@@ -56,11 +56,7 @@ def evaluate_finder(
         for group in in_batches(texts, language)
         for mentions in group.mentions(finder.find(group), finder.labels)
     ]
-    if max_words:
-        gold, found = (
-            [_up_to(max_words, text, spans) for text, spans in zip(texts, side, strict=True)]
-            for side in (gold, found)
-        )
+    gold, found = (_all_up_to(max_words, texts, side) for side in (gold, found))
     return compare(texts, gold, found)
 
 
@@ -75,15 +71,17 @@ def score(
     model: Model, examples: list[Example], found: list[list[Span]], *, max_words: int | None = None
 ) -> Evaluation:
     texts, gold = [example.text for example in examples], [example.spans for example in examples]
-    if max_words:
-        gold, found = (
-            [_up_to(max_words, text, spans) for text, spans in zip(texts, side, strict=True)]
-            for side in (gold, found)
-        )
+    gold, found = (_all_up_to(max_words, texts, side) for side in (gold, found))
     result = compare(texts, gold, found, were_seen=model.vocabulary.has_phrases)
     if TERM in result.by_type and not max_words:
         return replace(result, term_lists=score_terms(examples, found))
     return result
+
+
+def _all_up_to(max_words: int | None, texts: list[str], side: list[list[Span]]) -> list[list[Span]]:
+    if not max_words:
+        return side
+    return [_up_to(max_words, text, spans) for text, spans in zip(texts, side, strict=True)]
 
 
 def _up_to(max_words: int, text: str, spans: list[Span]) -> list[Span]:

@@ -9,7 +9,7 @@ from nerpipe.pages import charts, columns, formats, periods
 from nerpipe.pages.address import AddressError
 from nerpipe.pages.panels import Column, Page, Panel, Tab
 from nerpipe.pages.questions import TOP, Row, call, literal, script
-from nerpipe.pages.scene import Scene, subject_of
+from nerpipe.pages.scene import EVERYWHERE, Scene, subject_of
 from nerpipe.pages.views.sentences import is_words, meant, phrase_of
 
 _SIZE = 15
@@ -77,14 +77,7 @@ def _terms(scene: Scene) -> Page:
 
 
 def _outlets_of(scene: Scene, found: Row, number: int) -> Panel:
-    def uses(row: Row) -> Any:
-        return scene.sentences(found, outlet=row["outlet"])
-
-    shown = [
-        Column("outlet", "Outlet"),
-        Column("doc_freq", "Documents", "count", uses, has_bar=True),
-        Column("share", "Its share", "share", uses),
-    ]
+    shown = [Column("outlet", "Outlet"), *columns.by_outlet(scene, found)]
     options = scene.filters("type", "outlet") | {"words": is_words(found) or None}
     query = call("term_outlets", scene.corpus.name, phrase_of(found), **options, top=TOP)
     return Panel(f"outlets-{number + 1}", f"Outlets of “{found['name']}”", shown, query, size=8)
@@ -96,10 +89,10 @@ def _side(
     title: str,
     query: str,
     own: dict[str, Any],
-    other: dict[str, Any] | None,
+    other: dict[str, Any],
 ) -> Panel:
     def elsewhere(row: Row) -> Any:
-        return other and row["other_doc_freq"] and scene.sentences(row, **other)
+        return row["other_doc_freq"] and scene.sentences(row, **other)
 
     shown = [
         columns.name(scene),
@@ -172,7 +165,7 @@ def _corpora(scene: Scene) -> Page:
         def there(row: Row) -> Any:
             return row["other_freq"] and whole.sentences(row, corpus=rival, id=None)
 
-        whole = replace(scene, address=scene.address.changed(since=None, until=None, outlet=None))
+        whole = replace(scene, address=scene.address.changed(**EVERYWHERE))
         shown = [
             Column("term", "Term", "name", lambda row: whole.subject(row).changed(corpus=own)),
             Column(

@@ -3,7 +3,7 @@
 from nerpipe.pages import columns
 from nerpipe.pages.panels import Column, Page, Panel
 from nerpipe.pages.questions import TOP, call
-from nerpipe.pages.scene import Scene
+from nerpipe.pages.scene import EVERYWHERE, Scene
 
 
 def search(scene: Scene) -> Page:
@@ -15,7 +15,6 @@ def search(scene: Scene) -> Page:
 
 
 def names(scene: Scene, words: str) -> Panel:
-    everywhere = {"since": None, "until": None, "outlet": None}
     letters = words.strip('"“”')
     return Panel(
         "names",
@@ -23,7 +22,7 @@ def names(scene: Scene, words: str) -> Panel:
         [
             columns.name(scene),
             Column("spelling", "Found as", is_minor=True),
-            columns.documents(scene, **everywhere),
+            columns.documents(scene, **EVERYWHERE),
         ],
         call("find_terms", scene.corpus.name, letters, type=scene.address.text("type"), top=TOP),
         width="full",

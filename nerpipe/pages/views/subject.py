@@ -1,11 +1,13 @@
 """One entity, one term, or any words."""
 
+from dataclasses import replace
+
 from nerpipe.glossary.entries import wikipedia_url
 from nerpipe.pages import charts, columns, periods, spans
 from nerpipe.pages.address import Address
 from nerpipe.pages.panels import Column, Page, Panel
 from nerpipe.pages.questions import TOP, Code, Row, call, script
-from nerpipe.pages.scene import Scene, subject_of
+from nerpipe.pages.scene import EVERYWHERE, Scene, subject_of
 from nerpipe.pages.views.sentences import is_words, meant, newest, phrase_of, with_furniture
 
 _SIZE = 8
@@ -102,41 +104,29 @@ def _holds(scene: Scene, found: Row) -> Panel:
     )
 
 
-def _beside(found: Row) -> dict[str, object]:
+def _company(scene: Scene, macro: str, found: Row, panel: Panel) -> Panel:
+    """`panel` has its column of names. Each count leads to the sentences that both are in."""
     own = subject_of(found)
-    return {"beside": own["name"], "beside_id": own["id"]}
+    count = columns.documents(scene, beside=own["name"], beside_id=own["id"])
+    query, shown = _ask(scene, macro, found, top=TOP), [*panel.columns, count]
+    return replace(panel, columns=shown, query=query, size=_SIZE, width="third", is_slow=True)
 
 
 def _appears_with(scene: Scene, found: Row) -> Panel:
-    return Panel(
-        "appears-with",
-        "Names in its sentences",
-        [columns.name(scene, "Name", "name"), columns.documents(scene, **_beside(found))],
-        _ask(scene, "appears_with", found, top=TOP),
-        size=_SIZE,
-        width="third",
-        empty="No entity shares a sentence with it here.",
-        is_slow=True,
-    )
+    names, empty = columns.name(scene, "Name", "name"), "No entity shares a sentence with it here."
+    panel = Panel("appears-with", "Names in its sentences", [names], empty=empty)
+    return _company(scene, "appears_with", found, panel)
 
 
 def _related(scene: Scene, found: Row) -> Panel:
-    return Panel(
-        "related",
-        "Typical of its sentences",
-        [columns.name(scene), columns.documents(scene, **_beside(found))],
-        _ask(scene, "related_terms", found, top=TOP),
-        size=_SIZE,
-        width="third",
-        empty="Nothing shares its sentences more often than chance would have it.",
-        is_slow=True,
-    )
+    empty = "Nothing shares its sentences more often than chance would have it."
+    panel = Panel("related", "Typical of its sentences", [columns.name(scene)], empty=empty)
+    return _company(scene, "related_terms", found, panel)
 
 
 def _stands_for(scene: Scene, found: Row) -> Panel:
     def uses(row: Row) -> Address:
-        everywhere = {"since": None, "until": None, "outlet": None}
-        return scene.sentences(row, spelling=row["spelling"], **everywhere)
+        return scene.sentences(row, spelling=row["spelling"], **EVERYWHERE)
 
     shown = [
         columns.name(scene, "Entity", "name"),
@@ -173,17 +163,9 @@ def _spellings(scene: Scene, found: Row) -> Panel:
 
 
 def _outlets(scene: Scene, found: Row) -> Panel:
-    def uses(row: Row) -> Address:
-        return scene.sentences(found, outlet=row["outlet"])
+    def filtered(row: Row) -> Address:
+        return scene.address.changed(outlet=row["outlet"], only=None)
 
-    shown = [
-        Column(
-            "outlet",
-            "Outlet",
-            link=lambda row: scene.address.changed(outlet=row["outlet"], only=None),
-        ),
-        Column("doc_freq", "Documents", "count", uses, has_bar=True),
-        Column("share", "Its share", "share", uses),
-    ]
+    shown = [Column("outlet", "Outlet", link=filtered), *columns.by_outlet(scene, found)]
     query = _ask(scene, "term_outlets", found, "type", "outlet", top=TOP)
     return Panel("outlets", "Outlets", shown, query, size=_SIZE, width="third", is_slow=True)

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from nerpipe.pages import columns, formats
 from nerpipe.pages.panels import Column, Page, Panel, Tab
 from nerpipe.pages.questions import TOP, call
-from nerpipe.pages.scene import Scene
+from nerpipe.pages.scene import EVERYWHERE, Scene
 
 _SIZE = 20
 
@@ -23,14 +23,13 @@ def trends(scene: Scene) -> Page:
     ]
     rising = Panel(
         "rising",
-        "Rising",
+        f"Rising, {formats.span(first, last)}",
         shown,
         _rising(scene),
         size=_SIZE,
         note="In more documents than the year before would predict, the surest first.",
         empty="Nothing stands out in this period. Choose a longer one.",
     )
-    rising.title = f"Rising, {formats.span(first, last)}"
     return Page("Trends", [rising, _new(scene)], "trends", tabs=_steps(scene))
 
 
@@ -81,8 +80,7 @@ def _new(scene: Scene) -> Panel:
     first, last = period(scene) if is_chosen else (None, None)
     filters = scene.filters("since", "until")
     query = call("new_terms", scene.corpus.name, since=first, until=last, **filters, top=TOP)
-    everywhere = {"since": None, "until": None, "outlet": None}
-    shown = [columns.name(scene), columns.documents(scene, **everywhere)]
+    shown = [columns.name(scene), columns.documents(scene, **EVERYWHERE)]
     shown += [Column("first_seen", "First seen", "day")] * scene.corpus.has_timeline
     source = (
         "in this period"
