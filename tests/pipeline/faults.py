@@ -120,9 +120,12 @@ def _serve():
     import nerpipe.publish.build
     import nerpipe.publish.swap
     import nerpipe.runs.remove
+    from nerpipe.storage.corpus import Checkpoints
     from nerpipe.text.frequency import zipf_scale
 
     sys.dont_write_bytecode = True  # It would shift the count of changes.
+    # So would checkpoints that go by the clock.
+    Checkpoints.save_if_due = lambda self: self.corpus.save_manifest(self.manifest)
     torch.set_num_threads(1)  # Threads don't survive a fork.
     nerpipe.load(MODEL).extract(["Invented wind."])
     zipf_scale("en")
