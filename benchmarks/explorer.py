@@ -44,9 +44,12 @@ def _views(workspace: Workspace, corpus: str) -> dict[str, Address]:
         "the longest document": address("document", doc=longest),
         "suggestions": address("suggest", q=usual[:3]),
         "search": address("search", q=usual),
+        "search in the later half": address("search", q=usual, since=middle),
         "compare terms": address("compare", a=entity, b=term),
         "compare outlets": address("compare", by="outlets"),
         "compare periods": address("compare", by="periods"),
+        "compare corpora": address("compare", by="corpora"),
+        "compare corpora in the later half": address("compare", by="corpora", since=middle),
     }
     return {name: address(view.view, **view.options, corpus=corpus) for name, view in views.items()}
 
@@ -66,7 +69,7 @@ def _time(workspace: Workspace, corpus: str, view: Address) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("workspace", type=Path)
-    parser.add_argument("corpus", help="with dates, outlets and names")
+    parser.add_argument("corpus", help="with dates, outlets and names, beside another corpus")
     options = parser.parse_args()
     workspace = Workspace(options.workspace)
     views = _views(workspace, options.corpus)

@@ -1,6 +1,7 @@
 """Write a page's SQL. It has its values in it, so what a reader copies is exactly what ran."""
 
 import re
+from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
@@ -53,12 +54,16 @@ def limited(query: str, top: int | None, skip: int = 0) -> str:
     return f"FROM (\n{text}\n) OFFSET {skip}" if skip else text
 
 
-def conditions(corpus: str, outlet: str | None, since: date | None, until: date | None) -> Code:
-    """The WHERE clause that chooses documents."""
+def conditions(corpus: str, filters: Mapping[str, object]) -> Code:
+    """The WHERE clause that chooses documents. A type chooses those that mention it."""
+    own = f"corpus = {literal(corpus)}"
     tests = {
-        "corpus = {}": corpus,
-        "lower(outlet) = lower({})": outlet,
-        "published >= {}": since,
-        "published <= {}": until,
+        "outlet": "lower(outlet) = lower({value})",
+        "since": "published >= {value}",
+        "until": "published <= {value}",
+        "type": "doc_id IN (SELECT doc_id FROM mentions WHERE {own} AND type = {value})",
     }
-    return Code(" AND ".join(test.format(literal(value)) for test, value in tests.items() if value))
+    given = [
+        tests[name].format(own=own, value=literal(one)) for name, one in filters.items() if one
+    ]
+    return Code(" AND ".join([own, *given]))

@@ -13,8 +13,6 @@ from nerpipe.storage.reviews import Reviews
 from nerpipe.text.names import USUAL_TYPES
 
 Ask = Callable[[str], list[Row]]
-EVERYWHERE = {"since": None, "until": None, "outlet": None}
-"""As a link's options, these clear the filters that choose documents."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +87,7 @@ class Scene:
 
     def chosen(self) -> Code:
         """As a WHERE clause on documents."""
-        return conditions(self.corpus.name, **self.filters("type"))
+        return conditions(self.corpus.name, self.filters())
 
     def to(self, view: str, /, **options: object) -> Address:
         start = Address(view) if self.is_snapshot else self.address  # A report has no filters.

@@ -28,7 +28,7 @@ from nerpipe.storage.workspace import Workspace
 
 log = logging.getLogger(__name__)
 # Raise it when sql/ changes; statistics and the database are then made again.
-SQL_VERSION = 7
+SQL_VERSION = 8
 _MARKER = "published"
 
 

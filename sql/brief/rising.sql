@@ -4,7 +4,7 @@ WITH found AS MATERIALIZED (
     SELECT *, coalesce(entity_id, group_id) AS subject_id
     FROM rising($corpus, $first_day, $last_day, top := NULL)
     WHERE strength >= 10.83 AND coalesce(entity_id, group_id) NOT IN (
-        SELECT subject_id FROM internal.new_subjects($corpus, $first_run, $last_run, NULL, NULL)
+        SELECT subject_id FROM internal.new_subjects($corpus, $first_run, $last_run, NULL, NULL, NULL)
         ORDER BY n_outlets DESC, doc_freq DESC, rank, subject_id
         LIMIT $top
     )

@@ -33,38 +33,62 @@ WHERE own.corpus = corpus_name AND other.corpus = other_name
 GROUP BY own.group_id;
 COMMENT ON MACRO TABLE internal.counterparts IS 'For each group of one corpus, its group in another. Not public.';
 
-CREATE MACRO internal.subjects_in_both(corpus_name, other_name, type_name) AS TABLE
-WITH others AS MATERIALIZED (FROM internal.subjects(other_name)),
+-- Dates can't choose among the documents of a corpus that has none, so it is compared whole.
+CREATE MACRO internal.if_dated(corpus_name, given_day) AS (SELECT given_day::DATE FROM documents WHERE corpus = corpus_name AND published IS NOT NULL LIMIT 1);
+COMMENT ON MACRO internal.if_dated IS 'The day, or NULL if the corpus has no dates. Not public.';
+
+CREATE MACRO internal.compared_words(corpus_name, outlet_name, since, until) AS (
+    SELECT CASE
+        WHEN count(*) > 0 THEN sum(n_words)
+        ELSE error(concat('No document of "', corpus_name, '" passes the filters, so there is nothing to compare. Widen them.'))
+    END
+    FROM internal.chosen_documents(corpus_name, outlet_name, internal.if_dated(corpus_name, since), internal.if_dated(corpus_name, until))
+);
+COMMENT ON MACRO internal.compared_words IS 'The size of one side of a comparison of corpora. Not public.';
+
+CREATE MACRO internal.subjects_in_both(corpus_name, other_name, type_name, outlet_name, other_outlet, since, until) AS TABLE
+WITH own AS MATERIALIZED (
+    SELECT subject_id, term, its_type, group_id, entity_id, freq, apart_freq, rank
+    FROM internal.chosen_subjects(corpus_name, outlet_name, internal.if_dated(corpus_name, since), internal.if_dated(corpus_name, until))
+    WHERE is_listed AND internal.known_corpus(corpus_name) || internal.known_corpus(other_name) IS NOT NULL
+        AND (type_name IS NULL OR its_type = internal.known_type(corpus_name, type_name))
+),
+others AS MATERIALIZED (
+    SELECT subject_id, CASE WHEN entity_id IS NOT NULL THEN lower(term) END AS wording, freq, rank, is_listed
+    FROM internal.chosen_subjects(other_name, other_outlet, internal.if_dated(other_name, since), internal.if_dated(other_name, until))
+),
 same_names AS (
-    SELECT lower(term) AS wording, arg_max(subject_id, (freq, subject_id)) AS named_id FROM others WHERE entity_id IS NOT NULL GROUP BY ALL
+    SELECT wording, arg_max(subject_id, (freq, subject_id)) AS named_id FROM others WHERE wording IS NOT NULL GROUP BY ALL
 )
 SELECT own.*, other.freq AS other_freq, other.rank AS other_rank, other.is_listed AS is_listed_there
-FROM internal.subjects(corpus_name) AS own
-LEFT JOIN same_names ON wording = CASE WHEN own.entity_id IS NOT NULL THEN lower(own.term) END
+FROM own
+LEFT JOIN same_names ON same_names.wording = CASE WHEN own.entity_id IS NOT NULL THEN lower(own.term) END
 LEFT JOIN internal.counterparts(corpus_name, other_name) AS pairs ON pairs.group_id = own.group_id
 LEFT JOIN (SELECT group_id, entity_id FROM terms WHERE corpus = other_name) AS there ON there.group_id = other_id
-LEFT JOIN others AS other ON other.subject_id = coalesce(named_id, there.entity_id, there.group_id)
-WHERE own.is_listed AND internal.known_corpus(corpus_name) || internal.known_corpus(other_name) IS NOT NULL
-    AND (type_name IS NULL OR own.its_type = internal.known_type(corpus_name, type_name));
+LEFT JOIN others AS other ON other.subject_id = coalesce(named_id, there.entity_id, there.group_id);
 COMMENT ON MACRO TABLE internal.subjects_in_both IS 'One corpus''s listed subjects, with their counts in another. Not public.';
 
-CREATE MACRO shared_terms(corpus_name, other_name, top := 50, type := NULL) AS TABLE
+CREATE MACRO shared_terms(
+    corpus_name, other_name, top := 50, type := NULL, outlet := NULL, other_outlet := NULL, since := NULL, until := NULL
+) AS TABLE
 SELECT term, freq, other_freq, rank, other_rank, group_id, entity_id, its_type AS type
-FROM internal.subjects_in_both(corpus_name, other_name, type)
+FROM internal.subjects_in_both(corpus_name, other_name, type, outlet, other_outlet, since, until)
 WHERE is_listed_there AND rank IS NOT NULL AND other_rank IS NOT NULL
 ORDER BY greatest(rank, other_rank), rank, subject_id
 LIMIT top;
 COMMENT ON MACRO TABLE shared_terms IS 'Entities and terms that matter in both of two corpora, by the worse of their two ranks.';
 
-CREATE MACRO distinctive_terms(corpus_name, other_name, top := 50, type := NULL) AS TABLE
-WITH sizes AS (
-    SELECT own.n_words AS words, other.n_words AS other_words
-    FROM corpora AS own, corpora AS other
-    WHERE own.corpus = internal.known_corpus(corpus_name) AND other.corpus = internal.known_corpus(other_name)
+CREATE MACRO distinctive_terms(
+    corpus_name, other_name, top := 50, type := NULL, outlet := NULL, other_outlet := NULL, since := NULL, until := NULL
+) AS TABLE
+WITH sizes AS MATERIALIZED (
+    SELECT
+        internal.compared_words(internal.known_corpus(corpus_name), outlet, since, until) AS words,
+        internal.compared_words(internal.known_corpus(other_name), other_outlet, since, until) AS other_words
 ),
 counted AS (
     SELECT * REPLACE (coalesce(other_freq, 0) AS other_freq)
-    FROM internal.subjects_in_both(corpus_name, other_name, type)
+    FROM internal.subjects_in_both(corpus_name, other_name, type, outlet, other_outlet, since, until)
     WHERE 2 * apart_freq >= freq
 )
 SELECT

@@ -32,13 +32,18 @@ ORDER BY CASE WHEN by_story THEN story_freq ELSE counted.doc_freq END DESC, coun
 LIMIT top;
 COMMENT ON MACRO TABLE leading_entities IS 'The people, organisations and places that most documents mention.';
 
-CREATE MACRO entity_names(corpus_name, phrase, type := NULL) AS TABLE
-WITH meant AS MATERIALIZED (FROM internal.known_meaning(corpus_name, phrase, type))
-SELECT name, entities.type, spelling, spellings.freq, entity_id
-FROM entity_spellings AS spellings JOIN entities USING (corpus, entity_id)
+CREATE MACRO entity_names(corpus_name, phrase, type := NULL, outlet := NULL, since := NULL, until := NULL, boilerplate := false) AS TABLE
+WITH meant AS MATERIALIZED (FROM internal.known_meaning(corpus_name, phrase, type)),
+uses AS (
+    SELECT DISTINCT doc_id, start_char, end_char, entity_id, surface
+    FROM internal.mentions_of(corpus_name, (SELECT entity_id FROM meant), (SELECT term_id FROM meant), NULL, boilerplate)
+    SEMI JOIN internal.chosen_documents(corpus_name, outlet, since, until) USING (doc_id)
+)
+SELECT name, entities.type, internal.wording(surface) AS spelling, sum(n_uses)::BIGINT AS freq, entity_id
+FROM (SELECT entity_id, surface, count(*) AS n_uses FROM uses GROUP BY entity_id, surface) JOIN entities USING (entity_id)
 WHERE corpus = corpus_name
-    AND (entity_id IN (SELECT entity_id FROM meant) OR spellings.group_id IN (SELECT term_id FROM meant))
-ORDER BY spellings.freq DESC, name, spelling;
+GROUP BY name, entities.type, spelling, entity_id
+ORDER BY 4 DESC, name, spelling;
 COMMENT ON MACRO TABLE entity_names IS 'The names of an entity; or, for a name that several share, who it stands for and how often.';
 
 CREATE MACRO appears_with(

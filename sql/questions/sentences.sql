@@ -5,10 +5,10 @@ CREATE MACRO internal.placed_uses(corpus_name, phrase, words, boilerplate) AS TA
 WITH meant AS MATERIALIZED (FROM internal.meaning(corpus_name, phrase, NULL) WHERE NOT words)
 SELECT DISTINCT
     doc_id, sentence_start, sentence_end, start_char, end_char, surface,
-    is_outermost OR (SELECT entity_id IS NOT NULL FROM meant) AS is_apart
+    is_outermost OR (SELECT entity_id IS NOT NULL FROM meant) AS is_apart, its_type
 FROM internal.mentions_of(corpus_name, (SELECT entity_id FROM meant), (SELECT term_id FROM meant), NULL, boilerplate)
 UNION ALL
-SELECT doc_id, greatest(start_char - 120, 0), end_char + 120, start_char, end_char, found, true
+SELECT doc_id, greatest(start_char - 120, 0), end_char + 120, start_char, end_char, found, true, NULL
 FROM internal.text_uses(
     (SELECT corpus_name WHERE NOT EXISTS (FROM meant)), internal.pattern(phrase), internal.pattern(phrase), ''
 )
@@ -17,7 +17,7 @@ COMMENT ON MACRO TABLE internal.placed_uses IS 'Where an entity, a term or else 
 
 CREATE MACRO sentences(
     corpus_name, phrase, beside := NULL, inside := NULL, holding := NULL, spelled_as := NULL,
-    outlet := NULL, since := NULL, until := NULL, words := false, boilerplate := false, top := 50
+    outlet := NULL, since := NULL, until := NULL, words := false, boilerplate := false, top := 50, type := NULL
 ) AS TABLE
 WITH partner AS MATERIALIZED (
     FROM internal.known_meaning(corpus_name, coalesce(beside, inside, holding), NULL)
@@ -37,7 +37,8 @@ found AS MATERIALIZED (
     FROM internal.placed_uses(corpus_name, phrase, words, boilerplate)
     JOIN internal.chosen_documents(corpus_name, outlet, since, until) USING (doc_id)
     LEFT JOIN partner_uses USING (doc_id, sentence_start)
-    WHERE (spelled_as IS NULL OR internal.wording(surface) = internal.wording(spelled_as)) AND CASE
+    WHERE (type IS NULL OR its_type = internal.known_type(corpus_name, type))
+    AND (spelled_as IS NULL OR internal.wording(surface) = internal.wording(spelled_as)) AND CASE
         WHEN beside IS NOT NULL THEN is_apart AND (end_char <= other_start OR other_end <= start_char)
         WHEN inside IS NOT NULL THEN other_start <= start_char AND end_char <= other_end
         WHEN holding IS NOT NULL THEN start_char <= other_start AND other_end <= end_char

@@ -34,12 +34,42 @@ FROM mentions LEFT JOIN (SELECT entity_id FROM internal.entities_of(corpus_name)
 WHERE corpus = corpus_name AND (boilerplate OR NOT is_boilerplate);
 COMMENT ON MACRO TABLE internal.subject_uses IS 'Every mention, with its subject. Not public.';
 
+CREATE MACRO internal.is_filtered(outlet_name, since, until) AS coalesce(outlet_name::VARCHAR, since::VARCHAR, until::VARCHAR) IS NOT NULL;
+COMMENT ON MACRO internal.is_filtered IS 'Whether a filter chooses among the documents, so that stored counts won''t do. Not public.';
+
+CREATE MACRO internal.chosen_uses(corpus_name, outlet_name, since, until, boilerplate) AS TABLE
+SELECT doc_id, start_char, end_char, group_id, entity_id, is_outermost, label
+FROM mentions SEMI JOIN internal.chosen_documents(corpus_name, outlet_name, since, until) USING (doc_id)
+WHERE corpus = corpus_name AND (boilerplate OR NOT is_boilerplate) AND internal.is_filtered(outlet_name, since, until);
+COMMENT ON MACRO TABLE internal.chosen_uses IS 'The mentions that pass the filters. With no filter there is no row. Not public.';
+
+CREATE MACRO internal.chosen_spans(corpus_name, outlet_name, since, until, boilerplate) AS TABLE
+WITH chosen AS NOT MATERIALIZED (FROM internal.chosen_uses(corpus_name, outlet_name, since, until, boilerplate)),
+labels AS MATERIALIZED (SELECT min(label) < max(label) AS are_several FROM chosen)
+SELECT doc_id, group_id, entity_id, is_outermost FROM chosen WHERE NOT (FROM labels)
+UNION ALL
+-- Finding the spans that have two labels is slow, so it is done only where there may be some.
+SELECT doc_id, group_id, max(entity_id), is_outermost FROM chosen WHERE (FROM labels) GROUP BY doc_id, start_char, end_char, group_id, is_outermost;
+COMMENT ON MACRO TABLE internal.chosen_spans IS 'As internal.chosen_uses, but a span with two labels is one row. Not public.';
+
+CREATE MACRO internal.chosen_subjects(corpus_name, outlet_name, since, until) AS TABLE
+WITH pairs AS (
+    SELECT group_id, entity_id, count(*) AS uses FROM internal.chosen_spans(corpus_name, outlet_name, since, until, false) GROUP BY group_id, entity_id
+),
+counted AS (
+    SELECT subject_id, sum(uses)::BIGINT AS chosen_freq FROM (SELECT unnest([group_id, entity_id]) AS subject_id, uses FROM pairs) GROUP BY subject_id
+)
+SELECT * EXCLUDE (chosen_freq, doc_freq) REPLACE (coalesce(chosen_freq, freq) AS freq, coalesce(apart_freq * chosen_freq / freq, apart_freq) AS apart_freq)
+FROM internal.subjects(corpus_name) LEFT JOIN counted USING (subject_id)
+WHERE chosen_freq IS NOT NULL OR NOT internal.is_filtered(outlet_name, since, until);
+COMMENT ON MACRO TABLE internal.chosen_subjects IS 'As internal.subjects, in the documents that pass the filters. Not public.';
+
 CREATE MACRO internal.mentions_of(corpus_name, meant_entity, meant_group, type_name, boilerplate) AS TABLE
-SELECT doc_id, sentence_start, sentence_end, start_char, end_char, surface, score, is_outermost, is_boilerplate
+SELECT doc_id, sentence_start, sentence_end, start_char, end_char, surface, score, is_outermost, is_boilerplate, entity_id, mentions.type AS its_type
 FROM mentions
 WHERE corpus = corpus_name AND (boilerplate OR NOT is_boilerplate) AND entity_id = meant_entity
 UNION ALL
-SELECT doc_id, sentence_start, sentence_end, start_char, end_char, surface, score, is_outermost, is_boilerplate
+SELECT doc_id, sentence_start, sentence_end, start_char, end_char, surface, score, is_outermost, is_boilerplate, entity_id, mentions.type AS its_type
 FROM mentions
 WHERE corpus = corpus_name AND (boilerplate OR NOT is_boilerplate) AND group_id = meant_group
     AND (type_name IS NULL OR mentions.type = internal.known_type(corpus_name, type_name));

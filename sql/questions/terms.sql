@@ -16,20 +16,9 @@ CREATE MACRO leading_terms(
     corpus_name, type := NULL, since := NULL, until := NULL, outlet := NULL, top := 50,
     statuses := ['candidate', 'accepted'], kind := 'all', boilerplate := false
 ) AS TABLE
-WITH chosen AS NOT MATERIALIZED (
-    SELECT group_id, doc_id, start_char, end_char, is_outermost, label
-    FROM mentions SEMI JOIN internal.chosen_documents(corpus_name, outlet, since, until) USING (doc_id)
-    WHERE corpus = corpus_name AND (boilerplate OR NOT is_boilerplate) AND coalesce(outlet::VARCHAR, since::VARCHAR, until::VARCHAR) IS NOT NULL
-),
-labels AS MATERIALIZED (SELECT min(label) < max(label) AS are_several FROM chosen),
-spans AS (
+WITH spans AS (
     SELECT group_id, doc_id, count(*) AS uses, count(*) FILTER (is_outermost) AS alone
-    FROM (
-        SELECT group_id, doc_id, is_outermost FROM chosen WHERE NOT (FROM labels)
-        UNION ALL
-        -- A span with two labels is two rows, and counts once. Finding those is slow.
-        SELECT group_id, doc_id, is_outermost FROM chosen WHERE (FROM labels) GROUP BY group_id, doc_id, start_char, end_char, is_outermost
-    )
+    FROM internal.chosen_spans(corpus_name, outlet, since, until, boilerplate)
     GROUP BY group_id, doc_id
 ),
 counted AS (
@@ -46,7 +35,7 @@ SELECT
     rank, status, note, group_id, entity_id
 FROM terms LEFT JOIN counted USING (group_id)
 WHERE corpus = internal.known_corpus(corpus_name) AND list_contains(statuses, status)
-    AND (weight IS NOT NULL OR coalesce(outlet::VARCHAR, since::VARCHAR, until::VARCHAR) IS NULL)
+    AND (weight IS NOT NULL OR NOT internal.is_filtered(outlet, since, until))
     AND (type IS NULL OR terms.type = internal.known_type(corpus_name, type))
     AND CASE kind
         WHEN 'all' THEN true WHEN 'terms' THEN NOT is_name WHEN 'names' THEN is_name
@@ -59,7 +48,7 @@ COMMENT ON MACRO TABLE leading_terms IS 'The ranked terms, counted and scored in
 CREATE MACRO internal.plain(wording) AS ' ' || replace(replace(strip_accents(lower(wording)), '’', ''''), '-', ' ');
 COMMENT ON MACRO internal.plain IS 'Some words as a search compares them, with a space before each. Not public.';
 
-CREATE MACRO find_terms(corpus_name, letters, type := NULL, top := 20) AS TABLE
+CREATE MACRO find_terms(corpus_name, letters, type := NULL, top := 20, outlet := NULL, since := NULL, until := NULL) AS TABLE
 WITH names AS (
     SELECT entity_id, spelling, freq FROM entity_spellings WHERE corpus = corpus_name
     UNION ALL
@@ -90,17 +79,27 @@ entities_found AS MATERIALIZED (
     FROM named JOIN internal.entities_of(corpus_name) USING (entity_id)
     WHERE is_subject AND NOT is_fragment
 ),
-found AS (
+found AS MATERIALIZED (
     FROM entities_found
     UNION ALL
     -- A name that stands for one entity is listed as that entity.
     SELECT term, spelling, terms.type, body_doc_freq, group_id, NULL, uses, is_exact
     FROM spelled JOIN terms USING (group_id) ANTI JOIN entities_found ON entities_found.entity_id = terms.entity_id
     WHERE corpus = internal.known_corpus(corpus_name)
+),
+counted AS (
+    SELECT group_id AS subject_id, count(DISTINCT doc_id) AS chosen_doc_freq FROM internal.chosen_uses(corpus_name, outlet, since, until, false)
+    WHERE group_id IN (SELECT group_id FROM found WHERE entity_id IS NULL)
+    GROUP BY group_id
+    UNION ALL
+    SELECT entity_id, count(DISTINCT doc_id) FROM internal.chosen_uses(corpus_name, outlet, since, until, false)
+    WHERE entity_id IN (SELECT entity_id FROM entities_found)
+    GROUP BY entity_id
 )
-SELECT term, spelling, its_type AS type, doc_freq, group_id, entity_id
-FROM found
-WHERE type IS NULL OR its_type = internal.known_type(corpus_name, type)
-ORDER BY ln(1 + least(doc_freq, uses)) + 2 * is_exact::INTEGER DESC, term, group_id
+SELECT term, spelling, its_type AS type, coalesce(chosen_doc_freq, doc_freq) AS doc_freq, group_id, entity_id
+FROM found LEFT JOIN counted ON subject_id = coalesce(entity_id, group_id)
+WHERE (type IS NULL OR its_type = internal.known_type(corpus_name, type))
+    AND (chosen_doc_freq IS NOT NULL OR NOT internal.is_filtered(outlet, since, until))
+ORDER BY ln(1 + least(coalesce(chosen_doc_freq, found.doc_freq), uses)) + 2 * is_exact::INTEGER DESC, term, group_id
 LIMIT top;
 COMMENT ON MACRO TABLE find_terms IS 'The entities and terms with a spelling in which a word starts with some letters, whatever the case and accents.';

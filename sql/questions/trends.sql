@@ -114,7 +114,7 @@ LIMIT top;
 COMMENT ON MACRO TABLE rising IS 'Entities and terms that more documents of a period mention than the days before it would predict, by log-likelihood.';
 
 -- All of a first run is new, so there it means what the latest twentieth of the documents bring up.
-CREATE MACRO internal.new_subjects(corpus_name, first_run, last_run, since, outlet_name) AS TABLE
+CREATE MACRO internal.new_subjects(corpus_name, first_run, last_run, outlet_name, since, until) AS TABLE
 WITH start AS MATERIALIZED (
     SELECT
         since IS NOT NULL OR first_run <= (SELECT min(run_id) FROM arrivals WHERE corpus = corpus_name) AS is_by_date,
@@ -138,12 +138,14 @@ found AS MATERIALIZED (
         AND coalesce(zipf, 0) < 4.5 AND 2 * apart_freq >= freq
 ),
 spread AS (
-    SELECT subject_id, count(DISTINCT documents.outlet) AS n_outlets
+    SELECT
+        subject_id, count(DISTINCT documents.outlet) AS n_outlets,
+        count(DISTINCT doc_id) AS chosen_doc_freq, count(DISTINCT (doc_id, start_char, end_char)) AS chosen_freq
     FROM internal.subject_uses(corpus_name, false) JOIN documents USING (doc_id)
     WHERE corpus = corpus_name AND subject_id IN (SELECT subject_id FROM found) AND doc_id IN (
         SELECT doc_id
-        FROM internal.chosen_documents(corpus_name, outlet_name, NULL, NULL) JOIN document_arrivals USING (corpus, doc_id), start
-        WHERE CASE WHEN is_by_date THEN published >= first_day ELSE run_id >= first_run END
+        FROM internal.chosen_documents(corpus_name, outlet_name, since, until) JOIN document_arrivals USING (corpus, doc_id), start
+        WHERE CASE WHEN is_by_date THEN coalesce(published >= first_day, true) ELSE run_id >= first_run END
     )
     GROUP BY subject_id
 )
@@ -156,10 +158,14 @@ WITH latest AS MATERIALIZED (
     FROM (SELECT corpus, run_id FROM document_arrivals UNION ALL SELECT corpus, run_id FROM arrivals)
     WHERE corpus = corpus_name
 )
-SELECT term, doc_freq, freq, first_seen, run_id, group_id, entity_id, its_type AS type, n_outlets
-FROM internal.new_subjects(corpus_name, (FROM latest), (FROM latest), since, outlet)
-WHERE (type IS NULL OR its_type = internal.known_type(corpus_name, type)) AND (until IS NULL OR first_seen <= until::DATE)
+SELECT
+    term,
+    CASE WHEN internal.is_filtered(outlet, since, until) THEN chosen_doc_freq ELSE doc_freq END AS doc_freq,
+    CASE WHEN internal.is_filtered(outlet, since, until) THEN chosen_freq ELSE freq END AS freq,
+    first_seen, run_id, group_id, entity_id, its_type AS type, n_outlets
+FROM internal.new_subjects(corpus_name, (FROM latest), (FROM latest), outlet, since, until)
+WHERE type IS NULL OR its_type = internal.known_type(corpus_name, type)
 -- A byline or a photo credit is new too, but only to one outlet.
-ORDER BY n_outlets DESC, doc_freq DESC, rank, subject_id
+ORDER BY n_outlets DESC, 2 DESC, rank, subject_id
 LIMIT top;
 COMMENT ON MACRO TABLE new_terms IS 'Entities and terms that the corpus had in no spelling before the latest refresh that brought documents, or before a day.';

@@ -83,6 +83,10 @@ def test_every_kind_of_link_leads_somewhere(request, visitor, start):
         ("in_town", "/subject?name=sold+ticket&only=timeline&unit=month"),
         ("in_town", "/terms?since=2031-04-01"),
         ("in_town", "/trends"),
+        ("in_town", "/trends?since=2031-04-01&until=2031-04-20&only=new"),
+        ("in_county", "/search?q=quill&outlet=Arden+Herald"),
+        ("in_county", "/search?q=flood&since=2031-04-06"),
+        ("in_county", "/subject?name=Quill&until=2031-04-01&only=stands-for"),
         ("in_town", "/compare?a=flood&b=HF"),
     ],
 )
@@ -96,6 +100,29 @@ def test_a_count_equals_that_of_the_sentences_behind_it(request, visitor, url):
                     assert totals(visitor.page(cell.a["href"]))[label] == cell.text, cell.a["href"]
                     checked += 1
     assert checked
+
+
+def test_corpora_are_compared_in_the_chosen_documents(in_town, town):
+    page = in_town.page("/compare?by=corpora&corpus=news&since=2031-04-01")
+    assert "All of energy is compared, since it has no dates." in page.main.text
+    for side in ("#side-1", "#shared", "#side-2"):
+        for link in page.select_one(f"{side} tbody tr").select("a[href^='/sentences']"):
+            assert totals(in_town.page(link["href"]))["Mentions"] == link.text
+    [whole] = town.column("SELECT freq FROM shared_terms('news', 'energy')")
+    assert 0 < int(page.select_one("#shared tbody a[href^='/sentences']").text) < whole
+
+
+def test_a_type_chooses_sentences_and_documents(in_county, county):
+    [term] = county.column("SELECT group_id FROM terms WHERE term = 'Arden'")
+
+    def mentions(kind):
+        return int(totals(in_county.page(f"/sentences?id={term}&type={kind}"))["Mentions"])
+
+    assert mentions("person") and mentions("place")
+    assert mentions("person") + mentions("place") == mentions("")
+    listed = in_county.page("/documents?type=place")
+    assert {row.a.text for row in listed.select("tbody tr")} == {"tom", "open", "nickname", "act"}
+    assert "4 documents with a mention of the type place" in listed.main.text
 
 
 def test_a_subject_has_its_names_and_its_company(in_county):

@@ -9,7 +9,7 @@ from nerpipe.pages import charts, columns, formats, periods
 from nerpipe.pages.address import AddressError
 from nerpipe.pages.panels import Column, Page, Panel, Tab
 from nerpipe.pages.questions import TOP, Row, call, literal, script
-from nerpipe.pages.scene import EVERYWHERE, Scene, subject_of
+from nerpipe.pages.scene import Scene, read_corpus, subject_of
 from nerpipe.pages.views.sentences import is_words, meant, phrase_of
 
 _SIZE = 15
@@ -157,24 +157,33 @@ def _periods(scene: Scene) -> Page:
 
 
 def _corpora(scene: Scene) -> Page:
-    one, chosen_type = scene.corpus.name, scene.address.text("type")
+    one = scene.corpus.name
     others = tuple(name for name in scene.corpora if name != one)
     other = scene.address.choice("other", others)
+    # The outlets on offer are those of the first corpus. A corpus without dates is compared whole.
+    undated = [name for name in (one, other) if not read_corpus(scene.ask, name).n_dated]
+    sides: dict[str, dict[str, Any]] = {
+        name: {"corpus": name, "outlet": outlet}
+        | dict.fromkeys(("since", "until") * (name in undated))
+        for name, outlet in ((one, scene.address.text("outlet")), (other, None))
+    }
 
     def panel(panel_id: str, title: str, macro: str, own: str, rival: str) -> Panel:
         def there(row: Row) -> Any:
-            return row["other_freq"] and whole.sentences(row, corpus=rival, id=None)
+            return row["other_freq"] and scene.sentences(row, **sides[rival], id=None)
 
-        whole = replace(scene, address=scene.address.changed(**EVERYWHERE))
         shown = [
-            Column("term", "Term", "name", lambda row: whole.subject(row).changed(corpus=own)),
+            Column("term", "Term", "name", lambda row: scene.subject(row).changed(**sides[own])),
             Column(
-                "freq", own, "count", lambda row: whole.sentences(row, corpus=own), has_bar=True
+                "freq", own, "count", lambda row: scene.sentences(row, **sides[own]), has_bar=True
             ),
             Column("other_freq", rival, "count", there),
         ]
-        query = call(macro, own, rival, type=chosen_type, top=TOP)
-        return Panel(panel_id, title, shown, query, size=_SIZE, width="third", note="Mentions.")
+        outlets = {"outlet": sides[own]["outlet"], "other_outlet": sides[rival]["outlet"]}
+        query = call(macro, own, rival, **scene.filters("outlet"), **outlets, top=TOP)
+        return Panel(
+            panel_id, title, shown, query, size=_SIZE, width="third", note="Mentions.", is_slow=True
+        )
 
     panels = [
         panel("side-1", f"More in {one}", "distinctive_terms", one, other),
@@ -183,4 +192,8 @@ def _corpora(scene: Scene) -> Page:
     ]
     overlap = scene.ask(script("overlap", corpus=one, other=other))
     facts = {"others": others, "other": other, "overlap": overlap[0] if overlap else None}
-    return Page("Compare corpora", panels, facts=facts, filters=("type",))
+    notes = [f"The outlet is chosen in {one} alone."] * bool(sides[one]["outlet"])
+    notes += [
+        f"All of {name} is compared, since it has no dates." for name in undated if any(scene.dates)
+    ]
+    return Page("Compare corpora", panels, lead=" ".join(notes), facts=facts)

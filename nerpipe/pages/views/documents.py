@@ -22,8 +22,10 @@ def documents(scene: Scene) -> Page:
     title = "Newest first" if scene.corpus.n_dated else "By title"
     panel = Panel("documents", title, shown, query, size=PAGE_SIZE, width="full", is_paged=True)
     [totals] = scene.ask(script("totals", corpus=scene.corpus.name, chosen=scene.chosen()))
-    panel.note = f"{formats.counted(totals['n_documents'], 'document')}."
-    return Page("Documents", [panel], "documents", filters=("since", "until", "outlet"))
+    chosen_type = scene.address.text("type")
+    mentioning = f" with a mention of the type {chosen_type}" if chosen_type else ""
+    panel.note = f"{formats.counted(totals['n_documents'], 'document')}{mentioning}."
+    return Page("Documents", [panel], "documents")
 
 
 def samples(scene: Scene) -> Panel:

@@ -3,7 +3,7 @@
 from nerpipe.pages import columns
 from nerpipe.pages.panels import Column, Page, Panel
 from nerpipe.pages.questions import TOP, call
-from nerpipe.pages.scene import EVERYWHERE, Scene
+from nerpipe.pages.scene import Scene
 
 
 def search(scene: Scene) -> Page:
@@ -22,12 +22,11 @@ def names(scene: Scene, words: str) -> Panel:
         [
             columns.name(scene),
             Column("spelling", "Found as", is_minor=True),
-            columns.documents(scene, **EVERYWHERE),
+            columns.documents(scene),
         ],
-        call("find_terms", scene.corpus.name, letters, type=scene.address.text("type"), top=TOP),
+        call("find_terms", scene.corpus.name, letters, **scene.filters(), top=TOP),
         width="full",
-        note="Counted in the whole corpus.",
-        empty="No term or entity has a word that starts so.",
+        empty="No term or entity has a word that starts so and passes the filters.",
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from nerpipe.pages.address import AddressError
+from nerpipe.pages.address import FILTERS, AddressError
 from nerpipe.pages.panels import Column, Page, Panel, Tab
 from nerpipe.pages.questions import TOP, Row, call
 from nerpipe.pages.scene import Scene
@@ -31,10 +31,13 @@ def sentences(scene: Scene) -> Page:
         partner = meant(scene, relation, f"{relation}_id")
         title += f" {_RELATIONS[relation]} “{partner['name']}”"
         options[relation] = phrase_of(partner)
+    filters = [name for name in FILTERS if name != "type" or not is_words(found)]
+    if "type" in filters:  # Words that no model found have no type.
+        options["type"] = address.text("type")
     panel = newest(scene, found, _SIZE, **options)
     panel.is_paged = True
     back = Tab(found["name"], scene.subject(found))
-    return Page(title, [panel], filters=("since", "until", "outlet"), back=back)
+    return Page(title, [panel], filters=filters, back=back)
 
 
 def newest(scene: Scene, found: Row, size: int, **options: object) -> Panel:

@@ -7,7 +7,7 @@ from nerpipe.pages import charts, columns, periods, spans
 from nerpipe.pages.address import Address
 from nerpipe.pages.panels import Column, Page, Panel
 from nerpipe.pages.questions import TOP, Code, Row, call, script
-from nerpipe.pages.scene import EVERYWHERE, Scene, subject_of
+from nerpipe.pages.scene import Scene, subject_of
 from nerpipe.pages.views.sentences import is_words, meant, newest, phrase_of, with_furniture
 
 _SIZE = 8
@@ -126,7 +126,7 @@ def _related(scene: Scene, found: Row) -> Panel:
 
 def _stands_for(scene: Scene, found: Row) -> Panel:
     def uses(row: Row) -> Address:
-        return scene.sentences(row, spelling=row["spelling"], **EVERYWHERE)
+        return scene.sentences(row, spelling=row["spelling"])
 
     shown = [
         columns.name(scene, "Entity", "name"),
@@ -137,10 +137,9 @@ def _stands_for(scene: Scene, found: Row) -> Panel:
         "stands-for",
         "Stands for",
         shown,
-        call("entity_names", scene.corpus.name, found["group_id"]) + f" LIMIT {TOP}",
+        _ask(scene, "entity_names", found, "type") + f" LIMIT {TOP}",
         size=_SIZE,
         width="third",
-        note="In the whole corpus, with boilerplate.",
         hides_if_empty=True,
     )
 

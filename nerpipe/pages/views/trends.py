@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from nerpipe.pages import columns, formats
 from nerpipe.pages.panels import Column, Page, Panel, Tab
 from nerpipe.pages.questions import TOP, call
-from nerpipe.pages.scene import EVERYWHERE, Scene
+from nerpipe.pages.scene import Scene
 
 _SIZE = 20
 
@@ -80,7 +80,7 @@ def _new(scene: Scene) -> Panel:
     first, last = period(scene) if is_chosen else (None, None)
     filters = scene.filters("since", "until")
     query = call("new_terms", scene.corpus.name, since=first, until=last, **filters, top=TOP)
-    shown = [columns.name(scene), columns.documents(scene, **EVERYWHERE)]
+    shown = [columns.name(scene), columns.documents(scene, since=first, until=last)]
     shown += [Column("first_seen", "First seen", "day")] * scene.corpus.has_timeline
     source = (
         "in this period"
@@ -94,6 +94,6 @@ def _new(scene: Scene) -> Panel:
         query,
         size=_SIZE,
         width="half" if scene.corpus.has_timeline else "full",
-        note=f"First seen {source}. Counted in the whole corpus.",
+        note=f"First seen {source}.",
         empty="Nothing is new here. A refresh that brings documents may change that.",
     )
