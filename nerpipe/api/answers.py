@@ -37,8 +37,8 @@ def query(
 def terms(corpus: str, *, workspace: Location | None = None, **choice: Any) -> list[dict[str, Any]]:
     """The ranked terms, shaped as the rows of a glossary in JSON Lines.
 
-    `choice` has the options of the command: `top`, `kind`, `reference`, `ungrouped`, `accepted` and
-    `all`. `brief` leaves out what takes long: parts of speech, definitions and broader terms.
+    `choice` has the options of the command: `top`, `kind`, `reference`, `ungrouped`, `accepted`,
+    `undecided` and `all`. `brief` leaves out what takes long: parts of speech, definitions and broader terms.
     """
     return msgspec.to_builtins(_entries(corpus, workspace, **choice))
 
@@ -47,9 +47,14 @@ def write_terms(
     corpus: str, out: Location, *, workspace: Location | None = None, **choice: Any
 ) -> int:
     """Write those terms as a glossary in the format that `out` ends in, and return their number."""
+    from nerpipe.glossary.reviewing import has_unread_marks
     from nerpipe.glossary.writing import write_glossary
 
-    return write_glossary(Path(out), lambda: _entries(corpus, workspace, **choice))
+    return write_glossary(
+        Path(out),
+        lambda: _entries(corpus, workspace, **choice),
+        lambda file: has_unread_marks(file, open_published(workspace).reviews(corpus)),
+    )
 
 
 def review(
@@ -71,6 +76,7 @@ def review(
     phrases. `publish=False` only stores the reviews, as it does for each edit.
     """
     from nerpipe.glossary import reviewing
+    from nerpipe.glossary.missed import missed_terms
     from nerpipe.publish import stage
 
     paths = [Path(file) for file in as_list(files)]
@@ -85,7 +91,7 @@ def review(
     concepts = reviewing.review(opened, corpus, paths, decisions, stopped, encoding, glossaries)
     if publish:
         stage.publish(opened)
-        if missed := reviewing.missed_terms(opened, corpus, concepts):
+        if missed := missed_terms(opened, corpus):
             from nerpipe.runs.phrases import add_terms
 
             add_terms(opened, corpus, missed)
@@ -112,6 +118,7 @@ def _entries(
     top: int | None = None,
     ungrouped: bool = False,
     accepted: bool = False,
+    undecided: bool = False,
     all: bool = False,
     kind: str = "all",
     reference: str | None = None,
@@ -125,7 +132,7 @@ def _entries(
         raise NerpipeError(f"There is no kind {kind!r}. Give one of: {', '.join(KINDS)}.")
     opened = open_published(workspace)
     opened.known_corpus(corpus)
-    statuses = ("accepted",) if accepted else LISTED + UNLISTED if all else LISTED
+    statuses = ("accepted",) * accepted + ("candidate",) * undecided or LISTED + UNLISTED * all
     choice: dict[str, Any] = {"top": top, "kind": kind, "grouped": not ungrouped, "is_brief": brief}
     with reading(opened) as connection:
         require_results(connection, corpus)

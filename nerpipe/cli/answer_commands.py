@@ -32,6 +32,7 @@ def register(commands: Commands) -> None:
     terms.add_argument("--ungrouped", action="store_true", help="a row for each normal form")
     which = terms.add_mutually_exclusive_group()
     which.add_argument("--accepted", action="store_true", help="only what a reviewer accepted")
+    which.add_argument("--undecided", action="store_true", help="only what is still to review")
     which.add_argument("--all", action="store_true", help="also those left out of lists")
 
     review = commands.add("review", _review, "read reviewed terms or entities, or a stop list")
@@ -70,7 +71,15 @@ def _terms(options: Namespace) -> None:
     from nerpipe.cli.output import print_table
 
     choice: dict[str, Any] = given(
-        options, "top", "kind", "reference", "ungrouped", "accepted", "all", "workspace"
+        options,
+        "top",
+        "kind",
+        "reference",
+        "ungrouped",
+        "accepted",
+        "undecided",
+        "all",
+        "workspace",
     )
     if options.out:
         count = api.write_terms(options.corpus, options.out, **choice)

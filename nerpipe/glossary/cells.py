@@ -12,6 +12,10 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("\ufffd", " ".join(text.split()))
 
 
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.strip().splitlines()))
+
+
 def is_formula(text: str) -> bool:
     return _FORMULA.match(text) is not None
 

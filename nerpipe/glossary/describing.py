@@ -1,6 +1,7 @@
 """Read a glossary's entries, with all that the corpus and its reviewers say of each."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Container, Sequence
 from typing import Any
 
 import msgspec
@@ -8,6 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from nerpipe.database.query import fetch
 from nerpipe.glossary.entries import LISTED, Entry, Related, Variant, wikipedia_url
+from nerpipe.models.folder import TAGGERS
 from nerpipe.storage.reviews import Review, Reviews
 from nerpipe.text.forms import concept_id, normal_form
 
@@ -32,11 +34,16 @@ def read_entries(
     rows = fetch(connection, "glossary/entries", corpus=corpus, reference=reference, **choice)
     entries = [_entry(row) for row in rows]
     if not is_brief:
-        _add_parts_of_speech(entries, rows, language)
+        _add_parts_of_speech(entries, rows, connection, corpus, language)
         _add_defining_sentences(entries, rows, connection, corpus, language)
-    _add_reviews(entries, reviews)
+    has_variant = {
+        row["concept"]: row["has_variant"]
+        for row in fetch(connection, "glossary/lost", corpus=corpus)
+    }
+    _add_reviews(entries, reviews, lost_forms=has_variant.keys() if grouped else ())
     if kind != "names" and "accepted" in statuses and (top is None or len(entries) < top):
-        lost = lost_terms(connection, corpus, reviews)[: top and top - len(entries)]
+        lost = [one for one in reviews.terms if has_variant.get(one.concept) is False]
+        lost = lost[: top and top - len(entries)]
         entries += [
             _from_review(one, rank, language) for rank, one in enumerate(lost, len(rows) + 1)
         ]
@@ -51,13 +58,29 @@ def _entry(row: dict[str, Any]) -> Entry:
     return msgspec.convert(row | {"wikipedia": wikipedia, "acronym": next(acronyms, None)}, Entry)
 
 
-def _add_parts_of_speech(entries: list[Entry], rows: list[dict[str, Any]], language: str) -> None:
+def _add_parts_of_speech(
+    entries: list[Entry],
+    rows: list[dict[str, Any]],
+    connection: DuckDBPyConnection,
+    corpus: str,
+    language: str,
+) -> None:
+    """A phrase is named by its noun. A word is what a tagger takes it for in most of a few uses."""
     from nerpipe.glossary.word_classes import NOUN, PROPER_NOUN, parts_of_speech
 
-    uses = [(row["example"], row["mention_start"], row["mention_end"]) for row in rows]
-    for entry, found in zip(entries, parts_of_speech(uses, language), strict=True):
-        is_noun = " " in entry.term and found is not None  # The example may have its acronym.
-        entry.part_of_speech = PROPER_NOUN if entry.is_name else NOUN if is_noun else found
+    votes: dict[int, Counter[str]] = defaultdict(Counter)
+    if language in TAGGERS:
+        words = [row["group_id"] for row in rows if " " not in row["term"] and not row["is_name"]]
+        uses = fetch(connection, "glossary/uses", corpus=corpus, ids=words)
+        places = [(use["passage"], use["start"], use["end"]) for use in uses]
+        for use, found in zip(uses, parts_of_speech(places, language), strict=True):
+            votes[use["group_id"]][found] += 1
+    for entry, row in zip(entries, rows, strict=True):
+        if entry.is_name:
+            entry.part_of_speech = PROPER_NOUN
+        elif language in TAGGERS:
+            own = votes[row["group_id"]]
+            entry.part_of_speech = max([NOUN, *sorted(own)], key=own.__getitem__)
 
 
 def _add_defining_sentences(
@@ -75,23 +98,31 @@ def _add_defining_sentences(
             entry.defining_sentence, entry.defining_source = definition
 
 
-def _add_reviews(entries: list[Entry], reviews: Reviews) -> None:
-    """What a reviewer has approved or written stays, whatever example the corpus would give today."""
+def _add_reviews(entries: list[Entry], reviews: Reviews, lost_forms: Container[str]) -> None:
+    """What a reviewer has approved or written stays, whatever the corpus would give today.
+
+    `lost_forms` are the accepted terms that the corpus has only as variants, or not at all.
+    """
     by_form = {review.concept: review for review in reviews.terms}
+    by_variant = {form: review for review in reviews.terms for form in review.variants}
+    rejected = {form for form, review in by_form.items() if review.decision == "rejected"}
+    renamed = {edit.to for edit in reviews.edits if edit.action == "rename"}
     for entry in entries if by_form else ():
         forms = [entry.concept, *(normal_form(variant.spelling) for variant in entry.variants)]
-        if review := next((by_form[form] for form in forms if form in by_form), None):
+        entry.deprecated = [
+            one.spelling for one in entry.variants if normal_form(one.spelling) in rejected
+        ]
+        found = [known[form] for known in (by_form, by_variant) for form in forms if form in known]
+        if review := next(
+            (one for one in found if one.decision == entry.status), found[0] if found else None
+        ):
+            if review.concept in lost_forms and entry.term not in renamed:
+                entry.term = review.term or entry.term
             entry.definition = review.definition
             entry.part_of_speech = review.part_of_speech or entry.part_of_speech
             if review.example and review.example != " ".join(entry.example.split()):
                 entry.example, entry.source = review.example, review.source or ""
                 entry.url, entry.published = review.url, None
-
-
-def lost_terms(connection: DuckDBPyConnection, corpus: str, reviews: Reviews) -> list[Review]:
-    """The accepted terms that the corpus now has in no spelling."""
-    lost = {row["concept"] for row in fetch(connection, "glossary/lost", corpus=corpus)}
-    return [one for one in reviews.terms if one.decision == "accepted" and one.concept in lost]
 
 
 def _from_review(review: Review, rank: int, language: str) -> Entry:

@@ -1,12 +1,12 @@
 """A glossary's entries, and their shape as spreadsheet rows."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from datetime import date
 from urllib.parse import quote
 
 from msgspec import Struct, field
 
-from nerpipe.glossary.cells import printable
+from nerpipe.glossary.cells import printable, printable_lines
 
 LISTED = ("candidate", "accepted")
 UNLISTED = ("rejected", "stopped", "boilerplate", "short form", "fragment", "title")
@@ -48,6 +48,7 @@ WORKBOOK_ORDER = (
     *("status", "key"),
 )
 Cell = str | float | date | None
+_REVIEWERS_TEXT = ("definition", "note")
 _MOST_RELATED = 20  # In one cell.
 
 
@@ -89,6 +90,8 @@ class Entry(Struct):
     defining_source: str | None = None
     broader: list[Related] = field(default_factory=list)
     narrower: list[Related] = field(default_factory=list)
+    deprecated: list[str] = field(default_factory=list)
+    """The spellings that a reviewer rejected."""
 
 
 def wikipedia_url(title: str | None, term: str, language: str) -> str | None:
@@ -100,7 +103,7 @@ def wikipedia_url(title: str | None, term: str, language: str) -> str | None:
     return f"https://{language.partition('-')[0]}.wikipedia.org/wiki/{page}"
 
 
-def spreadsheet_row(entry: Entry, columns: Iterable[str] = COLUMNS) -> list[Cell]:
+def spreadsheet_row(entry: Entry, columns: Collection[str] = COLUMNS) -> list[Cell]:
     def listed(related: list[Related]) -> str | None:
         more = [f"and {len(related) - _MOST_RELATED:,} more"] * (len(related) > _MOST_RELATED)
         return (
@@ -119,4 +122,9 @@ def spreadsheet_row(entry: Entry, columns: Iterable[str] = COLUMNS) -> list[Cell
         **dict.fromkeys(["rename", "merge_into", "split_off"]),
     }
     cells = (derived[name] if name in derived else getattr(entry, name) for name in columns)
-    return [printable(cell) if isinstance(cell, str) else cell for cell in cells]
+    return [
+        (printable_lines if name in _REVIEWERS_TEXT else printable)(cell)
+        if isinstance(cell, str)
+        else cell
+        for name, cell in zip(columns, cells, strict=True)
+    ]

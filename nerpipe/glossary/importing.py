@@ -1,5 +1,6 @@
 """Read a glossary from elsewhere, as rows of accepted terms."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -12,23 +13,34 @@ from nerpipe.glossary.entries import VARIANT_SEPARATOR
 from nerpipe.glossary.sheets import Row, read_term_rows
 
 _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-_UNWANTED = ("deprecated", "superseded", "notRecommended", "obsolete")
+_OUR_COUNTS = re.compile(r"Frequency: \d+\.( Documents: \d+\. Score: [-.\d]+)?")
+_UNWANTED = re.compile(r"(?i)deprecated|superseded|not ?recommended|obsolete|forbidden|rejected")
 
 
 def read_glossary(file: Path, language: str, encoding: str | None) -> list[Row]:
     if file.suffix.lower() in (".tbx", ".xml"):
         rows = list(_tbx_rows(file, language))
     else:
-        rows = read_term_rows(file, encoding, _names_of(language))
+        rows = list(map(_as_reviewed, read_term_rows(file, encoding, _names_of(language))))
     if not rows:
         raise NerpipeError(f"{file}: it has no term in the corpus's language, {language!r}.")
     decided = {row.term.lower() for row in rows if row.decision == "accepted"}
     return [
-        replace(row, decision=row.decision or "accepted")
+        row
         for row in rows
         # A termbase may advise against a word for one concept, and for it under another.
         if row.decision != "rejected" or row.term.lower() not in decided
     ]
+
+
+def _as_reviewed(row: Row) -> Row:
+    """Synonyms may be parted by | or by semicolons."""
+    variants = filter(None, map(str.strip, re.split(r"[|;\n]", row.variants)))
+    return replace(
+        row,
+        decision=row.decision or ("rejected" if _UNWANTED.match(row.status) else "accepted"),
+        variants=VARIANT_SEPARATOR.join(variants),
+    )
 
 
 def _names_of(language: str) -> set[str]:
@@ -75,17 +87,21 @@ def _section_rows(entry: etree._Element, section: etree._Element, place: str) ->
         (text(part.find(".//{*}term")), fact(part, "administrativeStatus"), part) for part in parts
     ]
     for term, status, _ in terms:
-        if term and status.startswith(_UNWANTED):
+        if term and _UNWANTED.match(status):
             yield Row(place=place, term=term, decision="rejected")
-    wanted = [one for one in terms if one[0] and not one[1].startswith(_UNWANTED)]
+    wanted = [one for one in terms if one[0] and not _UNWANTED.match(one[1])]
     wanted.sort(key=lambda one: not one[1].startswith("preferred"))
     if wanted:
         (term, _, part), *others = wanted
         shared = entry.xpath("(*|*[local-name() = 'descripGrp']/*)[@type = 'definition']")
+        notes = (
+            text(note) for within in (entry, section, part) for note in within.findall("{*}note")
+        )
         yield Row(
             place=place,
             term=term,
             decision="accepted",
+            note=" ".join(note for note in notes if not _OUR_COUNTS.fullmatch(note)),
             variants=VARIANT_SEPARATOR.join(other[0] for other in others),
             definition=fact(section, "definition") or text(shared[0] if shared else None),
             part_of_speech=fact(part, "partOfSpeech"),

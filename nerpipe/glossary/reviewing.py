@@ -4,19 +4,18 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from nerpipe.database.query import fetch, reading
 from nerpipe.errors import NerpipeError
-from nerpipe.glossary.describing import lost_terms
 from nerpipe.glossary.editing import add_edit, in_corpus_spelling
 from nerpipe.glossary.entries import VARIANT_SEPARATOR
 from nerpipe.glossary.importing import read_glossary
-from nerpipe.glossary.sheets import Row, read_rows
+from nerpipe.glossary.matching import decision_rows, matched, synonym_edits
+from nerpipe.glossary.sheets import KEY, Row, read_rows
 from nerpipe.sources.decoding import open_text
 from nerpipe.sources.opening import source_file
-from nerpipe.storage.reviews import Action, Decision, Edit, Review
+from nerpipe.storage.reviews import Action, Decision, Edit, Review, Reviews
 from nerpipe.storage.workspace import Workspace
 from nerpipe.text.forms import normal_form
 
@@ -26,9 +25,6 @@ _DECISIONS: dict[str, Decision | None] = {
     **dict.fromkeys(["rejected", "reject", "no", "n", "false", "0", "✗", "✘"], "rejected"),
     "undecided": None,
 }
-_KEY = re.compile(r"[\w-]+:(.+)")
-# What a spreadsheet makes of a term that it takes for a number, a date, a formula or a truth.
-_MANGLED = re.compile(r"(?i)[-+\d\s.,:/%e]+|\d+-[a-z]{3}(-\d+)?|[a-z]{3}-\d+|#.*[?!]|true|false")
 _MOST_FAULTS_SHOWN = 10
 
 
@@ -48,17 +44,19 @@ def review(
     workspace.known_corpus(corpus)
     rows = [row for file in files for row in read_rows(file, encoding)]
     language = workspace.corpora()[corpus].language
-    rows += [row for file in glossaries for row in read_glossary(file, language, encoding)]
-    rows = _with_changed_terms(workspace, corpus, rows)
+    imported = [row for file in glossaries for row in read_glossary(file, language, encoding)]
+    with reading(workspace) as connection:
+        rows += imported + decision_rows(connection, corpus, decisions)
+        rows = matched(connection, corpus, language, rows)
+        synonyms = list(synonym_edits(connection, corpus, imported))
     edits = in_corpus_spelling(
         workspace, corpus, dict(edit for row in rows for edit in _edits(row))
     )
-    marked = [row for row in rows if row.decision or row.note or row.definition]
-    rows = _checked(marked + _as_rows(workspace, corpus, decisions))
+    rows = _checked([row for row in rows if row.decision or row.note or row.definition])
     stopped = _read_stop_list(stop_list, encoding) if stop_list else []
     with workspace.editing_reviews(corpus) as reviews:
         reviews.terms = _merged(reviews.terms, rows)
-        for edit in edits:
+        for edit in edits + synonyms:
             add_edit(reviews, edit)
         if stop_list:
             reviews.stop_list = stopped
@@ -75,27 +73,7 @@ def review(
         )
     if stop_list:
         log.info("The stop list of %r now has %d term(s).", corpus, len(stopped))
-    return [*map(_concept, rows), *stopped]
-
-
-def _as_rows(workspace: Workspace, corpus: str, decisions: list[tuple[str, str]]) -> list[Row]:
-    """Each as a glossary would have it, so that it covers the term's variants."""
-    if not decisions:
-        return []
-    with reading(workspace) as connection:
-        typed = [term for term, _ in decisions]
-        found = {
-            row["typed"]: row
-            for row in fetch(connection, "glossary/rows", corpus=corpus, typed=typed)
-        }
-    rows = []
-    for typed_term, decision in decisions:
-        row = Row(place=repr(typed_term), term=typed_term, decision=decision)
-        if known := found.get(typed_term):
-            variants = VARIANT_SEPARATOR.join(known["spellings"])
-            row = replace(row, term=known["term"], key=known["key"], variants=variants)
-        rows.append(row)
-    return rows
+    return [*(row.concept for row in rows), *stopped]
 
 
 def _edits(row: Row) -> Iterator[tuple[str, Edit]]:
@@ -112,33 +90,6 @@ def _edits(row: Row) -> Iterator[tuple[str, Edit]]:
             )
 
 
-def _with_changed_terms(workspace: Workspace, corpus: str, rows: list[Row]) -> list[Row]:
-    """A row whose term was changed to another is about that one, and no longer about its key."""
-    differing = [
-        row
-        for row in rows
-        if normal_form(row.term) not in ("", _concept(row)) and not _MANGLED.fullmatch(row.term)
-    ]
-    if not differing or not workspace.database.exists():
-        return rows
-    with reading(workspace) as connection:
-        groups = fetch(
-            connection, "glossary/groups", corpus=corpus, concepts=[*map(_concept, differing)]
-        )
-    spellings = {group["concept"]: _forms(group["spellings"]) for group in groups}
-    edited = {
-        row.place
-        for row in differing
-        if _concept(row) in spellings and normal_form(row.term) not in spellings[_concept(row)]
-    }
-    return [replace(row, key="", variants="") if row.place in edited else row for row in rows]
-
-
-def _concept(row: Row) -> str:
-    key = _KEY.fullmatch(row.key)
-    return normal_form(key[1] if key else row.term)
-
-
 def _word(row: Row) -> str:
     return row.decision.lower().rstrip(".\ufe0f")
 
@@ -151,20 +102,20 @@ def _checked(rows: list[Row]) -> list[Row]:
     faults: list[str] = []
     decided: dict[str, Row] = {}
     for row in rows:
-        if not _concept(row):
+        if not row.concept:
             faults.append(f"{row.place}: it has a decision or a note, but no term. Fill it in.")
-        elif row.key and not _KEY.fullmatch(row.key):
+        elif row.key and not KEY.fullmatch(row.key):
             faults.append(f"{row.place}: {row.key!r} is no key. Restore the cell, or empty it.")
         elif row.decision and _word(row) not in _DECISIONS:
             faults.append(
                 f"{row.place}: {row.decision!r} is no decision. Write accepted, rejected or "
                 "undecided, and put remarks under note."
             )
-        elif row.decision and _decision(
-            first := decided.setdefault(_concept(row), row)
-        ) != _decision(row):
+        elif row.decision and _decision(first := decided.setdefault(row.concept, row)) != _decision(
+            row
+        ):
             faults.append(
-                f"{row.place}: {_concept(row)!r} is {row.decision} here, but {first.decision} in "
+                f"{row.place}: {row.concept!r} is {row.decision} here, but {first.decision} in "
                 f"{first.place}. Keep one."
             )
     if faults:
@@ -179,10 +130,9 @@ def _merged(earlier: list[Review], rows: list[Row]) -> list[Review]:
     stored = {review.concept: review for review in earlier}
     # A refresh may have given a reviewed term another base form, and so another key.
     by_spelling = {review.term: review.concept for review in earlier}
-    in_rows = set(map(_concept, rows))
+    in_rows = {row.concept for row in rows}
     for row in rows:
-        concept = _concept(row)
-        spellings = [row.term, *filter(None, row.variants.split(VARIANT_SEPARATOR))]
+        concept, spellings = row.concept, row.spellings
         keys = [
             concept,
             *(by_spelling[s] for s in spellings if by_spelling.get(s, concept) not in in_rows),
@@ -222,6 +172,8 @@ def _read_stop_list(file: Path, encoding: str | None) -> list[str]:
 
 def warn_of_unknown(workspace: Workspace, corpus: str, concepts: list[str]) -> None:
     with reading(workspace) as connection:
+        lost = fetch(connection, "glossary/lost", corpus=corpus)
+        concepts = sorted(set(concepts) - {row["concept"] for row in lost if row["has_variant"]})
         unknown = fetch(connection, "glossary/unknown", corpus=corpus, concepts=concepts)
     if unknown:
         log.warning(
@@ -235,10 +187,23 @@ def warn_of_unknown(workspace: Workspace, corpus: str, concepts: list[str]) -> N
         )
 
 
-def missed_terms(workspace: Workspace, corpus: str, concepts: list[str]) -> list[str]:
-    """Of these accepted terms, the spellings of those that no layer has found."""
-    with reading(workspace) as connection:
-        lost = lost_terms(connection, corpus, workspace.reviews(corpus))
-    concerned = set(concepts)
-    missed = (one for one in lost if one.concept in concerned)
-    return [spelling for one in missed for spelling in (one.term or one.concept, *one.variants)]
+def has_unread_marks(file: Path, reviews: Reviews) -> bool:
+    """Whether a spreadsheet holds a reviewer's work that is not stored."""
+    try:
+        rows = read_rows(file, None)
+    except NerpipeError:
+        return False
+    stored = {form: one for one in reviews.terms for form in one.variants}
+    stored |= {one.concept: one for one in reviews.terms}
+    made = {(edit.action, edit.name) for edit in reviews.edits}
+
+    def is_stored(row: Row) -> bool:
+        known = stored.get(row.concept, Review(concept="", term=""))
+        texts = ((row.note, known.note), (row.definition, known.definition))
+        return (
+            (not row.decision or _DECISIONS.get(_word(row), "") == known.decision)
+            and all(not given or given.split() == (kept or "").split() for given, kept in texts)
+            and all((edit.action, edit.name) in made for _, edit in _edits(row))
+        )
+
+    return not all(map(is_stored, rows))

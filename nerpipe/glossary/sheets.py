@@ -1,14 +1,20 @@
 """Find the reviewed rows in a spreadsheet, as people save it."""
 
+import logging
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from nerpipe.errors import NerpipeError
 from nerpipe.glossary.cells import as_written
+from nerpipe.glossary.entries import COLUMNS, VARIANT_SEPARATOR
 from nerpipe.glossary.xlsx import GUIDE_SHEET
 from nerpipe.sources.tables.sheets import Table, header_names, read_delimited, read_worksheets
+from nerpipe.text.forms import normal_form
 
+log = logging.getLogger(__name__)
+KEY = re.compile(r"[\w-]+:(.+)")
 _EDITS = ("merge_into", "split_off", "rename", "retype")
 _DESCRIBING = ("definition", "part_of_speech", "example", "source", "url")
 # How glossaries head their columns, in the bundled languages.
@@ -17,8 +23,25 @@ _OTHER_NAMES = {
         ["terms", "terme", "termes", "benennung", "begriff", "término", "termen"], "term"
     ),
     **dict.fromkeys(["définition", "definición", "definitie"], "definition"),
+    **dict.fromkeys(
+        [
+            "synonym",
+            "synonyms",
+            "synonyme",
+            "synonymes",
+            "sinónimos",
+            "synoniemen",
+            "variantes",
+            "varianten",
+        ],
+        "variants",
+    ),
+    **dict.fromkeys(
+        ["notes", "comment", "comments", "remarque", "anmerkung", "nota", "opmerking"], "note"
+    ),
+    **dict.fromkeys(["statut", "estado"], "status"),
 }
-_READ = ("key", "term", "type", "variants", "decision", "note", *_DESCRIBING, *_EDITS)
+_READ = ("key", "term", "type", "variants", "decision", "note", "status", *_DESCRIBING, *_EDITS)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +62,17 @@ class Row:
     split_off: str = ""
     rename: str = ""
     retype: str = ""
+    status: str = ""
+
+    @property
+    def concept(self) -> str:
+        key = KEY.fullmatch(self.key)
+        return normal_form(key[1] if key else self.term)
+
+    @property
+    def spellings(self) -> list[str]:
+        """The term, and then its variants."""
+        return [self.term, *filter(None, self.variants.split(VARIANT_SEPARATOR))]
 
 
 def read_rows(file: Path, encoding: str | None) -> list[Row]:
@@ -74,6 +108,15 @@ def read_term_rows(file: Path, encoding: str | None, language_names: set[str]) -
     tables = _tables(file, encoding, is_header)
     if not any(any(map(is_header, table)) for table in tables.values()):
         raise NerpipeError(f'{file}: no column is headed "term". Add that heading above the terms.')
+    for where, table in tables.items():
+        header = next(filter(is_header, table), [])
+        named = zip(header, names(header), strict=False)
+        if unread := [cell for cell, name in named if name and name not in (*_READ, *COLUMNS)]:
+            log.warning(
+                '%s: these columns are not read: %s. Head one "definition", "note" or "synonyms" to keep it.',
+                where,
+                ", ".join(map(repr, unread)),
+            )
     rows = (
         _rows(table, where, is_header, names, has_one_header=True)
         for where, table in tables.items()

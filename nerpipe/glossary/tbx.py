@@ -7,7 +7,7 @@ from pathlib import Path
 from lxml import etree
 from lxml.builder import E
 
-from nerpipe.glossary.cells import printable
+from nerpipe.glossary.cells import printable, printable_lines
 from nerpipe.glossary.entries import UNLISTED, Entry, Variant
 
 _LANG = "{http://www.w3.org/XML/1998/namespace}lang"
@@ -41,7 +41,7 @@ def _concept_entry(entry: Entry) -> etree._Element:
     counts = f"Frequency: {entry.freq}. Documents: {entry.doc_freq}. Score: {entry.score:.4f}."
     concept = E.conceptEntry(E.note(counts), id=f"c{entry.concept_id}")
     if entry.note:
-        concept.append(E.note(printable(entry.note)))
+        concept.append(E.note(printable_lines(entry.note)))
     if entry.wikipedia:
         concept.append(E.xref("Wikipedia", type="externalCrossReference", target=entry.wikipedia))
     for kind, related in (("Broader", entry.broader), ("Narrower", entry.narrower)):
@@ -53,14 +53,23 @@ def _concept_entry(entry: Entry) -> etree._Element:
         )
     section = E.langSec({_LANG: entry.language.replace("_", "-")})
     if entry.definition:
-        section.append(E.descrip(printable(entry.definition), type="definition"))
+        section.append(E.descrip(printable_lines(entry.definition), type="definition"))
     elif entry.defining_sentence:
         section.append(_sourced("definition", entry.defining_sentence, entry.defining_source))
     # A reviewer may prefer a form that the corpus lacks.
     own = next(
         (one for one in entry.variants if one.spelling == entry.term), Variant(entry.term, 0, None)
     )
-    others = (one for one in entry.variants if one is not own)
+    # A capital at the start of a sentence makes no other term.
+    spellings = {entry.term, *(one.spelling for one in entry.variants)}
+    others = (
+        one
+        for one in entry.variants
+        if one is not own
+        and not (
+            one.spelling[0].isupper() and one.spelling[0].lower() + one.spelling[1:] in spellings
+        )
+    )
     section.extend(_term_section(entry, variant) for variant in (own, *others))
     concept.append(section)
     return concept
@@ -87,9 +96,10 @@ def _term_section(entry: Entry, variant: Variant) -> etree._Element:
     elif any(other.reason == "acronym" for other in entry.variants):
         section.append(E.termNote("fullForm", type="termType"))
     if entry.status != "candidate":
-        status = (
-            "deprecated" if entry.status in UNLISTED else "preferred" if is_term else "admitted"
+        is_unwanted = entry.status in UNLISTED or (
+            not is_term and variant.spelling in entry.deprecated
         )
+        status = "deprecated" if is_unwanted else "preferred" if is_term else "admitted"
         section.append(E.termNote(f"{status}Term-admn-sts", type="administrativeStatus"))
     if is_term and entry.example:
         source = ", ".join(str(part) for part in (entry.source, entry.published, entry.url) if part)

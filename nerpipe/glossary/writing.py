@@ -1,7 +1,10 @@
 """Write a glossary in the format that its file's name asks for."""
 
 import csv
+import logging
+import shutil
 from collections.abc import Callable, Iterable
+from itertools import count
 from pathlib import Path
 
 import msgspec
@@ -13,6 +16,7 @@ from nerpipe.glossary.entries import COLUMNS, WORKBOOK_ORDER, Cell, Entry, sprea
 from nerpipe.glossary.tbx import write_tbx
 from nerpipe.glossary.xlsx import write_xlsx
 
+log = logging.getLogger(__name__)
 _GUIDE = {
     "decision": "accepted or rejected. undecided takes a decision back, and an empty cell changes nothing.",
     "definition": "Your own definition.",
@@ -22,6 +26,7 @@ _GUIDE = {
     "merge_into": "Another term, of which this one is a variant.",
     "split_off": "Variants that are not this term, with | between them.",
     "term": "To add a term, write it in a new row and accept it.",
+    "variants": "From the corpus, as acronym, broader and narrower are. Edit it by merge_into and split_off.",
     "key": "It ties a row to its term. Leave it as it is.",
 }
 
@@ -54,12 +59,25 @@ _WRITERS: dict[str, Callable[[Path, Iterable[Entry]], None]] = {
 }
 
 
-def write_glossary(file: Path, read: Callable[[], list[Entry]]) -> int:
-    """Returns the number of entries. They are read only if the file's name is sound."""
+def write_glossary(
+    file: Path, read: Callable[[], list[Entry]], is_precious: Callable[[Path], bool]
+) -> int:
+    """Returns the number of entries. They are read only if the file's name is sound.
+
+    An earlier file that `is_precious` is kept under another name.
+    """
     write = _WRITERS.get(file.suffix.lower())
     if write is None or file.is_dir():
         raise NerpipeError(f"{file}: name a file that ends in one of {', '.join(_WRITERS)}.")
     entries = read()
+    if file.is_file() and is_precious(file):
+        names = (file.with_stem(f"{file.stem}.old-{number}") for number in count(1))
+        aside = shutil.copy2(file, next(name for name in names if not name.exists()))
+        log.warning(
+            "%s held reviews that are not stored. It is kept as %s: read that with `nerpipe review`.",
+            file,
+            aside,
+        )
     with replacing(file) as partial:
         write(partial, entries)
     return len(entries)

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from nerpipe.cluster import WORKER_DIED, Workers
 from nerpipe.errors import IncompleteRunError, NerpipeError, SourceError
+from nerpipe.glossary.missed import missed_terms
 from nerpipe.ingest.changes import Reading, drop_downloads, find_changes, plan_reading
 from nerpipe.publish.stage import publish
 from nerpipe.runs.layers import Models, announce, check_language, wanted_models
@@ -178,10 +179,21 @@ class Run:
         self.corpus.save_manifest(self.manifest)
 
     def publish(self) -> None:
-        if self.manifest.catalogue:
-            # The database shows this run as finished. On disk it isn't until the database is there.
-            runs = [*self._earlier, self.record.finished()]
-            publish(self.workspace, {self.corpus: runs}, workers=self.workers)
+        if not self.manifest.catalogue:
+            return
+        self._publish()
+        # Another model may not find what a reviewer has accepted.
+        if self.record.model and (missed := missed_terms(self.workspace, self.corpus.name)):
+            from nerpipe.runs.phrase_store import store_terms
+
+            store_terms(self.workspace, self.corpus.name, missed)
+            self.extract()
+            self._publish()
+
+    def _publish(self) -> None:
+        # The database shows this run as finished. On disk it isn't until the database is there.
+        runs = [*self._earlier, self.record.finished()]
+        publish(self.workspace, {self.corpus: runs}, workers=self.workers)
 
     def finish(self) -> None:
         self.record = self.record.finished()

@@ -43,6 +43,7 @@ _KINDS_OF_TOKEN = [
     rf"(?i:(?:{_BEFORE_NOT})(?=n['’]t\b))",
     rf"(?<=[\w{MARKS}.)])['’]{_CLITIC}",
     rf"(?:[cdjlmnst]|(?:jus|lors|puis)?qu)['’](?=(?i:[{_VOWELS}]))|[CDJLNS]['’](?=[{_VOWELS}])",
+    r"L['’](?=[AEIOUYH][A-Z]|[ÂÉÈÊÎÔŒ])",  # "L'ECG" and "L'Écosse", but not "L'Oréal".
     rf"(?:(?i:{_PREFIXES})-(?=[a-z]))?{LETTER}++(?:{_JOINER}{LETTER}++)*+",
     r"\.{2,}|-{2,}",
     rf"[^\x00-\x1f\x7f-\x9f{INVISIBLE}][{MARKS}]*+",

@@ -59,8 +59,7 @@ origins AS (
 )
 SELECT
     chosen.* EXCLUDE (id), variants, concept_id, concept, language,
-    sentence AS example, coalesce(title, origin) AS source, published, url,
-    mention_start, mention_start + length(mention) AS mention_end
+    sentence AS example, coalesce(title, origin) AS source, published, url
 FROM chosen
 JOIN spelled USING (id)
 JOIN internal.best_sentences($corpus, (SELECT list(id) FROM chosen), 1, if($grouped, 'term', 'concept'), NULL, NULL, NULL) USING (id)

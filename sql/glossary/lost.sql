@@ -1,9 +1,9 @@
--- The accepted terms that the corpus now has in no spelling.
+-- The accepted terms that the corpus lacks in their own form, and whether it has one of their variants.
 
 WITH forms AS (
     SELECT concept AS reviewed, unnest([concept] || variants) AS concept FROM reviews WHERE corpus = $corpus AND decision = 'accepted'
 )
-SELECT reviewed AS concept
+SELECT reviewed AS concept, count(concept_id) > 0 AS has_variant
 FROM forms LEFT JOIN (SELECT concept, concept_id FROM concept_stats WHERE corpus = $corpus) USING (concept)
 GROUP BY reviewed
-HAVING count(concept_id) = 0;
+HAVING count(concept_id) FILTER (forms.concept = reviewed) = 0;

@@ -5,7 +5,10 @@
 
 INSERT INTO plurals
 WITH based AS (
-    SELECT family, min((distance, base))[2] AS base, min(distance) AS distance, any_value(families.freq) AS freq, any_value(capitalised) AS capitalised
+    -- A family has "windpark" and "wind park", so its commonest spelling decides, and spaces don't count.
+    SELECT
+        family, replace(min((-written.freq, distance, base))[3], ' ', '') AS base, min((-written.freq, distance))[2] AS distance,
+        any_value(families.freq) AS freq, any_value(capitalised) AS capitalised
     FROM written JOIN forms USING (concept_id) JOIN families USING (family)
     WHERE base IS NOT NULL
     GROUP BY family

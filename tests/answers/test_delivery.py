@@ -102,6 +102,75 @@ def test_an_existing_glossary_can_be_the_start(own_town, name, content):
     assert {term: entry["definition"] for term, entry in accepted.items()} == {"ferry": "A boat."}
 
 
+def test_a_termbase_keeps_its_preferred_terms_synonyms_notes_and_lines(own_town):
+    rows = [
+        "Term,Synonyms,Status,Definition,Remarque,Owner",
+        'car carrier,ferry,,"A boat.\nIt takes cars.",Check it.,me',
+        "budget,council; levy,,,,me",
+        "harbour,,deprecated,,,me",
+    ]
+    told = review(own_town, "--glossary", own_town.write("old.csv", "\n".join(rows))).err
+    assert "'Owner'" in told and "car carrier' (nearest" not in told
+    terms = glossary(own_town, all=True)
+    assert terms["harbour"]["status"] == "rejected" and "council" not in terms
+    assert "council" in {one["spelling"] for one in terms["budget"]["variants"]}
+    assert terms["car carrier"]["note"] == "Check it." and terms["car carrier"]["freq"]
+    own_town.do(
+        "terms", "--corpus", "news", "--accepted", "--out", file := own_town.folder / "g.csv"
+    )
+    definitions = {row["definition"] for row in csv.DictReader(file.open(encoding="utf-8-sig"))}
+    assert definitions == {"", "A boat.\nIt takes cars."}
+
+
+def test_reading_our_own_exports_again_changes_nothing(own_town, tmp_path):
+    sheet = "term,decision,definition,rename\nferry,accepted,A boat.,ferryboat\n"
+    review(own_town, own_town.write("mine.csv", sheet))
+
+    def facts():
+        entries = glossary(own_town, accepted=True).values()
+        return [(one["term"], one["freq"], one["definition"], one["note"]) for one in entries]
+
+    before = facts()
+    assert [(term, definition) for term, _, definition, _ in before] == [("ferryboat", "A boat.")]
+    for name, options in (("out.csv", []), ("out.tbx", ["--glossary"])):
+        own_town.do("terms", "--corpus", "news", "--accepted", "--out", tmp_path / name)
+        review(own_town, *options, tmp_path / name)
+        assert facts() == before
+
+
+def test_a_dictionary_form_takes_the_plural_that_the_corpus_has(tmp_path):
+    project = Project(tmp_path)
+    with word_list("tide gates"):
+        project.run(project.write("a.jsonl", json_lines([{"text": "Shut the tide gates."}])))
+        review(project, "--accept", "tide gate")
+    assert {term: one["freq"] for term, one in glossary(project, accepted=True).items()} == {
+        "tide gate": 1
+    }
+    assert glossary(project, undecided=True) == {}
+
+
+def test_an_accepted_term_is_still_counted_by_a_model_that_misses_it(tmp_path):
+    project, term = Project(tmp_path), "old rusty crane"
+    texts = [{"text": f"We saw an {term} on day {day}."} for day in range(3)]
+    project.run(project.write("a.jsonl", json_lines(texts)), "--model", "patterns")
+    review(project, project.write("mine.csv", f"term,decision,definition\n{term},yes,At sea.\n"))
+    assert "join the phrases" in project.do("run", "--corpus", "news", "--model", "concepts-en").err
+    entry = glossary(project, accepted=True)[term]
+    assert (entry["freq"], entry["definition"]) == (3, "At sea.")
+
+
+def test_an_export_keeps_a_sheet_whose_reviews_were_never_read(own_town, tmp_path):
+    (file := tmp_path / "mine.csv").write_text(
+        work := "term,decision,definition\nferry,yes,A boat.\n"
+    )
+    assert "mine.old-1.csv" in own_town.do("terms", "--corpus", "news", "--out", file).err
+    assert (tmp_path / "mine.old-1.csv").read_text() == work
+    review(own_town, tmp_path / "mine.old-1.csv")
+    for _ in range(2):
+        own_town.do("terms", "--corpus", "news", "--out", file)
+    assert not (tmp_path / "mine.old-2.csv").exists()
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [

@@ -149,6 +149,23 @@ def test_german_keeps_its_capitals_and_the_nominative(tmp_path):
     assert terms["Windturbine"]["broader"][0]["term"] == "Turbine"
 
 
+def test_a_compound_that_is_once_written_apart_keeps_its_plural(tmp_path):
+    texts = [
+        "Het windpark is groot.",
+        "De windparken zijn groot.",
+        "Zij bouwen een nieuw windpark.",
+    ]
+    project, _ = run(tmp_path, [*texts, "Het wind park is klein."], "--language", "nl")
+    project.do("review", "--corpus", "news", "--accept", "wind park")
+    assert spellings(entries(project)["windpark"]) == {"windpark", "windparken", "wind park"}
+
+
+def test_a_french_term_may_hold_a_name_or_follow_an_elision(tmp_path):
+    texts = ["L'ECG montre la maladie de Fabry.", "Il soigne la maladie de Fabry chez un patient."]
+    terms = entries(run(tmp_path, texts, "--language", "fr")[0], "--kind", "terms")
+    assert "maladie de Fabry" in terms and "L'ECG" not in terms
+
+
 def test_a_corpus_in_another_language_than_stated_is_told(tmp_path):
     texts = [f"{sentence} Voici le numéro {n}." for n in range(4) for sentence in FRENCH]
     project, log = run(tmp_path, texts, "--names", "none")
