@@ -4,6 +4,7 @@ import json
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -39,17 +40,20 @@ def run_jate(texts: list[str]) -> float:
         return time.perf_counter() - started
 
 
-def jate_terms(texts: list[str]) -> str:
+def jate_terms(texts: list[str], model: str) -> str:
     """JSON with the spellings of each term of its default run, the best term first."""
     import jate
 
     with tempfile.TemporaryDirectory() as folder:
         for number, text in enumerate(texts):
             Path(folder, f"{number}.txt").write_text(text, "utf-8")
-        return json.dumps([[one.string, *one.surface_forms] for one in jate.extract_corpus(folder)])
+        found = jate.extract_corpus(folder, model=model)
+        return json.dumps([[one.string, *one.surface_forms] for one in found])
 
+
+_RUNS: dict[str, Callable] = {"spacy": run_spacy, "jate": run_jate, "jate-terms": jate_terms}
 
 if __name__ == "__main__":
     lines = Path(sys.argv[2]).read_bytes().splitlines()
-    run = {"spacy": run_spacy, "jate": run_jate, "jate-terms": jate_terms}[sys.argv[1]]
-    print(run([json.loads(line)["text"] for line in lines]))
+    run = _RUNS[sys.argv[1]]
+    print(run([json.loads(line)["text"] for line in lines], *sys.argv[3:]))

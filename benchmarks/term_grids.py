@@ -8,6 +8,7 @@ from nerpipe.training.recipe import load_recipe
 
 DOMAINS = ("corp", "equi", "htfl", "wind")
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_XLM = "FacebookAI/xlm-roberta-base"
 _ENCODERS = (
     *("FacebookAI/roberta-base", "google-bert/bert-base-cased", "google-bert/bert-base-uncased"),
     *("distilbert/distilbert-base-uncased", "sentence-transformers/all-mpnet-base-v2"),
@@ -66,16 +67,21 @@ def grids() -> dict[str, list[Row]]:
             replace(row, name=f"{row.name}-rd-tec", tests=("rd-tec",)),
         ]
 
-    french = [
-        replace(row, languages=("fr",)).but("french", language="fr", encoder={"name": MULTILINGUAL})
-        for row in (ours, baseline)
-    ]
+    def in_language(code: str, name: str) -> list[Row]:
+        small, flat = (
+            replace(row, languages=(code,)).but(name, language=code, encoder={"name": MULTILINGUAL})
+            for row in (ours, baseline)
+        )
+        large = small.but("large", encoder={"name": _XLM}, ranker={"more_encoders": [MULTILINGUAL]})
+        return [*four_ways(small)[:2], *four_ways(large)[:2], flat]
+
     multilingual = [
         row.but("encoder", encoder={"name": MULTILINGUAL})
         for row in both("multilingual", languages=("en", "fr", "nl"))
     ]
     return {
         "main": [ours, baseline],
+        "large": four_ways(Row(name="large", preset="terms-large"))[:2],
         "rd-tec": both("rd-tec", tests=("rd-tec",)),
         "silver": both("silver", has_silver=True),
         "entities": both("entities", **with_entities)
@@ -115,6 +121,7 @@ def grids() -> dict[str, list[Row]]:
             for seed in (1, 2)
             for row in (ours, baseline)
         ],
-        "french": french,
+        "french": in_language("fr", "french"),
+        "dutch": in_language("nl", "dutch"),
         "multilingual": multilingual,
     }

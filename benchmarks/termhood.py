@@ -59,7 +59,7 @@ def _scores(workspace: Path, gold: set[str], kind: str) -> list[float]:
     return [*(sum(is_right[:cut]) / cut for cut in _CUTS), recall(rows[: _CUTS[-1]]), recall(rows)]
 
 
-def _jate(texts: list[str], gold: set[str], work: Path, peers: Path) -> list[float]:
+def _jate(texts: list[str], gold: set[str], language: str, work: Path, peers: Path) -> list[float]:
     """A row is right if any of its spellings is, which favours JATE."""
     (source := work / "jate.jsonl").write_text(
         "".join(json.dumps({"text": t}) + "\n" for t in texts)
@@ -69,6 +69,7 @@ def _jate(texts: list[str], gold: set[str], work: Path, peers: Path) -> list[flo
         Path(__file__).with_name("peers.py"),
         "jate-terms",
         source,
+        "en_core_web_sm" if language == "en" else f"{language}_core_news_md",
     ]
     rows = json.loads(
         subprocess.run(command, check=True, capture_output=True).stdout.splitlines()[-1]
@@ -108,8 +109,9 @@ def main() -> None:
             add(f"{language}, {model}", [_scores(spaces[d], sets[d][1], "terms") for d in DOMAINS])
             named = {domain: acter(options.data, language, domain, True)[1] for domain in DOMAINS}
             add("  with names", [_scores(spaces[d], named[d], "all") for d in DOMAINS])
-        if options.peers and language == "en":
-            add("en, JATE", [_jate(*sets[domain], work, options.peers) for domain in DOMAINS])
+        if options.peers:
+            by_set = [_jate(*sets[domain], language, work, options.peers) for domain in DOMAINS]
+            add(f"{language}, JATE", by_set)
     print_table(["", "P at 100", "at 500", "R at 500", "of all", "P at 100 by domain"], rows)
 
 

@@ -15,7 +15,7 @@ from nerpipe.files.atomic import replacing
 from nerpipe.files.urls import is_url
 
 FORMAT_VERSION = 2
-DESCRIPTION, ENCODER = "model.json", "encoder"
+DESCRIPTION, ENCODER, FELLOW = "model.json", "encoder", "fellow-"
 WEIGHTS, MEMORY, VOCABULARY = "weights.safetensors", "memory.safetensors", "vocabulary.safetensors"
 BUNDLED = Path(__file__).parent.parent / "bundled"
 DEFAULT_MODEL = "concepts-en"

@@ -1,13 +1,21 @@
 """Read a stored model. Nothing is ever unpickled, and torch loads only for a network that needs it."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import msgspec
 import numpy as np
 from safetensors.numpy import load_file
 
-from nerpipe.models.folder import DESCRIPTION, ENCODER, MEMORY, VOCABULARY, WEIGHTS, ModelFolder
+from nerpipe.models.folder import (
+    DESCRIPTION,
+    ENCODER,
+    FELLOW,
+    MEMORY,
+    VOCABULARY,
+    WEIGHTS,
+    ModelFolder,
+)
 from nerpipe.models.memory import PhraseMemory
 from nerpipe.models.model import Model
 from nerpipe.models.vocabulary import TrainingVocabulary
@@ -36,8 +44,13 @@ def load_model(
     network.allows_crossing = description.get("allows_crossing", True)
     if MEMORY in description["files"]:
         network.memory = PhraseMemory(**load_file(folder.path / MEMORY))
+    fellows = (
+        ModelFolder(folder.path / f"{FELLOW}{number}", description | {"encoder": encoder})
+        for number, encoder in enumerate(description.get("fellows", []), 1)
+    )
     return Model(
         network=network,
+        fellows=[cast("Network", _load_network(one, device, full_precision)) for one in fellows],
         language=description["language"],
         labels=description["labels"],
         thresholds=description["thresholds"],

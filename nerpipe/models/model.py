@@ -1,7 +1,7 @@
 """A trained model, as users call it."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
@@ -15,7 +15,7 @@ from nerpipe.term_ranking.evidence import Evidence
 from nerpipe.term_ranking.occurrences import Accepted
 from nerpipe.term_ranking.ranker import Ranker
 from nerpipe.text.sequence import TokenSequence, join_texts, split_texts
-from nerpipe.text.spans import CharSpans, TokenSpans
+from nerpipe.text.spans import CharSpans, TokenSpans, mean_scores
 from nerpipe.text.texts import Finder, Texts, in_batches
 from nerpipe.text.words import Indices
 
@@ -38,6 +38,8 @@ class Model:
     """Whether extraction mends the network's concepts. Scoring against examples never does."""
     ranker: Ranker | None = None
     """With one, the network only proposes, and the corpus as a whole decides."""
+    fellows: "list[Network]" = field(default_factory=list)
+    """More networks that propose terms. A span's score is the mean of all the networks' scores."""
     titles: Indices | None = None
     """The keys of the Wikipedia titles that the ranker may use."""
 
@@ -106,16 +108,22 @@ class Model:
             )
 
     def find_spans(self, sequence: TokenSequence) -> TokenSpans:
-        spans = self.network.spans_above(min(self.thresholds), sequence)
+        spans = self.network.spans_above(floor := min(self.thresholds), sequence)
+        if self.fellows:
+            spans = mean_scores(
+                [spans, *(one.spans_above(floor, sequence) for one in self.fellows)]
+            )
         return spans[self._is_sure(spans, sequence)]
 
     def _is_sure(self, spans: TokenSpans, sequence: TokenSequence) -> np.ndarray:
         n_words = np.minimum(sequence.n_words(spans.start, spans.end), len(self.thresholds))
         return spans.score > np.array(self.thresholds, np.float32)[n_words - 1]
 
-    def evidence(self, proposals: ProposalReader) -> Evidence:
+    def evidence(self, proposals: ProposalReader, kinds: Collection[str]) -> Evidence:
+        from nerpipe.models.trait_readers import trait_readers  # It loads models of this class.
+
         return Evidence(
-            Candidates(proposals, self.network.max_span),
+            Candidates(proposals, self.network.max_span, trait_readers(self.language, kinds)),
             self.language,
             lambda phrases: self.torch_network.text_vectors(split_texts(phrases, self.language)),
             self.titles,
@@ -123,7 +131,7 @@ class Model:
 
     def accept(self, proposals: ProposalReader) -> Accepted:
         assert self.ranker
-        return self.ranker.accept(self.evidence(proposals))
+        return self.ranker.accept(self.evidence(proposals, self.ranker.without_titles.kinds))
 
     def _mentions(
         self, examples: list[Example], sequence: TokenSequence, spans: TokenSpans

@@ -12,6 +12,7 @@ import torch
 from nerpipe.models.folder import (
     DESCRIPTION,
     ENCODER,
+    FELLOW,
     FORMAT_VERSION,
     MEMORY,
     VOCABULARY,
@@ -28,10 +29,9 @@ _EIGHT_BIT = ("encoder.features.weight",)
 
 def save_model(model: Model, folder: Path, description: dict[str, Any]) -> None:
     network = model.torch_network
-    own = network.saved_by_encoder()
-    weights = {name: weight for name, weight in network.state_dict().items() if name not in own}
-    safetensors.numpy.save_file(_compress(weights), folder / WEIGHTS)
-    network.encoder.save(folder / ENCODER)
+    _save_network(network, folder)
+    for number, fellow in enumerate(model.fellows, 1):
+        _save_network(fellow, folder / f"{FELLOW}{number}")
     safetensors.numpy.save_file(vars(model.vocabulary), folder / VOCABULARY)
     if network.memory:
         safetensors.numpy.save_file(vars(network.memory), folder / MEMORY)
@@ -51,6 +51,14 @@ def save_model(model: Model, folder: Path, description: dict[str, Any]) -> None:
         "files": {file.relative_to(folder).as_posix(): file_digest(file) for file in files},
     }
     (folder / DESCRIPTION).write_text(json.dumps(description, indent=2) + "\n", "utf-8")
+
+
+def _save_network(network: Network, folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    own = network.saved_by_encoder()
+    weights = {name: weight for name, weight in network.state_dict().items() if name not in own}
+    safetensors.numpy.save_file(_compress(weights), folder / WEIGHTS)
+    network.encoder.save(folder / ENCODER)
 
 
 def round_to_stored_precision(network: Network) -> None:

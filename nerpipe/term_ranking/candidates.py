@@ -1,12 +1,13 @@
 """What a corpus says of each phrase that the span model proposed anywhere in it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from nerpipe.term_ranking.occurrences import find_occurrences, term_keys
+from nerpipe.term_ranking.traits import TraitReader, Traits
 from nerpipe.text.forms import caseless_form, normal_form
 from nerpipe.text.sequence import TokenSequence
 from nerpipe.text.spans import TokenSpans, nested_pairs
@@ -33,7 +34,12 @@ ProposalReader = Callable[[], Iterable[Proposals]]
 class Candidates:
     """Each array has a value for each candidate, in the order of `keys`."""
 
-    def __init__(self, read_proposals: ProposalReader, max_span: int) -> None:
+    def __init__(
+        self,
+        read_proposals: ProposalReader,
+        max_span: int,
+        readers: Mapping[str, TraitReader] | None = None,
+    ) -> None:
         phrases: dict[int, str] = {}
         for proposals in read_proposals():
             _name_proposals(proposals, phrases)
@@ -55,15 +61,25 @@ class Candidates:
         """Distinct pairs, as outer index << 32 | inner index."""
         self.words: Counter[str] = Counter()
         self.n_documents = 0
+        self.traits: dict[str, dict[str, Indices]] = {kind: {} for kind in readers or {}}
+        """For each kind of evidence and each of its traits, the occurrences that have it."""
         for proposals in read_proposals():
-            self._count(proposals)
+            found = find_occurrences(proposals.sequence, self.keys, max_span)
+            self._count(proposals, found)
+            for kind, read in (readers or {}).items():
+                self._count_traits(self.traits[kind], read(proposals.sequence, found), found)
 
     def __len__(self) -> int:
         return len(self.keys)
 
-    def _count(self, proposals: Proposals) -> None:
+    def _count_traits(self, counts: dict[str, Indices], traits: Traits, found: TokenSpans) -> None:
+        for name, flags in traits.items():
+            counts[name] = counts.get(name, 0) + np.bincount(
+                found.label[flags], minlength=len(self)
+            )
+
+    def _count(self, proposals: Proposals, found: TokenSpans) -> None:
         sequence, proposed = proposals.sequence, proposals.proposed
-        found = find_occurrences(sequence, self.keys, self.max_span)
         which, score = found.label, np.zeros(len(found), np.int64)
         places = [spans.start * len(sequence) + spans.end for spans in (found, proposed)]
         np.maximum.at(score, places[0].searchsorted(places[1]), _whole(proposed.score))

@@ -4,22 +4,34 @@ A span model's scores don't carry to a new domain, and their order does. So scor
 and a rank is counted in distinct words of the corpus, which makes it comparable between corpora.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from nerpipe.term_ranking.candidates import SCALE, Candidates
+from nerpipe.term_ranking.relatives import Column, relatives
 from nerpipe.text.frequency import zipf_scale
 from nerpipe.text.phrases import among, phrase_key
 from nerpipe.text.words import Indices, tokenize
 
-Kind = Literal["scores", "counts", "keyness", "c_value", "spread", "title", "subject", "form"]
-Column = NDArray[np.floating]
-Columns = Iterator[tuple[str, Column]]
+Kind = Literal[
+    "scores",
+    "counts",
+    "keyness",
+    "c_value",
+    "spread",
+    "title",
+    "subject",
+    "form",
+    "relatives",
+    "grammar",
+    "names",
+]
+TRAIT_KINDS = ("grammar", "names")
+"""These need a bundled model of the corpus's language."""
 
 _ANCHORS, _NEIGHBOURS = 2000, 10
 _PHRASES_AT_ONCE = 4096
@@ -60,7 +72,7 @@ class Evidence:
     def _counts(self) -> list[tuple[str, Column]]:
         found = self.candidates
         outer, inner = found.nesting >> 32, found.nesting & 0xFFFFFFFF
-        likely = 1 / (1 + np.exp(2 * self.rank(self._mean_score) + 3))
+        likely = self._likely
         in_one_holder = np.zeros(len(found))
         np.maximum.at(in_one_holder, inner, np.minimum(found.freq[outer] / found.freq[inner], 1))
         return [
@@ -144,6 +156,27 @@ class Evidence:
             ("acronym", np.array([phrase != phrase.lower() for phrase in found.phrases], float)),
             ("digits", np.array([any(map(str.isdigit, p)) for p in found.phrases], float)),
         ]
+
+    @cached_property
+    def _relatives(self) -> list[tuple[str, Column]]:
+        return list(relatives(self.candidates, self._words, self._likely))
+
+    @property
+    def _grammar(self) -> list[tuple[str, Column]]:
+        return self._shares("grammar")
+
+    @property
+    def _names(self) -> list[tuple[str, Column]]:
+        return self._shares("names")
+
+    def _shares(self, kind: Kind) -> list[tuple[str, Column]]:
+        found = self.candidates
+        return [(name, count / found.freq) for name, count in found.traits[kind].items()]
+
+    @cached_property
+    def _likely(self) -> Column:
+        """A first guess at whether each candidate is a term, from its rank alone."""
+        return 1 / (1 + np.exp(2 * self.rank(self._mean_score) + 3))
 
     @cached_property
     def _mean_score(self) -> Column:

@@ -1,6 +1,6 @@
 """Weigh the evidence on a corpus's candidates, accept the best, and mark them everywhere."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -14,21 +14,45 @@ PROPOSAL_FLOOR = 0.01
 @dataclass(frozen=True, kw_only=True)
 class RankerSettings:
     evidence: list[Kind]
+    more_encoders: list[str] = field(default_factory=list)
+    """Each gets a span model of its own, and all the span models' scores are averaged."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Judge:
+    """A network with one hidden layer. `weights` has a row for each of its units."""
+
+    weights: list[list[float]]
+    biases: list[float]
+    last_weights: list[float]
+    last_bias: float
+
+    def logits(self, rows: Column) -> Column:
+        hidden = np.maximum(rows @ np.array(self.weights).T + self.biases, 0)
+        return hidden @ self.last_weights + self.last_bias
 
 
 @dataclass(frozen=True, kw_only=True)
 class Formula:
-    """A logistic regression on the columns of some kinds of evidence."""
+    """How to weigh the columns of some kinds of evidence: as the mean of a few judges."""
 
     kinds: list[Kind]
-    weights: dict[str, float]
-    bias: float
     cut_off: float
+    columns: list[str] = field(default_factory=list)
+    judges: list[Judge] = field(default_factory=list)
+    weights: dict[str, float] = field(default_factory=dict)
+    """A model of format 1 has no judges. With `bias`, these make a logistic regression."""
+    bias: float = 0
 
     def scores(self, evidence: Evidence) -> Column:
         columns = evidence.columns(self.kinds)
-        logits = self.bias + sum(weight * columns[name] for name, weight in self.weights.items())
-        return np.round(1 / (1 + np.exp(-logits)), 4)
+        if self.judges:
+            rows = np.column_stack([columns[name] for name in self.columns])
+            logits = [judge.logits(rows) for judge in self.judges]
+        else:
+            weighed = (weight * columns[name] for name, weight in self.weights.items())
+            logits = [sum(weighed, np.array(self.bias))]
+        return (1 / (1 + np.exp(-np.array(logits)))).mean(0).round(4)
 
 
 @dataclass(frozen=True, kw_only=True)

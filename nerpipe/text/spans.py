@@ -100,3 +100,12 @@ def nesting_levels(n_spans: int, outer: Indices, inner: Indices) -> Indices:
     while (too_low := levels[outer] <= levels[inner]).any():
         levels[outer[too_low]] += 1
     return levels
+
+
+def mean_scores(proposed: list[TokenSpans]) -> TokenSpans:
+    """Spans of one label, from several models. One that a model lacks has its score of 0."""
+    places = np.concatenate([spans.start << 32 | spans.end for spans in proposed])
+    distinct, which = np.unique(places, return_inverse=True)
+    total = np.bincount(which, np.concatenate([spans.score for spans in proposed]))
+    scores = (total / len(proposed)).astype(np.float32)
+    return TokenSpans(distinct >> 32, distinct & 0xFFFFFFFF, np.zeros_like(distinct), scores)

@@ -17,7 +17,7 @@ from nerpipe.examples.example import Example, as_terms
 from nerpipe.models.encoders.frozen import keeping_vectors
 from nerpipe.models.model import Model
 from nerpipe.scoring.term_lists import compare_lists, outermost_list, term_list
-from nerpipe.term_ranking.evidence import Column, Evidence, Kind
+from nerpipe.term_ranking.evidence import TRAIT_KINDS, Evidence, Kind
 from nerpipe.term_ranking.occurrences import find_occurrences
 from nerpipe.term_ranking.ranker import PROPOSAL_FLOOR, Formula, Ranker
 from nerpipe.text.forms import caseless_form
@@ -25,11 +25,11 @@ from nerpipe.text.spans import TokenSpans, flattened
 from nerpipe.text.words import Indices
 from nerpipe.training.fitting import fit_network
 from nerpipe.training.recipe import Recipe
+from nerpipe.training.regression import fit_judges
 from nerpipe.training.splits import Examples, split_sentences
 
 log = logging.getLogger(__name__)
 _MOST_FOLDS, _FOLDS_OF_ONE_DOMAIN = 5, 3
-_PENALTY = 3.0
 _CUT_OFFS = np.linspace(0.05, 0.65, 25).round(3).tolist()
 
 
@@ -78,7 +78,15 @@ class TermsTrainer:
         model, recipe, facts = fit_network(
             self.recipe, *parts, device=self.device, checkpoints=self.checkpoints
         )
-        model.thresholds, model.network.allows_crossing = [PROPOSAL_FLOOR], True
+        model.fellows = [
+            fit_network(one, *parts, device=self.device, checkpoints=self.checkpoints)[
+                0
+            ].torch_network
+            for one in fellow_recipes(self.recipe)
+        ]
+        model.thresholds = [PROPOSAL_FLOOR]
+        for network in (model.network, *model.fellows):
+            network.allows_crossing = True
         model.titles = self.titles
         return model, recipe, facts
 
@@ -92,6 +100,18 @@ class TermsTrainer:
             yield read_fold(model, [examples[index] for index in sorted(group)])
 
 
+def fellow_recipes(recipe: Recipe) -> Iterator[Recipe]:
+    """One for each further encoder. An encoder that is named again gets the next seed."""
+    names = recipe.ranker.more_encoders if recipe.ranker else []
+    for number, name in enumerate(names):
+        repeats = [recipe.encoder.settings.name, *names[:number]].count(name)
+        yield replace(
+            recipe,
+            encoder=replace(recipe.encoder, settings=replace(recipe.encoder.settings, name=name)),
+            training=replace(recipe.training, seed=recipe.training.seed + repeats),
+        )
+
+
 def fit_ranker(folds: list[Fold], kinds: list[Kind]) -> tuple[Ranker, float]:
     """The ranker, and its mean F1 on the folds."""
     folds = [fold for fold in folds if fold.is_term.any()]
@@ -100,11 +120,22 @@ def fit_ranker(folds: list[Fold], kinds: list[Kind]) -> tuple[Ranker, float]:
             "The span models found no term in the documents that they had not seen. Give more "
             "examples, or more --epochs."
         )
+    kinds = _possible(kinds, folds[0].evidence)
     plain, f1 = _fit_formula(folds, [kind for kind in kinds if kind != "title"])
     if "title" not in kinds or folds[0].evidence.titles is None:
         return Ranker(without_titles=plain), f1
     with_titles, f1 = _fit_formula(folds, kinds)
     return Ranker(without_titles=plain, with_titles=with_titles), f1
+
+
+def _possible(kinds: list[Kind], evidence: Evidence) -> list[Kind]:
+    lacking = {*TRAIT_KINDS} - {*evidence.candidates.traits}
+    if left_out := [kind for kind in kinds if kind in lacking]:
+        log.info(
+            "No bundled model gives evidence on %s in language %r, so the ranker does without.",
+            *(" or ".join(left_out), evidence.language),
+        )
+    return [kind for kind in kinds if kind not in lacking]
 
 
 def _groups(examples: list[Example], sources: list[str]) -> list[set[int]]:
@@ -133,7 +164,7 @@ def _groups(examples: list[Example], sources: list[str]) -> list[set[int]]:
 
 def read_fold(model: Model, examples: list[Example]) -> Fold:
     proposals = list(model.propose(examples))
-    evidence = model.evidence(lambda: proposals)
+    evidence = model.evidence(lambda: proposals, TRAIT_KINDS)
     found, gold = evidence.candidates, [example.spans for example in examples]
     phrases, terms = list(map(caseless_form, found.phrases)), term_list(examples, gold)
     return Fold(
@@ -148,9 +179,8 @@ def read_fold(model: Model, examples: list[Example]) -> Fold:
 def _fit_formula(folds: list[Fold], kinds: list[Kind]) -> tuple[Formula, float]:
     tables = [fold.evidence.columns(kinds) for fold in folds]
     rows = np.concatenate([np.column_stack([*table.values()]) for table in tables])
-    *weights, bias = _regress(rows, np.concatenate([fold.is_term for fold in folds])).tolist()
-    named = dict(zip(tables[0], weights, strict=True))
-    formula = Formula(kinds=kinds, weights=named, bias=bias, cut_off=0)
+    judges = fit_judges(rows, np.concatenate([fold.is_term for fold in folds]))
+    formula = Formula(kinds=kinds, columns=list(tables[0]), judges=judges, cut_off=0)
     scores = [formula.scores(fold.evidence) for fold in folds]
     curve = [
         fmean(fold.f1(score >= cut_off) for fold, score in zip(folds, scores, strict=True))
@@ -159,14 +189,3 @@ def _fit_formula(folds: list[Fold], kinds: list[Kind]) -> tuple[Formula, float]:
     # The top of a smoothed curve carries to a new domain better than a lucky point.
     best = int(np.convolve(curve, [1, 2, 3, 2, 1], "same").argmax())
     return replace(formula, cut_off=_CUT_OFFS[best]), curve[best]
-
-
-def _regress(rows: np.ndarray, targets: NDArray[np.bool_]) -> Column:
-    """Ridge logistic regression by Newton's method. The bias comes last."""
-    rows = np.column_stack([rows, np.ones(len(rows))])
-    weights, ridge = np.zeros(rows.shape[1]), _PENALTY * np.eye(rows.shape[1])
-    for _ in range(20):
-        share = 1 / (1 + np.exp(-rows @ weights))
-        slope = rows.T @ (share - targets) + ridge @ weights
-        weights -= np.linalg.solve((rows.T * share * (1 - share)) @ rows + ridge, slope)
-    return weights.round(5)

@@ -13,6 +13,7 @@ from nerpipe.errors import NerpipeError
 from nerpipe.examples.example import CONCEPT
 from nerpipe.models.network import Component, choose_encoder, choose_head
 from nerpipe.settings import Count, Positive, Proportion, parse_settings
+from nerpipe.term_ranking.evidence import TRAIT_KINDS
 from nerpipe.term_ranking.ranker import RankerSettings
 from nerpipe.training.names import NameTraining
 
@@ -155,8 +156,12 @@ def _checked(preset: str, layers: list[Mapping[str, Any]], where: str) -> Recipe
     ranker = None
     if tables.ranker is not None:
         ranker = parse_settings(RankerSettings, tables.ranker, f"{where}, [ranker]")
-        if not set(ranker.evidence) - {"title"}:
-            raise NerpipeError(f"{where}, [ranker]: name some evidence other than 'title'.")
+        if not set(ranker.evidence) - {"title", *TRAIT_KINDS}:
+            raise NerpipeError(
+                f"{where}, [ranker]: name some evidence other than 'title', 'grammar' and 'names'."
+            )
+        if ranker.more_encoders and tables.encoder.get("kind") not in ("frozen", "transformer"):
+            raise NerpipeError(f"{where}, [ranker]: more_encoders needs a Hugging Face encoder.")
     return Recipe(
         ranker=ranker,
         preset=preset,

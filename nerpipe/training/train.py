@@ -19,7 +19,7 @@ from nerpipe.models.saving import save_model
 from nerpipe.text.words import Indices
 from nerpipe.training.card import write_card
 from nerpipe.training.fitting import fit_network, settings_of
-from nerpipe.training.ranking import TermsTrainer
+from nerpipe.training.ranking import TermsTrainer, fellow_recipes
 from nerpipe.training.recipe import Recipe
 from nerpipe.training.splits import Examples, read_split
 
@@ -66,7 +66,9 @@ def train(
     _keep_aside(out)
     with producing(out, last=DESCRIPTION) as folder:
         folder.mkdir()
-        save_model(model, folder, {"name": name} | settings_of(recipe))
+        fellows = [one.encoder.table() for one in fellow_recipes(recipe)]
+        settings = settings_of(recipe) | ({"fellows": fellows} if fellows else {})
+        save_model(model, folder, {"name": name} | settings)
         write_card(folder, name, recipe, model, facts)
     delete(checkpoints)
     return facts

@@ -7,10 +7,15 @@ import numpy as np
 import pytest
 
 import nerpipe
+from nerpipe.models.folder import find_model
+from nerpipe.models.loading import load_model
 from nerpipe.term_ranking.candidates import SCALE, Candidates, Proposals
 from nerpipe.term_ranking.occurrences import find_occurrences
+from nerpipe.term_ranking.traits import grammar_traits, name_traits
 from nerpipe.text.phrases import phrase_key
 from nerpipe.text.sequence import split_texts
+from nerpipe.text.spans import TokenSpans
+from nerpipe.training.recipe import load_recipe
 from tests.terms.subjects import SUBJECTS, subject_examples
 from tests.toy import write_examples
 
@@ -59,6 +64,46 @@ def test_a_refresh_ranks_again_and_equals_a_clean_run(project, terms_model):
     project.do("titles", project.write("../titles.txt", "Keel\n"))
     assert project.refresh()["documents_extracted"] == 0
     assert dict(project.query("SELECT concept, termhood FROM concept_stats")) != termhood
+
+
+def test_several_span_models_are_stored_and_averaged(project, annotated, tmp_path):
+    encoder = load_recipe("terms").encoder.settings.name
+    config = (
+        f'[training]\nbatch_tokens = 128\nepochs = 3\n[ranker]\nmore_encoders = ["{encoder}"]\n'
+    )
+    data = [file for subject, file in annotated.items() if subject != "sea"]
+    options = ["--config", project.write("two.toml", config), "--out", tmp_path / "two"]
+    project.do("train", "--preset", "terms", "--train", *data, *options)
+    model, sequence = load_model(find_model(tmp_path / "two")), split_texts(SEA, "en")
+
+    def by_place(spans):
+        return Counter(
+            dict(zip(zip(spans.start, spans.end, strict=True), spans.score.tolist(), strict=True))
+        )
+
+    one, other = (by_place(n.spans_above(0.01, sequence)) for n in (model.network, *model.fellows))
+    assert one != other
+    means = {place: total / 2 for place, total in (one + other).items() if total > 0.02}
+    assert by_place(model.find_spans(sequence)) == pytest.approx(means, abs=1e-6)
+    assert {"bilge pump", "rudder"} <= {m.surface for some in model.extract(SEA) for m in some}
+
+
+def test_traits_tell_a_phrase_s_grammar_and_names():
+    sequence = split_texts(["The wind farm of Ada Quill"], "en")
+    start, end = np.array([[1, 3], [2, 4], [4, 6], [5, 6], [2, 6]]).T
+    spans = TokenSpans(start, end, np.zeros_like(start), np.ones(len(start), "f4"))
+    tags = np.array(["DET", "NOUN", "NOUN", "ADP", "PROPN", "PROPN"])
+    traits = grammar_traits(sequence, spans, tags) | name_traits(sequence, spans, spans[[2]])
+    wanted = {
+        "after_determiner": [0],
+        "bad_edge": [1],
+        "has_preposition": [1, 4],
+        "all_proper": [2, 3],
+        "is_one": [2],
+        "inside_one": [3],
+        "overlaps_one": [4],
+    }
+    assert {name: np.flatnonzero(traits[name]).tolist() for name in wanted} == wanted
 
 
 def test_one_document_can_t_fit_a_ranker(project, tmp_path):

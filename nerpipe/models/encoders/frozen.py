@@ -179,7 +179,7 @@ class FrozenEncoder(Encoder):
                 yield key, part
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def _pretrained(settings: TransformerSettings) -> TransformerEncoder:
     """For training: rounded as it will be stored, and in eight bits as it will extract."""
     pretrained = TransformerEncoder.build(settings, max_span=1, saved=None).half().float()
