@@ -18,6 +18,7 @@ def train(
     epochs: int | None = None,
     seed: int | None = None,
     language: str | None = None,
+    start_from: str | None = None,
 ) -> None:
     """Train a model in the work pool `gpu`, or in the CPU pool where there is none.
 
@@ -31,6 +32,7 @@ def train(
         epochs: By default, the preset's.
         seed: By default, the preset's.
         language: The examples' language; by default, en.
+        start_from: An earlier model's folder, URL or bundled name, whose weights go on learning.
     """
     models.train(
         preset,
@@ -42,6 +44,7 @@ def train(
         epochs=epochs,
         seed=seed,
         language=language,
+        start_from=start_from,
     )
 
 

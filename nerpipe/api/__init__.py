@@ -28,7 +28,8 @@ from nerpipe.api.corpora import (
     status,
     titles,
 )
-from nerpipe.api.learning import augment, diagnose, distil, evaluate, label, retrain, train
+from nerpipe.api.learning import augment, diagnose, distil, label, retrain, train
+from nerpipe.api.scoring import evaluate, predict
 
 __all__ = [
     "augment",
@@ -45,6 +46,7 @@ __all__ = [
     "merge",
     "network",
     "phrases",
+    "predict",
     "publish",
     "query",
     "remove",

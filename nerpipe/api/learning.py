@@ -1,17 +1,15 @@
-"""Make examples, and train, score and explain models."""
+"""Make examples, and train and explain models."""
 
 import logging
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from nerpipe.api import corpora
 from nerpipe.api.arguments import Location, Locations, as_list, given, open_workspace
 from nerpipe.api.runner import DIRECTLY, Runner
-
-if TYPE_CHECKING:
-    from nerpipe.scoring.evaluation import Evaluation
+from nerpipe.api.scoring import evaluate
 
 log = logging.getLogger(__name__)
 
@@ -69,7 +67,8 @@ def train(
 ) -> dict[str, Any]:
     """Train a model, and return the facts that its card states.
 
-    `changes` to the preset are the command's: `config`, `encoder`, `epochs`, `seed` and `language`.
+    `changes` to the preset are the command's: `config`, `encoder`, `epochs`, `seed`, `language` and
+    `start_from`.
     """
     from nerpipe.training.recipe import gather_changes
 
@@ -140,35 +139,6 @@ def distil(
     result = runner.step("compare", partial(distilling.compare_models, plan, device))
     flat = {name: value for name, value in result.items() if not isinstance(value, dict | list)}
     runner.show("Teacher and student", flat | result["agreement"])
-    return result
-
-
-def evaluate(
-    model: Location,
-    data: Locations,
-    *,
-    device: str = "auto",
-    max_words: int | None = None,
-    plots: Location | None = None,
-    workspace: Location | None = None,
-) -> "Evaluation":
-    """Score a model on examples. The result's `as_json()` is what `--format json` prints."""
-    from nerpipe.finders.kinds import load_finder, locate_model
-    from nerpipe.models.folder import PATTERNS
-    from nerpipe.models.loading import load_model
-    from nerpipe.scoring import evaluate as scoring
-    from nerpipe.scoring.plots import plot_evaluation
-
-    folder = locate_model(model)
-    if folder.finds_names or folder.kind == PATTERNS:
-        score = scoring.evaluate_names if folder.finds_names else scoring.evaluate_finder
-        finder, language = load_finder(folder, device), folder.language or "en"
-        result = score(finder, language, as_list(data), max_words=max_words)
-    else:
-        loaded = load_model(folder, device, titles=lambda: open_workspace(workspace).title_keys())
-        result = scoring.evaluate(loaded, as_list(data), max_words=max_words)
-    if plots:
-        plot_evaluation(result, Path(plots))
     return result
 
 

@@ -1,4 +1,4 @@
-"""Commands that make and score models: label, train, distil and evaluate."""
+"""Commands that make and score models: label, train, distil, evaluate and predict."""
 
 import json
 from argparse import Namespace
@@ -44,6 +44,9 @@ def register(commands: Commands) -> None:
         "--encoder", metavar="NAME", help="a Hugging Face encoder's name or folder, or a GloVe file"
     )
     train.add_argument("--language", metavar="CODE", help="the examples' language (default en)")
+    train.add_argument(
+        "--start-from", metavar="MODEL", help="an earlier model, whose weights go on learning"
+    )
 
     distil = commands.add("distil", _distil, "train a fast model on a slow one's labels")
     distil.add_argument(
@@ -82,7 +85,25 @@ def register(commands: Commands) -> None:
     evaluate.add_argument(
         "--max-words", type=whole_number, metavar="N", help="leave out longer spans, gold and found"
     )
-    for command in (train, distil, evaluate):
+    evaluate.add_argument(
+        "--errors",
+        action="append",
+        type=Path,
+        metavar="FILE",
+        help="list them as .csv, .jsonl or .html",
+    )
+    evaluate.add_argument("--against", metavar="MODEL", help="compare, with a bootstrap interval")
+
+    predict = commands.add("predict", _predict, "write a model's spans as examples to correct")
+    predict.add_argument("model", metavar="MODEL", help="any model that --model or --names takes")
+    predict.add_argument("sources", nargs="*", metavar="SOURCE", help="whatever `ingest` reads")
+    predict.add_argument("--corpus", action="append", metavar="NAME", help="repeatable")
+    predict.add_argument("--words", type=whole_number, metavar="N", help="a sample of each corpus")
+    predict.add_argument("--examples", help="mark the texts of these again", **examples)
+    predict.add_argument(
+        "--out", required=True, help="FILE.jsonl, FILE.conll, or a folder for brat"
+    )
+    for command in (train, distil, evaluate, predict):
         command.add_argument(
             "--device", default="auto", help="auto (the default), cpu, cuda or cuda:N"
         )
@@ -94,8 +115,10 @@ def _label(options: Namespace) -> None:
 
 
 def _train(options: Namespace) -> None:
-    names = ("dev", "config", "encoder", "epochs", "seed", "language", "device", "workspace")
-    facts = api.train(options.preset, options.train, options.out, **given(options, *names))
+    names = ("dev", "config", "encoder", "epochs", "seed", "language", "start_from", "device")
+    facts = api.train(
+        options.preset, options.train, options.out, **given(options, *names, "workspace")
+    )
     print(
         f"Wrote {options.out}. Validation F1: {100 * facts['micro_f1']:.1f} micro, "
         f"{100 * facts['macro_f1']:.1f} macro over span lengths."
@@ -134,7 +157,7 @@ def _evaluate(options: Namespace) -> None:
     from nerpipe.cli.output import print_table
     from nerpipe.scoring.tables import evaluation_tables
 
-    names = ("device", "max_words", "plots", "workspace")
+    names = ("device", "max_words", "plots", "errors", "against", "workspace")
     result = api.evaluate(options.model, options.data, **given(options, *names))
     if options.format == "json":
         print(json.dumps(result.as_json(), indent=2))
@@ -142,3 +165,8 @@ def _evaluate(options: Namespace) -> None:
         for number, table in enumerate(evaluation_tables(result)):
             print(f"\n{table.title}" if number else table.title)
             print_table(table.header, table.rows)
+
+
+def _predict(options: Namespace) -> None:
+    names = ("corpus", "examples", "words", "device", "workspace")
+    api.predict(options.model, options.out, options.sources, **given(options, *names))

@@ -10,14 +10,20 @@ _N_COLUMNS = 10
 
 
 def read_conllu(lines: Iterable[str], name: str) -> Iterator[Example]:
+    n_documents = 0
     for blank, block in groupby(enumerate(lines, 1), lambda line: not line[1].strip()):
         if blank:
             continue
-        rows = [_cells(line, f"{name}, line {n}") for n, line in block if not line.startswith("#")]
+        numbered = list(block)
+        n_documents += any(line.startswith("# newdoc") for _, line in numbered)
+        doc = f"{name.rpartition('/')[2]}:{n_documents}" if n_documents else None
+        rows = [
+            _cells(line, f"{name}, line {n}") for n, line in numbered if not line.startswith("#")
+        ]
         if words := list(_words([row for row in rows if "." not in row[0]])):
             forms, tags, space_after = map(list, zip(*words, strict=True))
             spans = [(index, index + 1, tag) for index, tag in enumerate(tags)]
-            yield from_tokens(forms, spans, space_after=space_after)
+            yield from_tokens(forms, spans, doc=doc, space_after=space_after)
 
 
 def _cells(line: str, where: str) -> list[str]:

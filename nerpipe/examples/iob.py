@@ -66,7 +66,7 @@ def _documents(lines: Iterable[str]) -> list[list[list[_Row]]]:
         line = line.strip(" \t\r\n")
         cells = [cell.strip(" ") for cell in re.split("\t" if "\t" in line else " +", line)]
         is_comment = line.startswith("#") and not in_sentence and not _TAG.fullmatch(cells[-1])
-        if line.startswith(("-DOCSTART-", "###MEDLINE")):
+        if line.startswith(("-DOCSTART-", "###MEDLINE", "# newdoc")):
             documents.append([])
             in_sentence = False
         elif not line or is_comment:

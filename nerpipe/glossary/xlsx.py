@@ -1,6 +1,7 @@
 """A list as a workbook that is ready for a reviewer."""
 
 import re
+import textwrap
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ _ON_ONE_LINE = ("url", "wikipedia", "key", "narrower")
 _FOR_REVIEWERS = ("decision", "definition", "note", "rename", "retype", "merge_into", "split_off")
 _MOST_ROWS = 1_048_576
 _STYLED_ROWS = 20_000  # Styling is slow, and nobody reads further.
+_LINE_POINTS, _MOST_LINES = 15, 8
 _MOST_CHARS = 32_767
 # Excel reads _x0041_ as "A", unless the underscore is itself escaped.
 _ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
@@ -47,7 +49,10 @@ def write_xlsx(
     sheet.freeze_panes = f"{letters[first_editable]}2"
 
     alignments = {
-        name: Alignment(vertical="top", wrap_text=name not in _ON_ONE_LINE) for name in columns
+        name: Alignment(
+            "center" if name == "rank" else None, "top", wrap_text=name not in _ON_ONE_LINE
+        )
+        for name in columns
     }
     bold = Font(bold=True)
 
@@ -82,6 +87,8 @@ def write_xlsx(
             raise NerpipeError(
                 f"A worksheet holds {_MOST_ROWS - 1:,} rows at most. Give --top, or write a CSV."
             )
+        if last_row <= _STYLED_ROWS:
+            sheet.row_dimensions[last_row].height = _height(columns, row)
         sheet.append(
             [None if v is None else stored(n, v) for n, v in zip(columns, row, strict=True)]
         )
@@ -104,3 +111,13 @@ def write_xlsx(
         for line in guide.items():
             help_sheet.append(line)
     workbook.save(file)
+
+
+def _height(columns: dict[str, int], row: list[Cell]) -> int:
+    """In points. Not every spreadsheet program makes a row as tall as its wrapped text."""
+    lines = (
+        sum(len(textwrap.wrap(part, width)) or 1 for part in cell.splitlines())
+        for (name, width), cell in zip(columns.items(), row, strict=True)
+        if isinstance(cell, str) and name not in _ON_ONE_LINE
+    )
+    return 4 + _LINE_POINTS * min(max(lines, default=1), _MOST_LINES)

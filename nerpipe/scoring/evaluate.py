@@ -57,7 +57,7 @@ def evaluate_finder(
         for mentions in group.mentions(finder.find(group), finder.labels)
     ]
     gold, found = (_all_up_to(max_words, texts, side) for side in (gold, found))
-    return compare(texts, gold, found)
+    return compare(texts, gold, found, documents=[example.doc for example in examples])
 
 
 def predict(model: Model, examples: list[Example]) -> Iterator[list[Span]]:
@@ -72,7 +72,8 @@ def score(
 ) -> Evaluation:
     texts, gold = [example.text for example in examples], [example.spans for example in examples]
     gold, found = (_all_up_to(max_words, texts, side) for side in (gold, found))
-    result = compare(texts, gold, found, were_seen=model.vocabulary.has_phrases)
+    seen, documents = model.vocabulary.has_phrases, [example.doc for example in examples]
+    result = compare(texts, gold, found, were_seen=seen, documents=documents)
     if TERM in result.by_type and not max_words:
         return replace(result, term_lists=score_terms(examples, found))
     return result

@@ -16,6 +16,31 @@ from nerpipe.text.forms import caseless_form
 NO_SPAN = "(none)"
 
 
+@dataclass(frozen=True)
+class Compared:
+    """For each text, the spans that were scored and the name of its document."""
+
+    texts: Sequence[str]
+    gold: list[list[Span]]
+    found: list[list[Span]]
+    documents: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    """Micro F1 against another model's. `low` and `high` are the 95% interval of the difference."""
+
+    other: str
+    f1: float
+    other_f1: float
+    difference: float
+    low: float
+    high: float
+    share_ahead: float
+    documents: int
+    draws: int
+
+
 @dataclass(frozen=True, kw_only=True)
 class Evaluation:
     texts: int
@@ -34,6 +59,10 @@ class Evaluation:
     mean_found_length: float | None
     term_lists: dict[str, Counts] = field(default_factory=dict)
     """Only for terms, by each way of scoring them."""
+    compared: Compared = field(repr=False, compare=False)
+    mistakes: dict[str, int] = field(default_factory=dict)
+    """The number of each kind of error, where they were listed."""
+    comparison: Comparison | None = None
 
     def summary(self) -> dict[str, float | int | None]:
         return {
@@ -61,6 +90,8 @@ class Evaluation:
                 {"gold": gold, "found": found, "count": count}
                 for (gold, found), count in self.confusion.items()
             ],
+            **({"errors": self.mistakes} if self.mistakes else {}),
+            **({"comparison": asdict(self.comparison)} if self.comparison else {}),
         }
 
 
@@ -70,14 +101,19 @@ def compare(
     found_spans: Iterable[Iterable[Span]],
     *,
     were_seen: Callable[[list[str]], NDArray[np.bool_]] | None = None,
+    documents: Sequence[str | None] | None = None,
 ) -> Evaluation:
-    gold, found = ScoredSpans.of(texts, gold_spans), ScoredSpans.of(texts, found_spans)
+    """A text with no name in `documents` is a document of its own."""
+    names = [doc or f"example {n}" for n, doc in enumerate(documents or [None] * len(texts), 1)]
+    compared = Compared(texts, [*map(list, gold_spans)], [*map(list, found_spans)], names)
+    gold, found = ScoredSpans.of(texts, compared.gold), ScoredSpans.of(texts, compared.found)
     in_gold, in_found = same_place(gold, found)
     agree = gold.label[in_gold] == found.label[in_found]
     right = in_gold[agree]
     level = (gold.level, level_among(gold, found))
     label, length = (gold.label, found.label), (gold.length, found.length)
     return Evaluation(
+        compared=compared,
         texts=len(texts),
         words=sum(len(text.split()) for text in texts),
         overall=Counts(len(gold), len(found), len(right)),

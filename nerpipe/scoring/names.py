@@ -45,7 +45,7 @@ def score_names(examples: list[Example], found: list[list[Span]], labels: list[s
     found = [comparable(text, spans, types) for text, spans in zip(texts, found, strict=True)]
     if all(len(outermost(spans)) == len(spans) for spans in gold):
         found = list(map(outermost, found))
-    return compare(texts, gold, found)
+    return compare(texts, gold, found, documents=[example.doc for example in examples])
 
 
 def comparable(text: str, spans: Iterable[Span], types: Iterable[str]) -> list[Span]:

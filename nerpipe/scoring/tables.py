@@ -50,6 +50,16 @@ def evaluation_tables(result: Evaluation) -> Iterator[Table]:
     yield Table(
         "Mean length in words", ["gold", "found"], [[round(m, 2) if m else "" for m in means]]
     )
+    if result.mistakes:
+        yield Table("Errors by kind", list(result.mistakes), [list(result.mistakes.values())])
+    if against := result.comparison:
+        scores = (against.f1, against.other_f1, against.difference, against.low, against.high)
+        yield Table(
+            f"Against {against.other}, with a 95% interval from {against.draws:,} draws of "
+            f"{against.documents:,} documents",
+            ["F1", "its F1", "difference", "from", "to", "ahead in % of draws"],
+            [[*map(percent, scores), percent(against.share_ahead)]],
+        )
 
 
 def percent(share: float | None) -> float | str:

@@ -1,14 +1,17 @@
 """The model card, written from what the training run saw."""
 
 import json
+import shlex
 from pathlib import Path
 from typing import Any
+
+import tomli_w
 
 from nerpipe.models.model import Model
 from nerpipe.plotting import plot
 from nerpipe.training.recipe import Recipe
 
-_CURVE = "learning-curve.png"
+_CURVE, _CHANGES = "learning-curve.png", "changes.toml"
 
 
 def write_card(
@@ -27,18 +30,28 @@ def write_card(
         f"- Longest span: {model.network.max_span} tokens",
         f"- Thresholds, by length in words: {', '.join(map(str, model.thresholds))}",
         *([_ranker_line(facts["ranker"])] if model.ranker else []),
+        *(
+            [f"- Started from: {recipe.earlier.id}, whose licence applies too"]
+            if recipe.earlier
+            else []
+        ),
         f"- Licence: {card.licence or 'not stated; that of the training data applies'}",
         "",
         "## Data",
         "",
-        "| | Files | Sentences | Tokens | Spans | Spans out of the model's reach |",
-        "|---|---|--:|--:|--:|---|",
+        "| | Files | Sentences | Tokens | Spans | Spans out of the model's reach | Fingerprint |",
+        "|---|---|--:|--:|--:|---|---|",
         _data_row("Training", facts["train"]),
         _data_row("Validation", facts["dev"]),
         "",
         *(f"- {credit}" for credit in card.credits),
         *([""] if card.credits else []),
         "## Training",
+        "",
+        "This command repeats it, with each file named without its folder. The same data has the same "
+        "fingerprint.",
+        "",
+        f"    {facts['command']}",
         "",
         f"{facts['seconds']:,} s on {facts['device']}, with seed {recipe.training.seed}. The weights "
         f"are those of epoch {facts['best_epoch']}. As stored, they score "
@@ -58,7 +71,38 @@ def write_card(
     ]
     (folder / "README.md").write_text("\n".join(lines) + "\n", "utf-8")
     (folder / "training.json").write_text(json.dumps(facts, indent=2) + "\n", "utf-8")
+    if changes := _changes(recipe):
+        (folder / _CHANGES).write_text(tomli_w.dumps(changes), "utf-8")
     _draw_curve(folder / _CURVE, facts["curve"], facts["best_epoch"])
+
+
+def training_command(recipe: Recipe, train: list[str], dev: list[str] | None, name: str) -> str:
+    """A card is passed around with its model, so the command names no folders."""
+
+    def named(option: str, sources: list[str] | None) -> list[str]:
+        return [option, *(one.rstrip("/").rpartition("/")[2] for one in sources)] if sources else []
+
+    words = [
+        "nerpipe",
+        "train",
+        "--preset",
+        recipe.preset,
+        *named("--train", train),
+        *named("--dev", dev),
+    ]
+    words += named("--start-from", [str(recipe.earlier.path)] if recipe.earlier else None)
+    words += ["--config", f"{name}/{_CHANGES}"] * bool(_changes(recipe))
+    return shlex.join([*words, "--seed", str(recipe.training.seed), "--out", f"{name}-again"])
+
+
+def _changes(recipe: Recipe) -> dict[str, Any]:
+    """TOML has no null."""
+
+    def given(table: dict[str, Any]) -> dict[str, Any]:
+        inner = {key: given(one) if isinstance(one, dict) else one for key, one in table.items()}
+        return {key: one for key, one in inner.items() if one not in (None, {})}
+
+    return given(recipe.changes | {"start_from": None})
 
 
 def _draw_curve(file: Path, curve: list[dict[str, float]], best_epoch: int) -> None:
@@ -87,4 +131,5 @@ def _ranker_line(facts: dict[str, Any]) -> str:
 def _data_row(role: str, data: dict[str, Any]) -> str:
     unreachable = "; ".join(f"{count:,} {cause}" for cause, count in data["unreachable"].items())
     counts = " | ".join(f"{data[key]:,}" for key in ("sentences", "tokens", "spans"))
-    return f"| {role} | {', '.join(data['files'])} | {counts} | {unreachable or 'none'} |"
+    cells = [role, ", ".join(data["files"]), counts, unreachable or "none", data["fingerprint"]]
+    return f"| {' | '.join(cells)} |"

@@ -14,10 +14,10 @@ from nerpipe.examples.dataset import Dataset, build_dataset
 from nerpipe.examples.example import CONCEPT, Example, as_names, outermost
 from nerpipe.models.memory import memorise
 from nerpipe.models.model import Model
-from nerpipe.models.network import Network
 from nerpipe.models.saving import round_to_stored_precision
 from nerpipe.models.vocabulary import TrainingVocabulary
 from nerpipe.text.spans import crossing_pairs
+from nerpipe.training.earlier import first_network
 from nerpipe.training.loop import Trainer
 from nerpipe.training.names import name_examples
 from nerpipe.training.recipe import Recipe
@@ -51,7 +51,7 @@ def fit_network(
         log.warning("Only the validation data has the label(s) %s.", ", ".join(unknown))
 
     torch.manual_seed(recipe.training.seed)
-    network = Network(recipe.encoder, recipe.head, data.labels).to(device)
+    network = first_network(recipe, data.labels).to(device)
     network.allows_crossing = len(crossing_pairs(data.spans.start, data.spans.end)[0]) > 0
     held_out = None
     if network.head.uses_memory:
@@ -101,7 +101,9 @@ def settings_of(recipe: Recipe) -> dict[str, Any]:
         "encoder": recipe.encoder.table(),
         "head": recipe.head.table(),
         "training": asdict(recipe.training),
-    } | ({"names": asdict(recipe.names)} if recipe.head.builder.finds_names else {})
+        **({"names": asdict(recipe.names)} if recipe.head.builder.finds_names else {}),
+        **({"started_from": recipe.earlier.id} if recipe.earlier else {}),
+    }
 
 
 def _dataset(examples: Examples, recipe: Recipe) -> Dataset:
@@ -136,6 +138,7 @@ def _describe(role: str, data: Dataset, sources: list[str], max_span: int) -> di
     )
     return {
         "files": [source.rstrip("/").rpartition("/")[2] for source in sources],
+        "fingerprint": _digest("", data),
         "sentences": len(data.sequence.sentence_edges) - 1,
         "tokens": len(data.sequence),
         "spans": data.n_gold,
@@ -145,7 +148,11 @@ def _describe(role: str, data: Dataset, sources: list[str], max_span: int) -> di
 
 def _run_digest(recipe: Recipe, *datasets: Dataset) -> str:
     """A checkpoint serves only a run with the same settings and data."""
-    digest = xxhash.xxh3_64(json.dumps(settings_of(recipe)).encode())
+    return _digest(json.dumps(settings_of(recipe)), *datasets)
+
+
+def _digest(settings: str, *datasets: Dataset) -> str:
+    digest = xxhash.xxh3_64(settings.encode())
     for data in datasets:
         digest.update(json.dumps([data.sequence.vocabulary, data.labels]).encode())
         for array in (data.sequence.form, data.spans.start, data.spans.end, data.spans.label):

@@ -11,6 +11,8 @@ from msgspec import Meta
 
 from nerpipe.errors import NerpipeError
 from nerpipe.examples.example import CONCEPT
+from nerpipe.finders.kinds import lasting_name
+from nerpipe.models.folder import ModelFolder, find_model
 from nerpipe.models.network import Component, choose_encoder, choose_head
 from nerpipe.settings import Count, Positive, Proportion, parse_settings
 from nerpipe.term_ranking.evidence import TRAIT_KINDS
@@ -56,6 +58,7 @@ class _Tables:
     language: str = "en"
     keep_tokens: bool = False
     english_rules: bool = False
+    start_from: str | None = None
     encoder: dict[str, Any]
     head: dict[str, Any]
     training: dict[str, Any] = field(default_factory=dict)
@@ -79,6 +82,10 @@ class Recipe:
     names: NameTraining
     """Used only with the head of kind `names`."""
     ranker: RankerSettings | None
+    earlier: ModelFolder | None = None
+    """The model whose weights training starts from."""
+    changes: dict[str, Any] = field(default_factory=dict)
+    """What the user changed in the preset."""
     for_concepts: "Recipe | None" = None
     """The paper has other settings for concepts than for typed entities."""
     is_for_entities_only: bool = False
@@ -108,13 +115,35 @@ def load_recipe(
     layers = _preset_layers(preset)
     concepts = reduce(overlay, (layer.pop("concepts", {}) for layer in layers))
     entities_only = [layer.pop("entities_only", False) for layer in layers]
-    own = [_read_toml(config) if config else {}, changes or {}]
+    own = overlay(_read_toml(config) if config else {}, changes or {})
     where = str(config or f"preset {preset}")
+    earlier = find_model(str(own["start_from"])) if own.get("start_from") else None
+    last = [_structure_of(earlier, reduce(overlay, layers), preset), own] if earlier else [own]
     return replace(
-        _checked(preset, [*layers, *own], where),
-        for_concepts=_checked(preset, [*layers, concepts, *own], where),
+        _checked(preset, [*layers, *last], where),
+        earlier=earlier,
+        changes=own,
+        for_concepts=replace(
+            _checked(preset, [*layers, concepts, *last], where), earlier=earlier, changes=own
+        ),
         is_for_entities_only=any(entities_only),
     )
+
+
+def _structure_of(earlier: ModelFolder, tables: dict[str, Any], preset: str) -> dict[str, Any]:
+    """The earlier model gives the network and the language, and the preset says how to train."""
+    described = earlier.description
+    if "ranker" in tables or earlier.has_ranker:
+        raise NerpipeError(
+            f"{earlier.path}: a terms model can't start from another, since its ranker must learn on "
+            "domains that no span model has seen. Train on the old and the new examples together."
+        )
+    if any(described[part]["kind"] != tables[part]["kind"] for part in ("encoder", "head")):
+        raise NerpipeError(
+            f"{earlier.path}: this model is of another kind than the preset {preset} makes. Give "
+            f"--preset {described.get('preset')}."
+        )
+    return {part: described[part] for part in ("language", "encoder", "head")}
 
 
 def gather_changes(
@@ -125,6 +154,7 @@ def gather_changes(
     epochs: int | None = None,
     seed: int | None = None,
     language: str | None = None,
+    start_from: str | Path | None = None,
 ) -> dict[str, Any]:
     """A config file and the options that override it, as one checked table of changes to a preset."""
     training = {"epochs": epochs, "seed": seed}
@@ -132,6 +162,8 @@ def gather_changes(
         "encoder": {} if encoder is None else {"name": encoder},
         "training": {name: value for name, value in training.items() if value is not None},
     } | ({} if language is None else {"language": language})
+    if start_from:
+        options["start_from"] = lasting_name(str(start_from))
     file = Path(config) if config else None
     load_recipe(preset, file, options)
     return overlay(_read_toml(file) if file else {}, options)

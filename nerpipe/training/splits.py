@@ -37,6 +37,14 @@ def read_split(
         "give `nerpipe evaluate` %s.",
         " ".join(f"{location}#test" for location in locations),
     )
+    for location in locations:
+        first = next(read_examples([location]))
+        if first.token_bounds is not None and not (first.doc or first.part):
+            log.warning(
+                "%s names no documents, so it is split by sentence, which flatters a model. Give each "
+                'line a "doc", or start each document with -DOCSTART- or # newdoc.',
+                location,
+            )
     train, dev = ([f"{name}#{part}" for name in locations] for part in ("train", "dev"))
     return read_split(recipe, train + silver, dev)
 

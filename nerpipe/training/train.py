@@ -17,7 +17,7 @@ from nerpipe.models.devices import choose_device
 from nerpipe.models.folder import DESCRIPTION
 from nerpipe.models.saving import save_model
 from nerpipe.text.words import Indices
-from nerpipe.training.card import write_card
+from nerpipe.training.card import training_command, write_card
 from nerpipe.training.fitting import fit_network, settings_of
 from nerpipe.training.ranking import TermsTrainer, fellow_recipes
 from nerpipe.training.recipe import Recipe
@@ -63,6 +63,7 @@ def train(
         model, recipe, facts = fit_network(
             recipe, *parts, device=torch_device, checkpoints=checkpoints
         )
+    facts["command"] = training_command(recipe, train_data, dev_data, name)
     _keep_aside(out)
     with producing(out, last=DESCRIPTION) as folder:
         folder.mkdir()

@@ -1,0 +1,80 @@
+"""Sort a model's errors by kind, and find the sentence of each."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from nerpipe.examples.example import Span
+from nerpipe.scoring.evaluation import Compared
+from nerpipe.text.sequence import split_text
+
+Kind = Literal["missed", "spurious", "boundary", "type"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+Pair = tuple[Span | None, Span | None]
+"""A gold span and a found one. Either may be missing."""
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """The spans' offsets count from the start of `sentence`."""
+
+    kind: Kind
+    gold: Span | None
+    found: Span | None
+    sentence: str
+    sentence_start: int
+    doc: str
+
+    def words(self, span: Span | None) -> str | None:
+        return span and self.sentence[span.start_char : span.end_char]
+
+
+def find_mistakes(compared: Compared, language: str) -> Iterator[Mistake]:
+    """Every wrong or missed span is in exactly one, in the order of the texts."""
+    for text, gold, found, doc in zip(
+        compared.texts, compared.gold, compared.found, compared.documents, strict=True
+    ):
+        pairs = pair_up(set(gold) - set(found), set(found) - set(gold))
+        if not pairs:
+            continue
+        split = split_text(text, language)
+        edges = [0, *split.tokens.starts[split.sentence_firsts[1:]].tolist(), len(text)]
+        for pair in sorted(pairs, key=lambda pair: min(filter(None, pair))):
+            spans = list(filter(None, pair))
+            start = max(edge for edge in edges if edge <= min(one.start_char for one in spans))
+            end = min(edge for edge in edges if edge >= max(one.end_char for one in spans))
+            moved = [
+                one and Span(one.start_char - start, one.end_char - start, one.label)
+                for one in pair
+            ]
+            yield Mistake(_kind(*pair), moved[0], moved[1], text[start:end], start, doc)
+
+
+def pair_up(missed: set[Span], wrong: set[Span]) -> list[Pair]:
+    """Spans that overlap are one error. The closest pair goes first, and then one of the same label."""
+
+    def distance(pair: tuple[Span, Span]) -> tuple[int, bool, tuple[Span, Span]]:
+        gold, found = pair
+        shift = abs(gold.start_char - found.start_char) + abs(gold.end_char - found.end_char)
+        return shift, gold.label != found.label, pair
+
+    overlapping = [
+        (gold, found)
+        for gold in missed
+        for found in wrong
+        if gold.start_char < found.end_char and found.start_char < gold.end_char
+    ]
+    pairs: list[Pair] = []
+    missed, wrong = set(missed), set(wrong)
+    for gold, found in sorted(overlapping, key=distance):
+        if gold in missed and found in wrong:
+            pairs.append((gold, found))
+            missed.remove(gold)
+            wrong.remove(found)
+    return [*pairs, *((gold, None) for gold in missed), *((None, found) for found in wrong)]
+
+
+def _kind(gold: Span | None, found: Span | None) -> Kind:
+    if gold is None or found is None:
+        return "missed" if gold else "spurious"
+    return "type" if gold[:2] == found[:2] else "boundary"
