@@ -28,8 +28,8 @@ def evaluate(
     `errors` are files in which to list the errors, and `against` is a model to compare it with.
     """
     from nerpipe.finders.kinds import locate_model
+    from nerpipe.learn.mistake_lists import check_name, write_mistakes
     from nerpipe.scoring.bootstrap import compare_models
-    from nerpipe.scoring.mistake_lists import check_name, write_mistakes
     from nerpipe.scoring.mistakes import KINDS, find_mistakes
     from nerpipe.scoring.plots import plot_evaluation
 

@@ -26,7 +26,7 @@ from nerpipe.cli.commands import Commands
 from nerpipe.errors import NerpipeError
 
 
-def main(arguments: Sequence[str] | None = None) -> NoReturn:
+def command_line() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="nerpipe",
         description="Turn news and Wikipedia dumps into a DuckDB database of concepts.",
@@ -46,7 +46,11 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         serve_command,
     ):
         module.register(commands)
-    options = parser.parse_args(arguments)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    options = command_line().parse_args(arguments)
     if os.name == "nt":
         sys.exit(
             "error: nerpipe needs the file locks of Linux or macOS. On Windows, run it in WSL."

@@ -11,7 +11,6 @@ from nerpipe.errors import NerpipeError
 from nerpipe.models.batches import cut_windows
 from nerpipe.models.folder import TAGGER, TAGGERS, ModelFolder, find_model
 from nerpipe.models.loading import load_model
-from nerpipe.models.model import Model
 from nerpipe.models.patterns import stanza_advice, stanza_folder, stanza_taggers
 from nerpipe.text.sequence import TokenSequence
 
@@ -36,15 +35,13 @@ def load_tagger(name: str, language: str, stanza_dir: str | None = None) -> Tagg
             f"The tagger {name!r} is for language {folder.language!r}, and the corpus is in "
             f"{language!r}. Use --tagger stanza."
         )
-    return partial(_tag_with_model, load_model(folder))
+    return load_model(folder).tag
 
 
 def tagger_of(folder: ModelFolder) -> Tagger:
     """The tagger behind a model of the kind `patterns`."""
     if "tagger" in folder.description:
-        return partial(
-            _tag_with_model, load_model(ModelFolder(folder.path, folder.description["tagger"]))
-        )
+        return load_model(ModelFolder(folder.path, folder.description["tagger"])).tag
     return load_tagger("stanza", folder.description["language"])
 
 
@@ -55,10 +52,6 @@ def _bundled(language: str) -> str:
 def best_tagger(language: str, stanza_dir: str | None = None) -> str:
     """Stanza where its models are installed or asked for, and else the bundled one."""
     return "stanza" if stanza_dir or stanza_taggers(language) else "bundled"
-
-
-def _tag_with_model(model: Model, sequence: TokenSequence) -> NDArray[np.str_]:
-    return np.array(model.labels)[model.find_spans(sequence).label]
 
 
 def _load_stanza(language: str, folder: str | None) -> Any:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nerpipe.examples.example import Example, in_groups
 from nerpipe.mention import Mention
@@ -114,6 +115,10 @@ class Model:
                 [spans, *(one.spans_above(floor, sequence) for one in self.fellows)]
             )
         return spans[self._is_sure(spans, sequence)]
+
+    def tag(self, sequence: TokenSequence) -> NDArray[np.str_]:
+        """For a part-of-speech tagger, which gives every token exactly one label."""
+        return np.array(self.labels)[self.find_spans(sequence).label]
 
     def _is_sure(self, spans: TokenSpans, sequence: TokenSequence) -> np.ndarray:
         n_words = np.minimum(sequence.n_words(spans.start, spans.end), len(self.thresholds))

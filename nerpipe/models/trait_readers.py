@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-from nerpipe.labelling.taggers import load_tagger
 from nerpipe.models.folder import NAMES_MODEL, TAGGERS, find_model
 from nerpipe.models.loading import load_model
 from nerpipe.term_ranking.traits import TraitReader, grammar_traits, name_traits
@@ -12,7 +11,7 @@ def trait_readers(language: str, kinds: Collection[str]) -> dict[str, TraitReade
     """By kind of evidence. A kind is missing if no bundled model gives it in this language."""
     readers: dict[str, TraitReader] = {}
     if "grammar" in kinds and language in TAGGERS:
-        tag = load_tagger("bundled", language)
+        tag = load_model(find_model(TAGGERS[language])).tag
         readers["grammar"] = lambda sequence, spans: grammar_traits(sequence, spans, tag(sequence))
     if "names" in kinds and (folder := find_model(NAMES_MODEL)).language == language:
         find = load_model(folder).find_spans

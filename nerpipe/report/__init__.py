@@ -1,1 +1,1 @@
-"""One HTML page about a workspace. `content` asks the database, and assets/report.js draws it."""
+"""The report: the explorer's pages, stored in one HTML file."""
