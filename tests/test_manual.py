@@ -77,11 +77,7 @@ def desk(tmp_path_factory):
     workbook.active.append(["red tape"])
     workbook.save(folder / "watch-list.xlsx")
     project = Project(folder)
-    project.run(folder / "data" / "feeds", folder / "names.jsonl")
-    laws = project.write(
-        "laws.csv", "phrase,type\nAffordable Care Act,law\nObamacare,law\nMedicare,law\n"
-    )
-    project.do("phrases", laws, "--corpus", "news")
+    project.do("run", folder / "data" / "feeds", folder / "names.jsonl", "--corpus", "news")
     return project
 
 
