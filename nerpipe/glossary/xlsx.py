@@ -54,7 +54,7 @@ def write_xlsx(
         )
         for name in columns
     }
-    bold = Font(bold=True)
+    bold = Font("Calibri", 11, bold=True)
 
     def stored(name: str, value: Cell) -> Any:
         if isinstance(value, str):
@@ -76,7 +76,7 @@ def write_xlsx(
 
     def heading(on: Any, name: str) -> Any:
         cell = WriteOnlyCell(on, name)
-        cell.font = Font(bold=True, color="FFFFFF")
+        cell.font = Font("Calibri", 11, bold=True, color="FFFFFF")
         cell.fill = PatternFill("solid", fgColor="1F55C4" if name in _FOR_REVIEWERS else "3A4150")
         return cell
 

@@ -115,6 +115,15 @@ def test_a_renaming_shows_and_is_undone_from_the_list_of_reviews(page):
     expect(page.locator("#edits")).to_contain_text("None yet")
 
 
+def test_the_next_round_leaves_out_what_was_decided(browser, own_town):
+    with served(own_town) as url, watched_page(browser, url) as page:
+        page.goto(f"{url}/terms?status=candidate")
+        page.get_by_role("group", name="Review budget").get_by_text("Accept").click()
+        page.get_by_role("button", name="Next round").click()
+        expect(page.locator("#terms")).not_to_contain_text("budget")
+        expect(page.locator("#terms")).to_contain_text("ferry")
+
+
 def test_a_page_says_when_a_refresh_has_come(browser, own_town):
     with served(own_town, "--read-only") as url, watched_page(browser, url) as page:
         page.goto(f"{url}/terms")
