@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from nerpipe.labelling.taggers import Tagger, tagger_of
 from nerpipe.models.folder import ModelFolder
 from nerpipe.text.forms import caseless_form
-from nerpipe.text.grammars import NAME_WEIGHT, Grammar, grammar_of
+from nerpipe.text.grammars import HOLDER_WEIGHT, NAME_WEIGHT, Grammar, grammar_of
 from nerpipe.text.sequence import TokenSequence
 from nerpipe.text.spans import CharSpans, TokenSpans
 from nerpipe.text.texts import Texts
@@ -91,9 +91,12 @@ def _weights_by_length(grammar: Grammar) -> list[NDArray[np.float32]]:
     for shape, weight in grammar.shapes.items():
         # A proper noun may stand for any noun: "maladie de Parkinson", "Banque de France".
         for letters in product(*("NP" if letter == "N" else letter for letter in shape)):
-            shapes.setdefault(
-                "".join(letters), weight if "N" in letters or "P" not in letters else NAME_WEIGHT
-            )
+            if "P" not in letters:
+                shapes.setdefault("".join(letters), weight)
+            else:
+                shapes.setdefault(
+                    "".join(letters), HOLDER_WEIGHT if "N" in letters else NAME_WEIGHT
+                )
     tables = [np.zeros(len(_LETTERS) ** n, np.float32) for n in range(1, max(map(len, shapes)) + 1)]
     for shape, weight in shapes.items():
         number = int("".join(str(_LETTERS.index(letter)) for letter in shape), len(_LETTERS))

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 
 NAME_WEIGHT = 0.15
 """Of a phrase of nothing but proper nouns. Every other weight is 0.4 or more, which tells them apart."""
+HOLDER_WEIGHT = 0.4
+"""Of a phrase with both a noun and a proper noun, which is seldom a term."""
 
 
 def _words(text: str) -> frozenset[str]:
