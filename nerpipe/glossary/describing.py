@@ -113,9 +113,8 @@ def _add_reviews(entries: list[Entry], reviews: Reviews, lost_forms: Container[s
             one.spelling for one in entry.variants if normal_form(one.spelling) in rejected
         ]
         found = [known[form] for known in (by_form, by_variant) for form in forms if form in known]
-        if review := next(
-            (one for one in found if one.decision == entry.status), found[0] if found else None
-        ):
+        if found:
+            review = next((one for one in found if one.decision == entry.status), found[0])
             if review.concept in lost_forms and entry.term not in renamed:
                 entry.term = review.term or entry.term
             entry.definition = review.definition

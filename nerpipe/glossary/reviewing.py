@@ -45,10 +45,12 @@ def review(
     rows = [row for file in files for row in read_rows(file, encoding)]
     language = workspace.corpora()[corpus].language
     imported = [row for file in glossaries for row in read_glossary(file, language, encoding)]
-    with reading(workspace) as connection:
-        rows += imported + decision_rows(connection, corpus, decisions)
-        rows = matched(connection, corpus, language, rows)
-        synonyms = list(synonym_edits(connection, corpus, imported))
+    rows, synonyms = rows + imported, list[Edit]()
+    if decisions or workspace.database.exists():  # A file can be read before anything is published.
+        with reading(workspace) as connection:
+            rows += decision_rows(connection, corpus, decisions)
+            rows = matched(connection, corpus, language, rows)
+            synonyms += synonym_edits(connection, corpus, imported)
     edits = in_corpus_spelling(
         workspace, corpus, dict(edit for row in rows for edit in _edits(row))
     )
@@ -111,9 +113,8 @@ def _checked(rows: list[Row]) -> list[Row]:
                 f"{row.place}: {row.decision!r} is no decision. Write accepted, rejected or "
                 "undecided, and put remarks under note."
             )
-        elif row.decision and _decision(first := decided.setdefault(row.concept, row)) != _decision(
-            row
-        ):
+        elif row.decision and _decision(decided.setdefault(row.concept, row)) != _decision(row):
+            first = decided[row.concept]
             faults.append(
                 f"{row.place}: {row.concept!r} is {row.decision} here, but {first.decision} in "
                 f"{first.place}. Keep one."
@@ -188,11 +189,13 @@ def warn_of_unknown(workspace: Workspace, corpus: str, concepts: list[str]) -> N
 
 
 def has_unread_marks(file: Path, reviews: Reviews) -> bool:
-    """Whether a spreadsheet holds a reviewer's work that is not stored."""
+    """Whether a spreadsheet may hold a reviewer's work that is not stored."""
+    if file.suffix.lower() not in (".csv", ".xlsx") or not file.stat().st_size:
+        return False
     try:
         rows = read_rows(file, None)
-    except NerpipeError:
-        return False
+    except NerpipeError:  # Perhaps it was saved in another encoding.
+        return True
     stored = {form: one for one in reviews.terms for form in one.variants}
     stored |= {one.concept: one for one in reviews.terms}
     made = {(edit.action, edit.name) for edit in reviews.edits}

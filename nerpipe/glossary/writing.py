@@ -74,7 +74,7 @@ def write_glossary(
         names = (file.with_stem(f"{file.stem}.old-{number}") for number in count(1))
         aside = shutil.copy2(file, next(name for name in names if not name.exists()))
         log.warning(
-            "%s held reviews that are not stored. It is kept as %s: read that with `nerpipe review`.",
+            "%s may hold reviews that are not stored. It is kept as %s: read that with `nerpipe review`.",
             file,
             aside,
         )
