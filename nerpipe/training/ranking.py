@@ -78,12 +78,9 @@ class TermsTrainer:
         model, recipe, facts = fit_network(
             self.recipe, *parts, device=self.device, checkpoints=self.checkpoints
         )
-        model.fellows = [
-            fit_network(one, *parts, device=self.device, checkpoints=self.checkpoints)[
-                0
-            ].torch_network
-            for one in fellow_recipes(self.recipe)
-        ]
+        for one in fellow_recipes(self.recipe):
+            fellow, *_ = fit_network(one, *parts, device=self.device, checkpoints=self.checkpoints)
+            model.fellows.append(fellow.torch_network)
         model.thresholds = [PROPOSAL_FLOOR]
         for network in (model.network, *model.fellows):
             network.allows_crossing = True

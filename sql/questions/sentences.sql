@@ -1,18 +1,19 @@
 -- The sentences behind a count, and the counts of one entity or term by outlet and by spelling.
 
 -- Words that no model found have no sentence on record, so they get the text around them.
-CREATE MACRO internal.placed_uses(corpus_name, phrase, words, boilerplate) AS TABLE
+CREATE MACRO internal.placed_uses(corpus_name, phrase, type_name, words, boilerplate) AS TABLE
 WITH meant AS MATERIALIZED (FROM internal.meaning(corpus_name, phrase, NULL) WHERE NOT words)
 SELECT DISTINCT
     doc_id, sentence_start, sentence_end, start_char, end_char, surface,
-    is_outermost OR (SELECT entity_id IS NOT NULL FROM meant) AS is_apart, its_type
+    is_outermost OR (SELECT entity_id IS NOT NULL FROM meant) AS is_apart
 FROM internal.mentions_of(corpus_name, (SELECT entity_id FROM meant), (SELECT term_id FROM meant), NULL, boilerplate)
+WHERE type_name IS NULL OR its_type = internal.known_type(corpus_name, type_name)
 UNION ALL
-SELECT doc_id, greatest(start_char - 120, 0), end_char + 120, start_char, end_char, found, true, NULL
+SELECT doc_id, greatest(start_char - 120, 0), end_char + 120, start_char, end_char, found, true
 FROM internal.text_uses(
     (SELECT corpus_name WHERE NOT EXISTS (FROM meant)), internal.pattern(phrase), internal.pattern(phrase), ''
 )
-WHERE (boilerplate OR NOT is_boilerplate) AND NOT internal.is_id(phrase);
+WHERE (boilerplate OR NOT is_boilerplate) AND NOT internal.is_id(phrase) AND type_name IS NULL;
 COMMENT ON MACRO TABLE internal.placed_uses IS 'Where an entity, a term or else any words stand, with the sentence and the spelling. Not public.';
 
 CREATE MACRO sentences(
@@ -34,11 +35,10 @@ partner_uses AS (
 ),
 found AS MATERIALIZED (
     SELECT doc_id, published, sentence_start, sentence_end, start_char, end_char, min(other_start) AS other_start, max(other_end) AS other_end
-    FROM internal.placed_uses(corpus_name, phrase, words, boilerplate)
+    FROM internal.placed_uses(corpus_name, phrase, type, words, boilerplate)
     JOIN internal.chosen_documents(corpus_name, outlet, since, until) USING (doc_id)
     LEFT JOIN partner_uses USING (doc_id, sentence_start)
-    WHERE (type IS NULL OR its_type = internal.known_type(corpus_name, type))
-    AND (spelled_as IS NULL OR internal.wording(surface) = internal.wording(spelled_as)) AND CASE
+    WHERE (spelled_as IS NULL OR internal.wording(surface) = internal.wording(spelled_as)) AND CASE
         WHEN beside IS NOT NULL THEN is_apart AND (end_char <= other_start OR other_end <= start_char)
         WHEN inside IS NOT NULL THEN other_start <= start_char AND end_char <= other_end
         WHEN holding IS NOT NULL THEN start_char <= other_start AND other_end <= end_char
@@ -86,7 +86,7 @@ CREATE MACRO term_spellings(
 SELECT internal.wording(surface) AS spelling, sum(uses)::BIGINT AS freq
 FROM (
     SELECT surface, count(*) AS uses
-    FROM internal.placed_uses(corpus_name, phrase, words, boilerplate)
+    FROM internal.placed_uses(corpus_name, phrase, NULL, words, boilerplate)
     SEMI JOIN internal.chosen_documents(corpus_name, outlet, since, until) USING (doc_id)
     GROUP BY surface
 )

@@ -80,7 +80,8 @@ def _outlets_of(scene: Scene, found: Row, number: int) -> Panel:
     shown = [Column("outlet", "Outlet"), *columns.by_outlet(scene, found)]
     options = scene.filters("type", "outlet") | {"words": is_words(found) or None}
     query = call("term_outlets", scene.corpus.name, phrase_of(found), **options, top=TOP)
-    return Panel(f"outlets-{number + 1}", f"Outlets of “{found['name']}”", shown, query, size=8)
+    title = f"Outlets of “{found['name']}”"
+    return Panel(f"outlets-{number + 1}", title, shown, query, size=8, is_slow=True)
 
 
 def _side(
