@@ -23,7 +23,8 @@ def test_accurate_with_each_kind_of_tokenizer(kind, tmp_path, small_encoder):
     rates = {"encoder_learning_rate": 0.003, "learning_rate": 0.005}
     folder, _ = train_toy(tmp_path, "accurate", encoder={"name": pretrained}, training=rates)
     shutil.rmtree(pretrained)
-    assert {file.suffix for file in folder.rglob("*.*")} == {".json", ".safetensors", ".md", ".png"}
+    endings = {file.suffix for file in folder.rglob("*.*")}
+    assert endings == {".json", ".safetensors", ".md", ".png", ".toml"}
 
     model = nerpipe.load(folder)
     sentence = "We met at Corvo Water Board."
