@@ -10,7 +10,7 @@ from nerpipe.labelling.taggers import Tagger, tagger_of
 from nerpipe.models.folder import ModelFolder
 from nerpipe.text.forms import caseless_form
 from nerpipe.text.grammars import HOLDER_WEIGHT, NAME_WEIGHT, Grammar, grammar_of
-from nerpipe.text.sequence import TokenSequence
+from nerpipe.text.sequence import TokenSequence, hyphens
 from nerpipe.text.spans import CharSpans, TokenSpans
 from nerpipe.text.texts import Texts
 from nerpipe.text.words import Indices
@@ -75,7 +75,7 @@ def _may_be_a_term(form: str) -> bool:
 def _word_edges(sequence: TokenSequence) -> tuple[Indices, Indices]:
     """The first token of each word, and the one after its last. Hyphens join tokens into a word."""
     vocabulary = sequence.vocabulary
-    is_hyphen = np.array([form in ("-", "‐", "‑") for form in vocabulary], np.bool_)[sequence.form]
+    is_hyphen = hyphens(sequence)
     is_word = np.array([form[0].isalnum() for form in vocabulary], np.bool_)[sequence.form]
     touches = ~sequence.spaced
     joins = np.flatnonzero(is_word[:-2] & (is_hyphen & touches)[1:-1] & (is_word & touches)[2:]) + 1

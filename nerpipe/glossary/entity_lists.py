@@ -6,8 +6,8 @@ from typing import Any
 
 import msgspec
 
-from nerpipe.errors import NerpipeError
 from nerpipe.files.atomic import replacing, write_whole
+from nerpipe.files.endings import checked_ending
 from nerpipe.glossary.cells import printable
 from nerpipe.glossary.entries import VARIANT_SEPARATOR, Cell
 from nerpipe.glossary.writing import write_csv
@@ -30,7 +30,7 @@ _COLUMNS = {
 
 
 def write_entities(file: Path, entities: Rows) -> None:
-    ending = _ending(file, (".csv", ".xlsx", ".jsonl"))
+    ending = checked_ending(file, (".csv", ".xlsx", ".jsonl"))
     if ending == ".jsonl":
         write_whole(file, b"".join(msgspec.json.encode(entity) + b"\n" for entity in entities))
         return
@@ -46,7 +46,7 @@ def write_entities(file: Path, entities: Rows) -> None:
 def write_network(file: Path, entities: Rows, pairs: Rows) -> None:
     import networkx
 
-    ending, graph = _ending(file, (".gexf", ".graphml")), networkx.Graph()
+    ending, graph = checked_ending(file, (".gexf", ".graphml")), networkx.Graph()
     for entity in entities:
         described = {"label": printable(entity["name"]), "type": printable(entity["type"])}
         graph.add_node(str(entity["entity_id"]), **described, documents=entity["doc_freq"])
@@ -61,9 +61,3 @@ def _cells(entities: Iterable[dict[str, Any]]) -> Iterator[list[Cell]]:
     for entity in entities:
         cells = entity | {"spellings": VARIANT_SEPARATOR.join(entity["spellings"]) or None}
         yield [printable(c) if isinstance(c, str) else c for c in map(cells.get, _COLUMNS)]
-
-
-def _ending(file: Path, endings: tuple[str, ...]) -> str:
-    if file.suffix.lower() not in endings or file.is_dir():
-        raise NerpipeError(f"{file}: name a file that ends in one of {', '.join(endings)}.")
-    return file.suffix.lower()

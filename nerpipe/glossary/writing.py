@@ -9,8 +9,8 @@ from pathlib import Path
 
 import msgspec
 
-from nerpipe.errors import NerpipeError
 from nerpipe.files.atomic import replacing
+from nerpipe.files.endings import checked_ending
 from nerpipe.glossary.cells import csv_cell
 from nerpipe.glossary.entries import COLUMNS, WORKBOOK_ORDER, Cell, Entry, spreadsheet_row
 from nerpipe.glossary.tbx import write_tbx
@@ -66,9 +66,7 @@ def write_glossary(
 
     An earlier file that `is_precious` is kept under another name.
     """
-    write = _WRITERS.get(file.suffix.lower())
-    if write is None or file.is_dir():
-        raise NerpipeError(f"{file}: name a file that ends in one of {', '.join(_WRITERS)}.")
+    write = _WRITERS[checked_ending(file, _WRITERS)]
     entries = read()
     if file.is_file() and is_precious(file):
         names = (file.with_stem(f"{file.stem}.old-{number}") for number in count(1))

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
 
-from nerpipe.errors import NerpipeError
 from nerpipe.examples.example import Span
 from nerpipe.files.atomic import replacing
+from nerpipe.files.endings import checked_ending
 from nerpipe.glossary.cells import printable
 from nerpipe.glossary.entries import Cell
 from nerpipe.glossary.writing import write_csv
@@ -23,8 +23,7 @@ _MOST_ON_PAGE, _COMMONEST = 2000, 10  # Of each kind.
 
 
 def check_name(file: Path) -> None:
-    if file.suffix.lower() not in _WRITERS or file.is_dir():
-        raise NerpipeError(f"{file}: name a file that ends in one of {', '.join(_WRITERS)}.")
+    checked_ending(file, _WRITERS)
 
 
 def write_mistakes(file: Path, mistakes: list[Mistake], model: str) -> None:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from nerpipe.examples.dataset import Dataset
 from nerpipe.text.phrases import among, phrase_key, span_keys
+from nerpipe.text.spans import covered
 
 
 @dataclass(frozen=True)
@@ -24,9 +25,7 @@ class TrainingVocabulary:
     @classmethod
     def of(cls, data: Dataset) -> Self:
         sequence, spans = data.sequence, data.spans
-        size = len(sequence) + 1
-        depth = np.bincount(spans.start, minlength=size) - np.bincount(spans.end, minlength=size)
-        forms = np.unique(sequence.form[depth.cumsum()[:-1] > 0])
+        forms = np.unique(sequence.form[covered(spans, len(sequence))])
         return cls(
             np.unique(span_keys(sequence, spans.start, spans.end).astype(np.uint32)),
             np.unique(_keys(sequence.vocabulary[form] for form in forms)),

@@ -5,16 +5,14 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from nerpipe.text.sequence import TokenSequence
-from nerpipe.text.spans import TokenSpans
+from nerpipe.text.sequence import TokenSequence, hyphens
+from nerpipe.text.spans import TokenSpans, covered
 from nerpipe.text.words import Indices
 
 Flags = NDArray[np.bool_]
 Traits = dict[str, Flags]
 """For each trait, whether each span has it."""
 TraitReader = Callable[[TokenSequence, TokenSpans], Traits]
-
-_HYPHENS = ("-", "‐", "‑")
 
 
 def grammar_traits(sequence: TokenSequence, spans: TokenSpans, tags: NDArray[np.str_]) -> Traits:
@@ -29,7 +27,7 @@ def grammar_traits(sequence: TokenSequence, spans: TokenSpans, tags: NDArray[np.
     first, last = spans.start, spans.end - 1
     before, after = np.maximum(first - 1, 0), np.minimum(spans.end, len(tags) - 1)
     is_word = first == last
-    hyphen = np.array([form in _HYPHENS for form in sequence.vocabulary], np.bool_)[sequence.form]
+    hyphen = hyphens(sequence)
     mark = tagged("PUNCT", "SYM") & ~hyphen
     no_edge = tagged("DET", "PRON", "AUX", "CCONJ", "SCONJ", "PART", "ADP") | mark | hyphen
     noun, adjective = tagged("NOUN", "PROPN", "X"), tagged("ADJ")
@@ -60,10 +58,7 @@ def grammar_traits(sequence: TokenSequence, spans: TokenSpans, tags: NDArray[np.
 
 
 def name_traits(sequence: TokenSequence, spans: TokenSpans, names: TokenSpans) -> Traits:
-    depth = np.zeros(len(sequence) + 1, np.int64)
-    np.add.at(depth, names.start, 1)
-    np.add.at(depth, names.end, -1)
-    in_names, length = _count_inside(depth.cumsum()[:-1] > 0, spans), spans.end - spans.start
+    in_names, length = _count_inside(covered(names, len(sequence)), spans), spans.end - spans.start
     is_name = np.isin(spans.start << 32 | spans.end, names.start << 32 | names.end)
     return {
         "is_one": is_name,

@@ -146,3 +146,9 @@ def numbered(strings: list[str]) -> tuple[list[str], NDArray[np.int32]]:
     index: defaultdict[str, int] = defaultdict(count().__next__)
     numbers = np.fromiter(map(index.__getitem__, strings), np.int32, len(strings))
     return list(index), numbers
+
+
+def hyphens(sequence: TokenSequence) -> NDArray[np.bool_]:
+    """For each token, whether it is a hyphen."""
+    by_form = np.array([form in ("-", "‐", "‑") for form in sequence.vocabulary], np.bool_)
+    return by_form[sequence.form]

@@ -46,6 +46,13 @@ class CharSpans(Spans):
     """Starts and ends are positions in some `Texts`."""
 
 
+def covered(spans: TokenSpans, n_tokens: int) -> NDArray[np.bool_]:
+    """For each token, whether some span holds it."""
+    size = n_tokens + 1
+    depth = np.bincount(spans.start, minlength=size) - np.bincount(spans.end, minlength=size)
+    return depth.cumsum()[:-1] > 0
+
+
 def ranges(starts: Indices, lengths: Indices) -> Indices:
     """All the ranges `start, ..., start + length - 1`, end to end."""
     before = lengths.cumsum() - lengths
