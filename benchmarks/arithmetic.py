@@ -1,6 +1,7 @@
 """The bundled layers' arithmetic limit, and where the time goes: `python -m benchmarks.arithmetic DATA`."""
 
 import argparse
+import re
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -37,7 +38,7 @@ class Clock:
 def _eight_bit_rate() -> float:
     """Operations a second, on matrices of a convolution's shape."""
     graph, weight, tries = Graph(), np.ones((128, 384), np.float32), 500
-    product = graph.input("rows", "uint8").eight_bit_linear(weight, weight[:, 0], weight[0])
+    product = graph.input("rows", "uint8").eight_bit_linear(weight, weight[:, 0], 1.0)
     program, rows, started = graph.compile(product), np.ones((1024, 384), "u1"), time.process_time()
     for _ in range(tries):
         program(rows=rows)
@@ -47,7 +48,9 @@ def _eight_bit_rate() -> float:
 def _operations_a_row() -> int:
     stored = (load_file(find_model(name).path / WEIGHTS) for name in _LAYERS.values())
     sizes = ((name, weight.size) for weights in stored for name, weight in weights.items())
-    return 2 * sum(size for name, size in sizes if "convolutions" in name or "parts" in name)
+    # The first convolution is left out, as it is worked out once for each distinct word.
+    products = (size for name, size in sizes if re.search(r"convolutions\.[1-9]|parts", name))
+    return 2 * sum(products)
 
 
 def main() -> None:

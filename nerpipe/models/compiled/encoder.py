@@ -1,5 +1,6 @@
 """`nerpipe.models.encoders.cnn` as a graph, with its convolutions in eight bits."""
 
+from collections.abc import Iterator
 from functools import reduce
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from nerpipe.models.batches import Batch
-from nerpipe.models.compiled.graph import ZERO, Graph, Normed, Value, Weights, layer_weights
+from nerpipe.models.compiled.graph import ZERO, Graph, Normed, Program, Weights, layer_weights
 from nerpipe.models.lexicon import LEXICON_SCALE, Lexicon
 from nerpipe.models.word_features import feature_buckets
 from nerpipe.text.sequence import TokenSequence
@@ -26,6 +27,27 @@ class Encoder:
         graph = Graph()
         layer = layer_weights(weights, "encoder.project.1")
         self._project = graph.compile(graph.input("features", "float32").linear(*layer))
+        self._first_layer = self._compile_first_layer()
+
+    def _compile_first_layer(self) -> Program:
+        """Gives a word's four parts: its products in the three places of a window, and its vector.
+
+        The first convolution reads vectors that have no context yet. So its products are worked
+        out once for each distinct word, and `write` only adds them up.
+        """
+        weights, graph = self.weights, Graph()
+        spacing = weights["encoder.features.weight"][:2]
+        spacing = spacing @ weights["encoder.project.1.weight"][:, : spacing.shape[1]].T
+        sums = graph.input("form_vectors", "float32")
+        sums += graph.constant(spacing).take(graph.input("spaced", "int64"))
+        vectors = sums.norm(weights, "encoder.project.2")
+        weight, bias = layer_weights(weights, "encoder.convolutions.0")
+        rows = vectors.as_bytes()
+        before, own, after = (
+            rows.eight_bit_linear(part, own_bias, vectors.step)
+            for part, own_bias in zip(np.hsplit(weight, 3), [0 * bias, bias, 0 * bias], strict=True)
+        )
+        return graph.compile(before.join(own + vectors.floats, after, vectors.floats, axis=1))
 
     def form_vectors(self, forms: list[str]) -> np.ndarray:
         """What a form gives in any context. Most forms recur, so theirs are kept for later texts."""
@@ -45,37 +67,38 @@ class Encoder:
             features = np.hstack([features, self.lexicon.look_up(forms) * LEXICON_SCALE])
         return self._project.by_rows(features=features)
 
-    def inputs(self, sequence: TokenSequence, batch: Batch) -> dict[str, np.ndarray]:
-        """Those of the graph, less `form_vectors`."""
-        rows = np.arange(len(batch.token))
-        before = rows - batch.first_row[batch.first_row.searchsorted(rows, "right") - 1]
-        return {
-            "form": sequence.form[batch.token].astype(np.int64),
-            "spaced": sequence.spaced[batch.token].astype(np.int64),
-            "room": np.stack([before * batch.filled, rows, batch.tokens_left - 1], axis=1),
-        }
+    def inputs(
+        self, sequence: TokenSequence, form_vectors: np.ndarray, batches: list[Batch]
+    ) -> Iterator[dict[str, np.ndarray]]:
+        """The graph's inputs for each batch. The batches share one table of their words' parts."""
+        tokens = np.stack([batch.token for batch in batches])
+        spaced_forms = 2 * sequence.form[tokens].astype(np.int64) + sequence.spaced[tokens]
+        words, word_of_row = np.unique(spaced_forms, return_inverse=True)
+        words = np.append(words, 0)
+        parts = self._first_layer.by_rows(form_vectors=form_vectors[words // 2], spaced=words % 2)
+        parts[-1] = 0  # The last word stands for a neighbour outside the window.
+        for batch, word in zip(batches, word_of_row, strict=True):
+            neighbours = {far: batch.neighbours(far) for far in set(self.dilations)}
+            around = np.append(word, len(words) - 1)[neighbours[self.dilations[0]]].reshape(-1, 3)
+            yield {
+                "parts": parts.reshape(-1, self.width),
+                "part_rows": 4 * np.vstack([around.T, word]) + np.arange(4)[:, None],
+                **{f"neighbours{far}": neighbours[far] for far in self.dilations[1:]},
+            }
 
     def write(self, graph: Graph, n_rows: int) -> Normed:
-        """The rows' vectors. `room` has how many tokens a row's window has before it and after it."""
-        weights, room = self.weights, graph.input("room", "int64")
-        spacing = weights["encoder.features.weight"][:2]
-        spacing = spacing @ weights["encoder.project.1.weight"][:, : spacing.shape[1]].T
-        sums = graph.input("form_vectors", "float32").take(graph.input("form", "int64"))
-        sums += graph.constant(spacing).take(graph.input("spaced", "int64"))
-        vectors = sums.norm(weights, "encoder.project.2")
-        neighbours = {far: _neighbours(room, far, n_rows) for far in set(self.dilations)}
-        for number, dilation in enumerate(self.dilations):
+        """The rows' vectors."""
+        weights, parts = self.weights, graph.input("parts", "float32")
+        part_rows = graph.input("part_rows", "int64")
+        before, own, after, alone = (parts.take(part_rows.take(np.array(n))) for n in range(4))
+        # `own` has `alone` added already, and max(change + alone, alone) is relu(change) + alone.
+        vectors = graph.apply("Max", before + own + after, alone).norm(weights, "encoder.norms.0")
+        later = self.dilations[1:]
+        neighbours = {far: graph.input(f"neighbours{far}", "int64") for far in set(later)}
+        for number, dilation in enumerate(later, 1):
             rows = vectors.as_bytes().join(np.full((1, self.width), ZERO, np.uint8))
             weight, bias = layer_weights(weights, f"encoder.convolutions.{number}")
             side_by_side = rows.take(neighbours[dilation]).reshape(n_rows, -1)
-            change = side_by_side.eight_bit_linear(weight, bias, np.tile(vectors.step, 3)).relu()
+            change = side_by_side.eight_bit_linear(weight, bias, vectors.step).relu()
             vectors = (change + vectors.floats).norm(weights, f"encoder.norms.{number}")
         return vectors
-
-
-def _neighbours(room: Value, distance: int, n_rows: int) -> Value:
-    """As `Batch.neighbours`."""
-    graph = room.graph
-    reaches = graph.apply("GreaterOrEqual", room, np.array([distance, 0, distance]))
-    rows = np.arange(n_rows)[:, None] + np.array([-distance, 0, distance])
-    return graph.apply("Where", reaches, rows, np.array(n_rows))

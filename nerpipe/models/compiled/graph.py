@@ -61,10 +61,12 @@ class Value:
 
     def norm(self, weights: Weights, layer: str) -> "Normed":
         weight, bias = layer_weights(weights, layer)
-        step = (_DEVIATIONS * abs(weight) + abs(bias)).clip(min=1e-6) / _TOP
+        step = float((_DEVIATIONS * abs(weight) + abs(bias)).max(initial=1e-6)) / _TOP
         return Normed(self.graph.apply("LayerNormalization", self, weight, bias), step)
 
-    def eight_bit_linear(self, weight: np.ndarray, bias: np.ndarray, step: np.ndarray) -> "Value":
+    def eight_bit_linear(
+        self, weight: np.ndarray, bias: np.ndarray, step: np.ndarray | float
+    ) -> "Value":
         """For bytes that count in `step`s. The sums are exact, so no row changes another's result."""
         weight = weight * step
         scale = abs(weight).max(1).clip(min=1e-12) / _TOP_WEIGHT
@@ -79,11 +81,11 @@ class Normed:
     """The output of a LayerNorm. Its weights tell its range, so it fits in bytes."""
 
     floats: Value
-    step: np.ndarray
+    step: float
 
     def as_bytes(self) -> Value:
-        one, zero = np.array(1, np.float32), np.array(ZERO, np.uint8)
-        return self.floats.graph.apply("QuantizeLinear", self.floats * (1 / self.step), one, zero)
+        step, zero = np.array(self.step, np.float32), np.array(ZERO, np.uint8)
+        return self.floats.graph.apply("QuantizeLinear", self.floats, step, zero)
 
 
 class Graph:

@@ -15,8 +15,10 @@ from nerpipe.models.memory import PhraseMemory
 from nerpipe.models.scores import check_finite
 from nerpipe.text.sequence import TokenSequence
 from nerpipe.text.spans import TokenSpans, without_crossing
+from nerpipe.text.texts import grouped_by_size
 
 _ROWS = 1024  # A batch's tensors then stay near the processor.
+_BATCHES_A_TABLE = 64  # Their table of words then has about 15 MB, and 130 MB at most.
 
 
 class CompiledNetwork:
@@ -42,8 +44,10 @@ class CompiledNetwork:
         form_vectors = self.encoder.form_vectors(sequence.vocabulary)
         states = self.memory.recall(sequence, self.max_span) if self.memory else None
         windows = cut_windows(sequence.sentence_edges, size=self.window, margin=self.margin)
-        for batch in pack_batches(windows, self._n_rows, pad=True):
-            inputs = self.encoder.inputs(sequence, batch) | self.head.inputs(batch, states)
-            outputs = self._program(form_vectors=form_vectors, **inputs)
-            check_finite(outputs[0].sum())
-            yield batch, outputs
+        batches = pack_batches(windows, self._n_rows, pad=True)
+        for group in grouped_by_size(batches, lambda _: 1, _BATCHES_A_TABLE):
+            inputs = self.encoder.inputs(sequence, form_vectors, group)
+            for batch, own in zip(group, inputs, strict=True):
+                outputs = self._program(**own, **self.head.inputs(batch, states))
+                check_finite(outputs[0].sum())
+                yield batch, outputs

@@ -21,6 +21,9 @@ class SpanHead:
         self.weights, self.labels = weights, labels
         self.max_span, self.width = settings["max_span"], settings["width"]
         self.is_exclusive = settings.get("exclusive", False)
+        # A state's two bytes of evidence are looked up as one number, which is quicker.
+        evidence = (ZERO + memory.evidence(len(labels)) / _EVIDENCE_STEP).astype(np.uint8)
+        self._evidence = evidence.view(np.uint16).ravel()
 
     def write(self, graph: Graph, vectors: Normed, n_rows: int) -> list[Value]:
         """The logits, as [length - 1, row, label]."""
@@ -42,48 +45,47 @@ class SpanHead:
         fits = np.arange(self.max_span)[:, None] < batch.tokens_left
         if states is None:
             return {"fits": fits}
-        return {
-            "fits": fits,
-            "states": np.multiply(states[batch.token].T, fits, dtype=np.int64, order="C"),
-        }
+        states = np.multiply(states[batch.token].T, fits, dtype=np.int64, order="C")
+        return {"fits": fits, "states": states, "known_edges": self._known_edges(states)}
+
+    def _known_edges(self, states: np.ndarray) -> np.ndarray:
+        """For each row, what is remembered of the phrases that start and that end at it."""
+        evidence, n_rows = self._evidence.take(states), states.shape[1]
+        known = np.full((n_rows, 2, self.max_span), self._evidence[memory.UNSEEN])
+        known[:, 0] = evidence.T
+        for width, starting in enumerate(evidence):
+            known[width:, 1, width] = starting[: n_rows - width]
+        return known.reshape(n_rows, -1).view(np.uint8)
 
     def _span_vectors(self, vectors: Normed, states: Value | None, n_rows: int) -> Iterator[Value]:
         weights, graph = self.weights, vectors.floats.graph
-        rows, weight, step = vectors.as_bytes(), weights["head.parts.weight"], vectors.step
+        rows, weight = vectors.as_bytes(), weights["head.parts.weight"]
+        step = np.full(weight.shape[1], vectors.step, np.float32)
         if states:
-            rows = rows.join(self._known_edges(states, n_rows), axis=1)
+            rows = rows.join(graph.input("known_edges", "uint8"), axis=1)
             weight = np.hstack([weight, weights["head.known_parts.weight"]])
             step = np.append(step, np.full(4 * self.max_span, _EVIDENCE_STEP, np.float32))
+        # first + last + first * last takes one step as (first + 1) * (last + 1). The 1 that this
+        # leaves over is taken from the vector of each length.
+        biases = weights["head.parts.bias"].reshape(3, -1) + np.array([[1], [1], [0]], np.float32)
         first, last, word = (
             rows.eight_bit_linear(part, bias, step)
-            for part, bias in zip(
-                np.split(weight, 3), np.split(weights["head.parts.bias"], 3), strict=True
-            )
+            for part, bias in zip(np.split(weight, 3), biases, strict=True)
         )
         beyond = np.zeros((self.max_span, self.width), np.float32)
-        inside, gate = word, first + np.array(1, np.float32)
-        last, word = last.join(beyond), word.join(beyond)
-        for width, length in enumerate(weights["head.length"]):
+        later_last, later_word = last.join(beyond), word.join(beyond)
+        inside = mean = word
+        for width, length in enumerate(weights["head.length"] - 1):
             if width:
-                inside += word.part(width, width + n_rows)
-            mean = inside * np.array(1 / (width + 1), np.float32)
-            hidden = gate * last.part(width, width + n_rows) + first + mean
+                last = later_last.part(width, width + n_rows)
+                inside += later_word.part(width, width + n_rows)
+                mean = inside * np.array(1 / (width + 1), np.float32)
+            hidden = first * last + mean
             if states:
                 by_state = graph.constant(weights["head.state.weight"] + length)
                 yield (hidden + by_state.take(states.take(np.array(width)))).relu()
             else:
                 yield (hidden + length).relu()
-
-    def _known_edges(self, states: Value, n_rows: int) -> Value:
-        """For each row, what is remembered of the phrases that start and that end at it."""
-        row, width = np.ogrid[:n_rows, : self.max_span]
-        starting = width * n_rows + row
-        ending = np.where(row >= width, starting - width, starting.size)
-        known = (
-            states.reshape(-1).join(np.array([memory.UNSEEN])).take(np.hstack([starting, ending]))
-        )
-        evidence = (ZERO + memory.evidence(len(self.labels)) / _EVIDENCE_STEP).astype(np.uint8)
-        return states.graph.constant(evidence).take(known).reshape(n_rows, -1)
 
     def _with_neighbours(self, by_length: list[Value], fits: Value, n_rows: int) -> Iterator[Value]:
         graph, first, *others = fits.graph, *by_length
