@@ -49,6 +49,10 @@ def _children_cpu_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
+def cpu_seconds_of(processes: list[subprocess.Popen]) -> float:
+    return sum(sum(psutil.Process(process.pid).cpu_times()[:2]) for process in processes)
+
+
 def _resident_bytes(pid: int) -> int:
     """Shared libraries count once for each process, so this errs on the high side."""
     total = 0
@@ -66,9 +70,9 @@ def stored_words(workspace: Path) -> int:
 
 
 def report_header() -> None:
-    print("| Step | Seconds | CPU seconds | Peak GB | Result | Target |\n|---|--:|--:|--:|---|---|")
+    print("| Step | Seconds | CPU seconds | Peak GB | Result |\n|---|--:|--:|--:|---|")
 
 
-def report(step: str, cost: Cost, result: str, target: str = "") -> None:
+def report(step: str, cost: Cost, result: str) -> None:
     figures = f"{cost.seconds:.1f} | {cost.cpu_seconds:.1f} | {cost.peak_bytes / 1e9:.2f}"
-    print(f"| {step} | {figures} | {result} | {target} |", flush=True)
+    print(f"| {step} | {figures} | {result} |", flush=True)

@@ -14,11 +14,13 @@ from pathlib import Path
 
 import duckdb
 
-from benchmarks.corpora import growing_copies, modernise, one_liners, read_articles, write_texts
+from benchmarks.clusters import dask_cluster
+from benchmarks.corpora import modernise, one_liners, read_articles, write_texts
 from benchmarks.costs import (
     NERPIPE,
     NEWS,
     Cost,
+    cpu_seconds_of,
     measure,
     measure_command,
     report,
@@ -26,7 +28,7 @@ from benchmarks.costs import (
     stored_words,
 )
 
-PARTS = ("corpus", "phrases", "workers", "wikipedia", "start", "scale", "shapes", "transformer")
+PARTS = ("corpus", "phrases", "workers", "cluster", "wikipedia", "start", "shapes", "transformer")
 # The peers read every nth article, unless --full is given.
 _PEERS = {"spacy": ("spaCy, entities only", 8), "jate": ("JATE", 80)}
 
@@ -57,7 +59,7 @@ class Speed:
             seconds = float(printed.split()[-1])
             ratio = words / cost.seconds / (read / seconds)
             result = f"{read:,} words, {read / seconds:,.0f} a second: nerpipe is {ratio:.1f}x"
-            print(f"| {name} | {seconds:.1f} | | | {result} | |", flush=True)
+            print(f"| {name} | {seconds:.1f} | | | {result} |", flush=True)
 
     def phrases(self) -> None:
         self.whole  # noqa: B018 (it makes the workspace)
@@ -70,9 +72,21 @@ class Speed:
             report(f"{count:,} phrases", cost, "read, found in every document and published")
 
     def workers(self) -> None:
-        two = self.whole[0]
+        """One worker gets one core. Otherwise DuckDB would still publish on both."""
+        two, cores = self.whole[0], os.sched_getaffinity(0)
+        os.sched_setaffinity(0, [min(cores)])
         one = self._run("one-worker", self.data / NEWS, "--workers", 1)[0]
-        report("Two workers", two, f"{one.seconds / two.seconds:.2f}x one worker", "1.7")
+        os.sched_setaffinity(0, cores)
+        report("Two workers on two cores", two, f"{one.seconds / two.seconds:.2f}x one on one")
+
+    def cluster(self) -> None:
+        """The scheduler is a process of its own here, as it is on a real cluster."""
+        with dask_cluster(self.work) as (address, processes):
+            before = cpu_seconds_of(processes)
+            cost = self._run("cluster", self.data / NEWS, "--scheduler", address)[0]
+            theirs = cpu_seconds_of(processes) - before
+        share = cost.cpu_seconds / (cost.cpu_seconds + theirs)
+        report("The driver", cost, f"{share:.1%} of the work; the cluster had {theirs:.0f} CPU s")
 
     def wikipedia(self) -> None:
         [small], [old] = (self.data.glob(f"wikipedia/enwiki-{y}-*.bz2") for y in (2016, 2006))
@@ -96,15 +110,8 @@ class Speed:
     def start(self) -> None:
         write_texts(file := self.work / "100.jsonl", (a["text"] for a in self.articles[:100]))
         self._run("100-articles", file)
-        report("`--help`", measure_command(*NERPIPE, "--help"), "", "under 1 s")
-        report("`sql`", measure(self.work / "100-articles", "sql", "FROM corpora"), "", "under 1 s")
-
-    def scale(self) -> None:
-        once, file = self.whole[0], self.work / "ten-times.jsonl"
-        with file.open("w") as stream:
-            stream.writelines(json.dumps(a) + "\n" for a in growing_copies(self.articles, 10))
-        cost = self._run("ten-times", file)[0]
-        report("Ten times against once", cost, f"{cost.seconds / once.seconds:.1f}x", "11; 4 GB")
+        report("`--help`", measure_command(*NERPIPE, "--help"), "")
+        report("`sql`", measure(self.work / "100-articles", "sql", "FROM corpora"), "")
 
     def shapes(self) -> None:
         text = "\n\n".join(article["text"] for article in self.articles)

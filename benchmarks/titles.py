@@ -35,7 +35,7 @@ def main() -> None:
         cost = measure(workspace, "label", "--corpus", "news", "--out", out, "--workers", 1)
         words = stored_words(workspace)
         speed = f"{words:,} words, {words / cost.cpu_seconds:,.0f} a CPU second"
-        report("Label in one process", cost, speed, "50,000; under 2 GB")
+        report("Label in one process", cost, speed)
 
 
 if __name__ == "__main__":

@@ -28,6 +28,11 @@ class ModelSource:
     def __hash__(self) -> int:
         return hash(self.folder.id)
 
+    @property
+    def needs_torch(self) -> bool:
+        is_compiled = self.folder.can_be_compiled and self.device == "cpu"
+        return self.folder.kind != "phrases" and not is_compiled
+
     def stored_names(self) -> dict[str, str]:
         files = self.folder.description["files"]
         return {file: f"{MODELS}/{self.folder.id}/{file}" for file in files}
@@ -53,6 +58,11 @@ class Finders:
     label: str
     """Of a span that the concepts layer lacks."""
 
+    @property
+    def are_quick(self) -> bool:
+        sources = self.by_layer.values()
+        return not any(isinstance(one, ModelSource) and one.needs_torch for one in sources)
+
     def load(self, layer: str) -> Finder:
         source = self.by_layer[layer]
         return source if isinstance(source, Accepted) else source.load()
@@ -70,8 +80,7 @@ class Finders:
 @lru_cache(maxsize=3)  # One for each layer.
 def _load(source: ModelSource) -> Finder:
     device = source.device
-    is_compiled = source.folder.can_be_compiled and device == "cpu"
-    if source.folder.kind != "phrases" and not is_compiled:
+    if source.needs_torch:
         import torch
 
         from nerpipe.models.devices import claim_gpu, gpu_count

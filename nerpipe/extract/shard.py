@@ -1,5 +1,6 @@
 """Find the mentions of one shard's texts. Runs on a worker or in the caller."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -30,15 +31,22 @@ class Extracted:
 
 
 def extract_shard(
-    wanted: TextsByShard, store: ShardStore, finders: Finders, stored: dict[str, TextsByShard]
+    wanted: TextsByShard,
+    store: ShardStore,
+    finders: Finders,
+    stored: dict[str, TextsByShard],
+    threads: int = 1,
 ) -> Extracted:
-    """`stored` says, for each layer, which shards of mentions already have it for which texts."""
+    """`stored` says, for each layer, which shards of mentions already have it for which texts.
+
+    With several `threads`, the layers read the texts at the same time.
+    """
     table = pa.concat_tables(read_rows(store, name, hashes) for name, hashes in wanted.items())
     texts = Texts(table["text"].to_pylist(), finders.language)
     all_hashes = table["text_hash"].to_numpy()
     by_hash, read_shard = all_hashes.argsort(), cache(store.read_table)
     found: dict[str, list[Found]] = {"concepts": [], "names": [], "phrases": []}
-    was_read = np.zeros(len(table), np.bool_)
+    was_read, unread = np.zeros(len(table), np.bool_), {}
     for layer in finders.by_layer:
         is_missing = np.ones(len(table), np.bool_)
         for name, hashes in stored.get(layer, {}).items():
@@ -47,8 +55,13 @@ def extract_shard(
             found[layer].append(stored_layer(rows["mentions"], layer, texts.starts[numbers]))
             is_missing[numbers] = False
         if is_missing.any():
-            found[layer].append(_find(finders, layer, texts, np.flatnonzero(is_missing)))
+            unread[layer] = np.flatnonzero(is_missing)
         was_read |= is_missing
+    with ThreadPoolExecutor(threads) as pool:
+        each = pool.map if threads > 1 else map
+        new = each(lambda layer: _find(finders, layer, texts, unread[layer]), unread)
+        for layer, spans in zip(unread, new, strict=True):
+            found[layer].append(spans)
 
     merged = merge(*map(joined, found.values()), label=finders.label)
     mentions, nesting = mention_columns(texts, merged)

@@ -55,8 +55,13 @@ def extract(
         warn_of_small_disk(corpus.path, sum(sizes), all_chars, has_shards=not store.is_remote)
         finders = finders.ready_for(store, are_remote=workers.are_remote)
 
+    shares = list(_even_jobs(pending, manifest, config.shard_chars))
+    # A few shards need no cluster, so their layers share this machine's cores. Ctrl-C must wait
+    # for a thread, and so slow models get none.
+    threads = workers.count if 0 < len(shares) <= _FEW_SHARDS and finders.are_quick else 1
+
     def job_for(texts: TextsByShard) -> Job:
-        call = partial(extract_shard, texts, store, finders, stored.of(texts))
+        call = partial(extract_shard, texts, store, finders, stored.of(texts), threads)
         return Job(f"Shard {', '.join(map(store.url, texts))}", call, texts)
 
     checkpoints = Checkpoints(corpus, manifest)
@@ -78,7 +83,7 @@ def extract(
         return failures
 
     with bar:
-        failures = attempt(_even_jobs(pending, manifest, config.shard_chars))
+        failures = attempt(shares)
         if len(failures) <= _MOST_FAILURES_NARROWED:
             failures = [cause for failure in failures for cause in _narrow(failure, attempt)]
     record.errors += _describe(failures, corpus, manifest)

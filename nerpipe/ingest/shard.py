@@ -26,7 +26,6 @@ class ItemBatch:
     """Each with its reading's id and its number in that reading."""
     covers: dict[str, tuple[int, int]] = field(default_factory=dict)
     chars: int = 0
-    has_deferred: bool = False
 
     def add(self, reading: str, number: int, item: Item) -> None:
         self.items.append((reading, number, item))
@@ -34,7 +33,6 @@ class ItemBatch:
         self.chars += _ITEM_CHARS
         if isinstance(item, Deferred):
             self.chars += item.size
-            self.has_deferred = True
         elif isinstance(item, Record):
             self.chars += len(item.text)
 

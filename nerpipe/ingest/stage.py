@@ -101,10 +101,6 @@ class Ingest:
     def _jobs(self) -> Iterator[Job]:
         for batch in self._batches():
             self.bar.update(batch.chars)
-            # Sending plain records to a worker costs more than it saves.
-            if not batch.has_deferred:
-                self._stage(*ingest_shard(batch, self.store))
-                continue
             reading, (start, end) = next(iter(batch.covers.items()))
             name = f"{self.readings[reading].source}, parts {start + 1} to {end}"
             if len(batch.covers) > 1:
