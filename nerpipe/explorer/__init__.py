@@ -1,1 +1,1 @@
-"""`nerpipe explore`: the pages, served from the live database."""
+"""The server behind `nerpipe explore`, which serves the pages from the live database."""

@@ -1,7 +1,7 @@
-"""The published database, as it is at each request.
+"""Give each request the database that is published at that moment.
 
-A publish puts a new file in the old one's place, so a reader never blocks it. A request keeps to the
-file that it started with.
+A publish puts a new file in the old one's place, so a reader never blocks it. A request goes on
+reading the file that it started with.
 """
 
 import tempfile
@@ -25,12 +25,13 @@ _IDLE_SECONDS = 300
 
 
 class Edition:
-    """One published file. It closes when the last request lets go of it."""
+    """One published version of the database file. It closes when nothing refers to it any more."""
 
     def __init__(self, workspace: Workspace, version: str) -> None:
         self.version = version
         self._scratch = tempfile.TemporaryDirectory(prefix="nerpipe-explore-")
-        # duckdb.connect(file) would hand out the old file for as long as any request reads it.
+        # The file is attached to a new in-memory database, because duckdb.connect(file) would
+        # return the old file for as long as any request is still reading it.
         connection = self._connection = duckdb.connect(
             config={"autoinstall_known_extensions": False, "temp_directory": self._scratch.name}
         )
@@ -47,7 +48,10 @@ class Edition:
         self.ask = answer
 
     def batches(self, query: str) -> Iterator[pa.RecordBatch]:
-        """For results that are too long to remember. There is at least one, which may be empty."""
+        """Stream a result that is too long to cache.
+
+        There is always at least one batch, which may be empty.
+        """
         with _cursor(self._connection) as cursor, explained():
             reader = cursor.sql(query).to_arrow_reader(10_000)
             yield next(reader, pa.RecordBatch.from_pylist([], reader.schema))
@@ -76,12 +80,16 @@ class Database:
                 try:
                     self._edition = Edition(self._workspace, version)
                 except duckdb.Error as error:
-                    with reading(self._workspace):  # It names the cause and the remedy.
+                    # If `reading` fails too, its error names the cause and the remedy.
+                    with reading(self._workspace):
                         raise NerpipeError(f"{self._workspace.database}: {error}") from error
             return self._edition
 
     def release_if_unused(self) -> None:
-        """An open file holds memory, and its disk space even after a publish has replaced it."""
+        """Let go of the file if a publish has replaced it, or if it has been idle for a while.
+
+        An open file takes up memory, and keeps its disk space even after it has been replaced.
+        """
         with self._lock:
             is_replaced = self._edition is not None and self._edition.version != self.version()
             if is_replaced or time.monotonic() - self._last_use > _IDLE_SECONDS:

@@ -1,4 +1,4 @@
-"""A panel's rows, all of them, as CSV."""
+"""Download all the rows of a panel as CSV."""
 
 import csv
 import io
@@ -18,11 +18,13 @@ _FOR_DRAWING = {"places", "other_places", "mentions", "undo"}
 
 
 def as_csv(page: Page, corpus: str, edition: Edition) -> StreamingResponse:
-    """`page` has one panel."""
+    """Stream the rows of a page that has exactly one panel."""
     [panel] = page.panels
     if panel.query:
         batches = edition.batches(limited(panel.query, None))
-        first = next(batches)  # A query fails here, while there is still a way to say so.
+        # Fetch the first batch before the response starts, so that a failed query can still be
+        # reported.
+        first = next(batches)
         names, chunks = first.schema.names, (one.to_pylist() for one in chain([first], batches))
     else:
         names, chunks = (
@@ -38,7 +40,7 @@ def as_csv(page: Page, corpus: str, edition: Edition) -> StreamingResponse:
 
 
 def _lines(names: list[str], chunks: Iterable[list[Row]]) -> Iterator[str]:
-    yield "\ufeff" + ",".join(names) + "\r\n"  # Without this mark, Excel misreads UTF-8.
+    yield "\ufeff" + ",".join(names) + "\r\n"  # Without the byte-order mark, Excel misreads UTF-8.
     for rows in chunks:
         text = io.StringIO()
         csv.writer(text).writerows([csv_cell(row[name]) for name in names] for row in rows)

@@ -1,4 +1,4 @@
-"""Keep other sites out. Any page that the user visits can send requests to a local port."""
+"""Keep other sites out, since any page that the user visits can send requests to a local port."""
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
@@ -35,7 +35,7 @@ class Guards:
 
 def _refusal(method: str, headers: Headers) -> str | None:
     host = headers.get("host", "")
-    # Any port will do, since an SSH tunnel may have another.
+    # Any port is allowed, because the user may come through an SSH tunnel on another port.
     name, _, port = host.rpartition(":")
     if (name if port.isdigit() else host).lower() not in _LOCAL_NAMES:
         return "The explorer answers only as localhost or 127.0.0.1."

@@ -1,4 +1,4 @@
-"""Show stored reviews in the database, in the background, so that a reviewer never waits."""
+"""Publish stored reviews to the database in the background, so that a reviewer never waits."""
 
 import logging
 import threading
@@ -10,7 +10,7 @@ log = logging.getLogger(__name__)
 
 
 class Publisher:
-    """Reviews that come during one publish share the next."""
+    """Runs one publish at a time. Reviews that arrive during a publish all go into the next one."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -23,7 +23,11 @@ class Publisher:
         self.error: str | None = None
 
     def request(self) -> int:
-        """Returns a ticket. The database shows what is now stored once `done` has reached it."""
+        """Ask for a publish, and return a ticket, which is the number of this request.
+
+        Once `done` has reached the ticket, the database shows every review stored before this call,
+        unless `error` is set.
+        """
         with self._lock:
             self._asked += 1
             if self._thread is None:
@@ -36,7 +40,11 @@ class Publisher:
             self._statuses[corpus, group_id] = (ticket, status)
 
     def pending(self) -> dict[tuple[str, int], str]:
-        """By corpus and group id, the statuses that the database may lack. Call it before reading that."""
+        """Return the statuses that may not be in the database yet, by corpus and group id.
+
+        Call this before reading the database. Otherwise a publish could end between the two steps,
+        and a status would be missing from both.
+        """
         with self._lock:
             shown = 0 if self.error else self.done
             self._statuses = {key: one for key, one in self._statuses.items() if one[0] > shown}

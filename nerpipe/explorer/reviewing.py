@@ -1,4 +1,4 @@
-"""Carry out one review through the public API, so that it lands in the store that the commands use."""
+"""Carry out one review through the public API, so that it is stored as the commands store it."""
 
 from typing import Any, Literal
 
@@ -35,14 +35,21 @@ class Request(Struct, kw_only=True, forbid_unknown_fields=True):
     type: str | None = None
     source: str | None = None
     group: str | None = None
-    """The id of the term that a decision is about, as text: JavaScript's numbers are too short."""
+    """The id of the term that a decision is about.
+
+    It is sent as text, because a JavaScript number can't hold it exactly.
+    """
     number: int | None = None
 
 
 def carry_out(
     request: Request, workspace: Workspace, ask: Ask, publisher: Publisher
 ) -> dict[str, Any]:
-    """Returns a message, the request that undoes it, and the ticket of the publish that will show it."""
+    """Store a review, and ask for a publish.
+
+    The answer holds a message for the reviewer and the ticket of that publish. For an edit, it also
+    holds the request that undoes it.
+    """
     action, corpus = request.action, request.corpus
     common: dict[str, Any] = {"publish": False, "workspace": workspace.path}
     undo: dict[str, Any] | None = None

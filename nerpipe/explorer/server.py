@@ -19,7 +19,7 @@ _LOOPBACK = "127.0.0.1"
 
 
 def explore(workspace: Path | None, port: int, *, read_only: bool, opens_browser: bool) -> None:
-    """Runs until it is interrupted."""
+    """Serve the explorer until it is interrupted."""
     opened = open_published(workspace)
     with reading(opened):
         site = Site(opened, read_only)
@@ -30,7 +30,8 @@ def explore(workspace: Path | None, port: int, *, read_only: bool, opens_browser
         if opens_browser:
             webbrowser.open(url)
         config = uvicorn.Config(site.app, log_level="warning", ws="none", proxy_headers=False)
-        with contextlib.suppress(KeyboardInterrupt):  # uvicorn raises it again once it has stopped.
+        # After Ctrl-C, uvicorn shuts down and then raises KeyboardInterrupt again.
+        with contextlib.suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
 
 

@@ -66,7 +66,8 @@ class Site:
                 await run_in_threadpool(self._database.release_if_unused)
 
         if not self._read_only:
-            self._publisher.request()  # An explorer that was killed may have left some.
+            # An earlier explorer that was killed may have left reviews unpublished.
+            self._publisher.request()
         tidying = asyncio.create_task(tidy())
         yield
         tidying.cancel()
@@ -129,7 +130,9 @@ class Site:
         if name not in self._files:
             return Response(status_code=404)
         kind = "text/css" if name.endswith(".css") else "text/javascript"
-        lasting = {"Cache-Control": "max-age=31536000, immutable"}  # The address names the build.
+        # Browsers may keep these files for good, because their addresses include a hash of their
+        # content.
+        lasting = {"Cache-Control": "max-age=31536000, immutable"}
         return Response(self._files[name], headers=lasting, media_type=kind)
 
     def _state(self, _: Request) -> Response:

@@ -1,4 +1,4 @@
-"""A view and its options, which is all that a page depends on."""
+"""A page's address is the name of a view and its options. A page depends on nothing else."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ _LONGEST_OPTION = 500
 
 
 class AddressError(NerpipeError):
-    """The address asks for something that is not there, or can't be."""
+    """The address asks for something that doesn't exist, or has an invalid option."""
 
 
 @dataclass(frozen=True)
@@ -25,11 +25,14 @@ class Address:
         return f"{self.view}?{query}" if query else self.view
 
     def changed(self, **options: object) -> "Address":
-        """The same view from its first page. An option that is None is taken out."""
+        """Return the same view with some options changed, starting again at its first page.
+
+        An option that is given as None is removed.
+        """
         return address(self.view, **{**self.options, "page": None, **options})
 
     def to(self, view: str, /, **options: object) -> "Address":
-        """Another view, with the same corpus and filters."""
+        """Return the address of another view, keeping this one's corpus and filters."""
         kept = {name: self.options.get(name) for name in ("corpus", *FILTERS)}
         return address(view, **(kept | options))
 
@@ -42,7 +45,7 @@ class Address:
         return value or None
 
     def choice(self, name: str, choices: Mapping[str, object] | tuple[str, ...]) -> str:
-        """The first choice is the default."""
+        """Return the option's value, which must be one of `choices`. The first is the default."""
         value = self.text(name) or next(iter(choices))
         if value not in choices:
             raise AddressError(f"“{name}” can't be “{value}”. Use one of: {', '.join(choices)}.")

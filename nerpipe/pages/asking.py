@@ -16,7 +16,7 @@ def ask(connection: duckdb.DuckDBPyConnection, query: str) -> list[Row]:
 
 @contextmanager
 def explained() -> Iterator[None]:
-    """A macro's own error is a message for the reader."""
+    """Turn an error that a SQL macro raises into a message that the page can show."""
     try:
         yield
     except duckdb.InvalidInputException as error:

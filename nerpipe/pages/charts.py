@@ -1,4 +1,4 @@
-"""A panel's rows as the data of a chart, which static/charts.js draws."""
+"""Turn a panel's rows into the data of a chart, which static/charts.js draws."""
 
 from collections.abc import Callable
 from datetime import date
@@ -21,9 +21,12 @@ def over_time(
     series: str | None = None,
     has_share: bool = True,
 ) -> Panel:
-    """The rows have period and doc_freq; with `has_share`, n_documents and share too.
+    """Make a panel that charts the number of documents in each period.
 
-    `link` is given a row and its period as filters. With `series`, that column names several lines.
+    The query's rows need the columns period and doc_freq. With `has_share`, they also need
+    n_documents and share. `link` says where a click leads. It is given the row, and the row's
+    period as the filters since and until. If `series` names a column, the chart has one line for
+    each value in that column.
     """
     unit = periods.unit(scene)
     measure = scene.address.choice("measure", _MEASURES) if has_share else "documents"

@@ -11,7 +11,10 @@ def name(scene: Scene, label: str = "Term", key: str = "term") -> Column:
 
 
 def documents(scene: Scene, **where: object) -> Column:
-    """A count that leads to the sentences of its row's subject. `where` narrows those."""
+    """Make a column of document counts that link to the sentences about each row's subject.
+
+    `where` adds options to the links, which narrow down those sentences.
+    """
     return Column(
         "doc_freq", "Documents", "count", lambda row: scene.sentences(row, **where), has_bar=True
     )
@@ -22,7 +25,10 @@ def mentions(scene: Scene) -> Column:
 
 
 def by_outlet(scene: Scene, found: Row) -> list[Column]:
-    """The counts of term_outlets, which lead to that outlet's sentences about `found`."""
+    """Make the columns for the counts that the macro term_outlets returns.
+
+    Each count links to that outlet's sentences about `found`.
+    """
 
     def uses(row: Row) -> Address:
         return scene.sentences(found, outlet=row["outlet"])

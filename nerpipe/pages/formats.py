@@ -36,7 +36,10 @@ def span(first: date | None, last: date | None) -> str:
 
 
 def web_link(url: str | None) -> str | None:
-    """A document's URL is its publisher's text, so only a web address becomes a link."""
+    """Return the URL if it is an HTTP or HTTPS address, and otherwise None.
+
+    A document's URL comes from its publisher, so it can't be trusted to be safe as a link.
+    """
     try:
         parts = urlsplit(url or "")
     except ValueError:

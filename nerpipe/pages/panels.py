@@ -1,4 +1,4 @@
-"""A page is a heading and some panels. A panel is one question and how to show its rows."""
+"""A page is a heading and some panels. A panel is one query and a way to show its rows."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -16,7 +16,7 @@ Order = Literal["ascending", "descending"]
 
 
 class NoAnswerError(NerpipeError):
-    """A macro says why it has no rows, such as that it lacks documents to compare with."""
+    """A SQL macro can't answer and says why. For example, it has no documents to compare with."""
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,10 @@ class Column:
     link: Callable[[Row], Address | None] | None = None
     has_bar: bool = False
     is_minor: bool = False
-    """A narrow screen leaves it out."""
+    """A minor column is left out on a narrow screen."""
     sort: Address | None = None
     order: Order | None = None
-    """Set if the rows are sorted by it."""
+    """This is set only on the column that the rows are sorted by."""
 
 
 @dataclass(frozen=True)
@@ -47,9 +47,9 @@ class Panel:
     columns: Sequence[Column] = ()
     query: str | None = None
     rows: list[Row] | None = None
-    """None until the query has run. Some panels bring theirs along."""
+    """This is None until the query has run. A panel may also be given its rows in advance."""
     form: str = "table"
-    """The macro in forms.html that draws it."""
+    """The macro in forms.html that draws the panel."""
     size: int | None = 10
     """How many rows to show, or None for all."""
     width: Literal["full", "wide", "half", "third"] = "half"
@@ -58,13 +58,13 @@ class Panel:
     tabs: Sequence[Sequence[Tab]] = ()
     chart: Callable[[list[Row]], dict[str, Any]] | None = None
     facts: dict[str, Any] = field(default_factory=dict)
-    """What its form needs beside the rows."""
+    """The values that the `form` macro needs besides the rows."""
     is_paged: bool = False
     more: Address | None = None
-    """Where its other rows are, if not in this panel's own pages."""
+    """The address that shows the rest of the rows, if this panel doesn't page through them."""
     hides_if_empty: bool = False
     is_slow: bool = False
-    """The explorer shows the page without it first."""
+    """The explorer first shows the page without its slow panels, and then fills them in."""
     has_more: bool = False
     first: int = 0
     """How many rows lie on earlier pages."""
@@ -79,10 +79,10 @@ class Page:
     title: str
     panels: list[Panel]
     section: str = ""
-    """The entry of the menu that it belongs to."""
+    """The menu entry that the page belongs to."""
     lead: str = ""
     head: str | None = None
-    """A template that stands above the panels, and is given `facts`."""
+    """The template that is drawn above the panels. It is given `facts`."""
     facts: dict[str, Any] = field(default_factory=dict)
     filters: Sequence[str] = FILTERS
     tabs: Sequence[Tab] = ()
@@ -101,7 +101,11 @@ class Page:
 def tabs(
     address: Address, option: str, labels: dict[str, str], current: str, default: str | None = None
 ) -> list[Tab]:
-    """The default, which is the first unless it is given, stays out of the address."""
+    """Make a tab for each value of an option.
+
+    The default value is the first one, unless `default` names another. Its tab leaves the option
+    out of the address.
+    """
     default = default or next(iter(labels))
     return [
         Tab(
@@ -114,7 +118,10 @@ def tabs(
 
 
 def narrowed(page: Page, address: Address) -> Page:
-    """With the option `only`, that panel alone, as a table with pages."""
+    """If the option `only` names a panel, return a page with just that panel.
+
+    Its rows are split into pages. A chart or a document is then shown as a table.
+    """
     if not (panel_id := address.text("only")):
         return page
     panel = page.panel(panel_id)
@@ -128,7 +135,7 @@ def narrowed(page: Page, address: Address) -> Page:
 
 
 def fill(page: Page, scene: Scene, with_slow: bool = True, threads: int = 4) -> None:
-    """Run the panels' queries, side by side."""
+    """Run the panels' queries in parallel, and store the rows in the panels."""
 
     def answer(panel: Panel) -> None:
         size = panel.size

@@ -9,12 +9,13 @@ from nerpipe.pages.panels import Tab, tabs
 from nerpipe.pages.scene import Scene
 
 _DAYS = {"day": 1, "week": 7, "month": 31, "year": 366}
-_LONGEST_SPAN = {"day": 62, "week": 400, "month": 15 * 366, "year": 10**7}  # For a default.
+# The longest span of dates, in days, for which each unit is the default.
+_LONGEST_SPAN = {"day": 62, "week": 400, "month": 15 * 366, "year": 10**7}
 _MOST_BARS = 1500
 
 
 def drawn(scene: Scene) -> tuple[date, date]:
-    """The first and the last day of a chart. The corpus must have dates."""
+    """Return the first and the last day of a chart. The corpus must have dates."""
     corpus, (since, until) = scene.corpus, scene.dates
     assert corpus.first_day and corpus.last_day and corpus.first_drawn and corpus.last_drawn
     first = max(since, corpus.first_day) if since else corpus.first_drawn
@@ -23,7 +24,10 @@ def drawn(scene: Scene) -> tuple[date, date]:
 
 
 def unit(scene: Scene) -> str:
-    """The chosen one if it suits the dates, or else the finest that gives wide bars."""
+    """Return the unit that the address asks for, if it suits the span of dates.
+
+    Otherwise return the finest unit that still gives wide bars.
+    """
     chosen = scene.address.text("unit")
     return chosen if chosen in _possible(scene) else _default(scene)
 
@@ -34,7 +38,7 @@ def unit_tabs(scene: Scene) -> list[Tab]:
 
 
 def bounds(scene: Scene, start: date, unit: str) -> dict[str, date]:
-    """The filters that choose what one bar counts."""
+    """Return the date filters that select the documents of one bar."""
     first, last = drawn(scene)
     step = relativedelta(**{f"{unit}s": 1})
     end = last if start.year == date.max.year else start + step - timedelta(1)

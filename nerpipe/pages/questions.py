@@ -1,4 +1,7 @@
-"""Write a page's SQL. It has its values in it, so what a reader copies is exactly what ran."""
+"""Write the SQL that a page runs.
+
+Values are written into the text of a query, so the SQL that a reader copies is exactly what ran.
+"""
 
 import re
 from collections.abc import Mapping
@@ -14,7 +17,8 @@ class Code(str):
     """SQL that goes into a query as it is."""
 
 
-# Stands for the number of rows until that is known. No value can hold this character.
+# TOP stands for the row limit until `limited` fills it in. It can't clash with a value, because
+# `literal` removes this character from values.
 TOP = Code("\0")
 
 
@@ -36,26 +40,29 @@ def literal(value: object) -> str:
 
 
 def call(macro: str, /, *arguments: object, **options: object) -> str:
-    """Options that are None keep the macro's defaults."""
+    """Write a query that calls a macro. An option that is None keeps the macro's default."""
     named = [f"{name} := {literal(value)}" for name, value in options.items() if value is not None]
     return f"FROM {macro}({', '.join([*map(literal, arguments), *named])})"
 
 
 def script(name: str, /, **parameters: object) -> str:
-    """sql/pages/NAME.sql without its comments, and with a value for each $parameter."""
+    """Read sql/pages/NAME.sql, remove its comments, and fill in a value for each $parameter."""
     text = re.sub(r"(?m)^ *--.*\n", "", read_script(f"pages/{name}")).strip().removesuffix(";")
     given = {"top": TOP} | parameters
     return re.sub(r"\$(\w+)", lambda found: literal(given[found[1]]), text)
 
 
 def limited(query: str, top: int | None, skip: int = 0) -> str:
-    """With `top` None, all rows."""
+    """Limit a query to `top` rows after the first `skip`. If `top` is None, there is no limit."""
     text = query.replace(TOP, literal(None if top is None else skip + top))
     return f"FROM (\n{text}\n) OFFSET {skip}" if skip else text
 
 
 def conditions(corpus: str, filters: Mapping[str, object]) -> Code:
-    """The WHERE clause that chooses documents. A type chooses those that mention it."""
+    """Write the WHERE condition that selects a corpus's documents under some filters.
+
+    The type filter selects the documents that have a mention of that type.
+    """
     own = f"corpus = {literal(corpus)}"
     tests = {
         "outlet": "lower(outlet) = lower({value})",

@@ -1,4 +1,4 @@
-"""Pages as HTML. Jinja escapes every value, so a corpus's text stays text."""
+"""Render pages as HTML. Jinja escapes every value, so a corpus's text never becomes markup."""
 
 import re
 from collections.abc import Iterable
@@ -24,7 +24,10 @@ STYLES = ("site.css", "panels.css", "text.css")
 
 
 def render_page(page: Page, scene: Scene, links: list[Address] | None = None) -> Markup:
-    """The menu and the main part. `links` gains the addresses that they lead to."""
+    """Render the menu and the main part of a page.
+
+    If `links` is given, every address that the page links to is appended to it.
+    """
     return render("page.html", page=page, scene=scene, is_snapshot=scene.is_snapshot, links=links)
 
 
@@ -84,17 +87,17 @@ def _hue(type_name: str | None) -> str:
 
 
 def _with_code(text: str) -> Markup:
-    """For our own messages, in which backticks surround a command."""
+    """Show the text between backticks as code. Use this only for nerpipe's own messages."""
     return _every_other("<code>{}</code>", text.split("`"))
 
 
 def _with_breaks(text: str) -> Markup:
-    """Any run of line ends is drawn as one small gap. The text itself stays whole."""
+    """Draw each run of line breaks as one small gap, without removing any of the text."""
     return _every_other('<span class="break">{}</span>', re.split(r"(\n\s*)", text))
 
 
 def _every_other(element: str, parts: list[str]) -> Markup:
-    """The parts as text, with every second one inside `element`."""
+    """Join the parts as escaped text, wrapping every second one in `element`."""
     return Markup().join(
         Markup(element).format(part) if index % 2 else part for index, part in enumerate(parts)
     )
@@ -107,5 +110,8 @@ def _marked_sentence(row: Row) -> list[spans.Piece]:
 
 
 def _numbered(mentions: list[Row]) -> list[dict[str, Any]]:
-    """In reading order, each with its lane and its place in that order."""
+    """Sort the mentions into reading order, and give each its lane and its number in that order.
+
+    A lane is the level at which a mention is underlined.
+    """
     return [one | {"number": number} for number, one in enumerate(spans.in_lanes(mentions))]

@@ -1,4 +1,4 @@
-"""What a view is drawn from: its address, its corpus and a way to ask the database."""
+"""A scene holds what a view needs: its address, its corpus and a way to query the database."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -27,10 +27,13 @@ class Corpus:
     first_day: date | None
     last_day: date | None
     first_drawn: date | None
-    """Charts leave out stray dates, such as 1970 or 2099, which would squeeze the rest."""
+    """With `last_drawn`, this bounds the dates that charts show by default.
+
+    They leave out stray dates, such as 1970 or 2099, which would squeeze the rest together.
+    """
     last_drawn: date | None
     first_recent: date | None
-    """With `last_recent`, the period that "rising" means when no dates are chosen."""
+    """With `last_recent`, this bounds the period that "rising" means when no dates are chosen."""
     last_recent: date | None
     outlets: list[str]
     types: list[str]
@@ -41,7 +44,7 @@ class Corpus:
 
 
 def corpus_names(ask: Ask) -> list[str]:
-    """Those with results, the largest first."""
+    """Return the names of the corpora that have results, the largest first."""
     query = "SELECT corpus FROM corpora WHERE model IS NOT NULL ORDER BY n_words DESC, corpus"
     if not (names := [row["corpus"] for row in ask(query)]):
         raise NerpipeError("No corpus has results yet. Run `nerpipe run SOURCE --corpus NAME`.")
@@ -64,9 +67,9 @@ class Scene:
     reviews: Reviews
     can_review: bool = False
     pending: Mapping[int, str] = field(default_factory=dict)
-    """By group id, the statuses that are stored and not yet in the database."""
+    """The review statuses that are stored but not yet in the database, by group id."""
     snapshot_terms: int | None = None
-    """In a report, how many of the leading terms it holds."""
+    """How many of the leading terms a report holds. It is None in the explorer."""
 
     @property
     def is_snapshot(self) -> bool:
@@ -74,19 +77,19 @@ class Scene:
 
     @property
     def dates(self) -> tuple[date | None, date | None]:
-        """The earlier one first, whichever way round they were given."""
+        """The two date filters, with the earlier date first even if they were given in reverse."""
         since, until = self.address.day("since"), self.address.day("until")
         return (until, since) if since and until and since > until else (since, until)
 
     def filters(self, *left_out: str) -> dict[str, Any]:
-        """As the macros' arguments."""
+        """Return the filters as named arguments for a SQL macro, except those in `left_out`."""
         since, until = self.dates
         named = {name: self.address.text(name) for name in ("outlet", "type")}
         given = {"since": since, "until": until, **named}
         return {name: value for name, value in given.items() if name not in left_out}
 
     def chosen(self) -> Code:
-        """As a WHERE clause on documents."""
+        """Return the filters as a WHERE condition on the table of documents."""
         return conditions(self.corpus.name, self.filters())
 
     def to(self, view: str, /, **options: object) -> Address:
@@ -94,7 +97,7 @@ class Scene:
         return start.to(view, **{"corpus": self.corpus.name, **options})
 
     def subject(self, row: Row) -> Address:
-        """The page of a row's entity, or else of its term."""
+        """Return the address of the page about a row's entity, or about its term if it has none."""
         return self.to("subject", **subject_of(row))
 
     def sentences(self, row: Row, **options: object) -> Address:
@@ -102,6 +105,10 @@ class Scene:
 
 
 def subject_of(row: Row) -> dict[str, Any]:
-    """The name keeps a link working when an edit or another model has changed the id."""
+    """Return the options that identify a row's entity or term in an address.
+
+    They include the name, so that a link still works after an edit or another model has changed the
+    id. If the row has no id, the name is put in quotation marks, which means plain words.
+    """
     name, number = row.get("name") or row["term"], row.get("entity_id") or row["group_id"]
     return {"name": name if number else f'"{name}"', "id": number}

@@ -14,11 +14,15 @@ class Piece:
     start: int
     end: int
     marks: list[Row]
-    """Those that cover it, the outermost first."""
+    """The marks that cover this piece, the outermost first."""
 
 
 def pieces(text: str, marks: Sequence[Row], offset: int = 0) -> list[Piece]:
-    """`text` starts at `offset`. Each mark has start_char and end_char, and may reach past the text."""
+    """Cut a text wherever a mark starts or ends.
+
+    Each mark has a start_char and an end_char, and may reach beyond the text. `offset` is the
+    position of the text's first character, counted in the same way.
+    """
     stop = offset + len(text)
     edges = {mark[edge] for mark in marks for edge in ("start_char", "end_char")}
     cuts = sorted({offset, stop} | {edge for edge in edges if offset < edge < stop})
@@ -37,7 +41,11 @@ def pieces(text: str, marks: Sequence[Row], offset: int = 0) -> list[Piece]:
 
 
 def in_lanes(mentions: Iterable[Row]) -> list[Row]:
-    """Give each a lane, further out than that of any shorter one that it touches."""
+    """Give each mention a lane, and return the mentions in reading order.
+
+    A lane is the level at which a mention is underlined. It lies further from the text than the
+    lane of any shorter mention that overlaps it.
+    """
     highest: dict[int, int] = {}
     placed = []
     for one in sorted(
@@ -51,7 +59,7 @@ def in_lanes(mentions: Iterable[Row]) -> list[Row]:
 
 
 def places_of(text: str, phrases: Iterable[str]) -> list[Row]:
-    """Where some phrases stand as whole words, in any case and spacing."""
+    """Find where the phrases occur as whole words, whatever their case and spacing."""
     patterns = [r"\s+".join(map(re.escape, phrase.split())) for phrase in phrases if phrase.split()]
     return [
         {"start_char": found.start(), "end_char": found.end()}
@@ -61,7 +69,10 @@ def places_of(text: str, phrases: Iterable[str]) -> list[Row]:
 
 
 def parts(text: str, size: int) -> list[tuple[int, int]]:
-    """Starts and ends of parts of at most `size` characters, cut after a line or else a word."""
+    """Split a text into parts of at most `size` characters, and return their starts and ends.
+
+    A part ends after a line if it can, and otherwise after a word.
+    """
     cuts = [0]
     while len(text) - cuts[-1] > size:
         low, high = cuts[-1] + size // 2, cuts[-1] + size

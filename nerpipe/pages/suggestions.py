@@ -9,7 +9,7 @@ from nerpipe.pages.views import search
 
 
 def suggestions(scene: Scene) -> list[dict[str, Any]]:
-    """Names by default; documents with `of=texts`."""
+    """Suggest terms and entities, or documents if the address has `of=texts`."""
     words = scene.address.text("q")
     if words is None:
         return []

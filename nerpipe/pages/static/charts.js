@@ -1,10 +1,10 @@
-// Draw what pages/charts.py describes, with Plotly.
+// Use Plotly to draw the charts that pages/charts.py describes.
 
 const DATE_FORMATS = { day: "%-d %b %Y", week: "Week of %-d %b %Y", month: "%b %Y", year: "%Y" };
 const DASHES = ["solid", "dash", "dot", "dashdot"]; // Lines must differ in more than colour.
 const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 
-// Plotly reads a few HTML tags in its labels.
+// Labels must be escaped, because Plotly interprets a few HTML tags in them.
 const asText = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
 const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 
@@ -91,7 +91,8 @@ async function drawCharts() {
     find(".empty", box)?.remove();
     const traces = chart.series.map((series, index) => trace(chart, series, index));
     await Plotly.newPlot(box, traces, layout(chart), { displayModeBar: false, responsive: true });
-    for (const drawing of findAll("svg")) drawing.ariaHidden = "true"; // The box has a summary.
+    // Screen readers can skip the drawing, because the box around it has a summary.
+    for (const drawing of findAll("svg")) drawing.ariaHidden = "true";
     box.classList.toggle("leads-on", Boolean(chart.series[0].links));
     box.on("plotly_click", ({ points, event }) => {
       const height = event.clientY - box.getBoundingClientRect().top;

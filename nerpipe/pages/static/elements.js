@@ -1,4 +1,5 @@
-// Small helpers. The scripts are joined into one, in the order of rendering.SCRIPTS.
+// Small helpers that the other scripts share. All the scripts are joined into one, in the order of
+// rendering.SCRIPTS.
 "use strict";
 
 const find = (selector, within = document) => within.querySelector(selector);
@@ -11,7 +12,8 @@ function element(tag, properties = {}, ...children) {
   return made;
 }
 
-// Pages are replaced as a reader moves about, so the document listens for them.
+// Handle an event on any element that matches `selector`. The listener is on the document, because the page's
+// elements are replaced whenever the reader opens another view.
 function on(type, selector, handle) {
   document.addEventListener(type, (event) => {
     const target = event.target.closest?.(selector);
@@ -25,7 +27,8 @@ function announce(text) {
 
 let toastTimer;
 
-// `action` is a label and what its button does. A message that `lasts` stays until the next one.
+// Show a message for ten seconds. `action` adds a button, and is a pair of its label and its click handler.
+// An error, or a message with `lasts` set, stays until it is closed or replaced.
 function toast(text, { action, lasts, isError } = {}) {
   const box = find("#toast");
   const button = (label, click) =>

@@ -1,4 +1,4 @@
-// Pages from the explorer's server, and news of a newer database.
+// Load pages from the explorer's server, and tell the reader when there is a newer database.
 
 let chartLibrary;
 
@@ -30,13 +30,14 @@ const readState = async () => (await fetch("/state")).json();
 let awaitedTicket = 0;
 let knownVersion;
 
-// The publish that this answer set off is no news to the reader.
+// Remember the ticket of the publish that the reader's own review started, so that it isn't announced as a
+// refresh.
 function expect(answer) {
   awaitedTicket = answer.ticket;
   return answer;
 }
 
-// Whether the publish with this ticket succeeded, once it has ended.
+// Wait for the publish with this ticket to end, and return whether it succeeded.
 async function published(ticket) {
   for (;;) {
     const state = await readState().catch(() => ({ done: ticket, error: "The explorer has stopped." }));
@@ -48,7 +49,8 @@ async function published(ticket) {
   }
 }
 
-// A page is never replaced under a reader's eyes. The next one they open is new anyway.
+// When the database has been refreshed, offer to show the page again, but never replace it while it is being
+// read. The next page that the reader opens comes from the new database anyway.
 async function followRefreshes() {
   const state = !document.hidden && (await readState().catch(() => null));
   if (!state || state.done < awaitedTicket) return;

@@ -1,8 +1,9 @@
-// Send reviews to the server. A decision shows at once; an edit once it has been published.
+// Send reviews to the server. A decision is shown at once, and an edit is shown once it has been published.
 
 let sending = Promise.resolve();
 
-// Returns the server's answer, or nothing after showing why it failed. Reviews go in order.
+// Send a review after all the earlier ones, and return the server's answer. If it fails, show why and return
+// nothing.
 function send(request) {
   const body = JSON.stringify({ corpus: find("main").dataset.corpus, ...request });
   sending = sending.then(async () => {
@@ -31,13 +32,15 @@ async function decide(request, before) {
   toast(answer.message, { action: ["Undo", () => decide({ ...request, action: before }, request.action)] });
 }
 
-// `id` is the subject's, which tells it from any other of its new name.
+// Send an edit, and then show the page again. `id` is the id of the entity or term that is edited. After a
+// renaming, the id tells it apart from any other that has the same name.
 async function edit(request, id) {
   const { corpus } = find("main").dataset;
   const from = location.href;
   const answer = await send({ corpus, ...request });
   if (!answer) return;
-  // The lists of reviews and the Watch button read the store, which has it already.
+  // The review page and the Watch button read the store of reviews, which already has the edit. Everything
+  // else must wait for the publish.
   const isInStore = location.pathname === "/review" || document.activeElement.id === "watch";
   if (!isInStore) {
     toast(`${answer.message} Counting again…`, { lasts: true });

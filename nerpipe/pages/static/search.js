@@ -1,4 +1,4 @@
-// Suggestions under a field, as the reader types. It follows the ARIA pattern of a combobox.
+// Show suggestions under a field as the reader types, following the ARIA pattern for a combobox.
 
 const asking = new Set();
 let offered = { names: [], texts: [] };
@@ -41,7 +41,8 @@ function select(field, option) {
   option?.scrollIntoView({ block: "nearest" });
 }
 
-// One question of each kind at a time. What was typed meanwhile is asked next.
+// Only one request of each kind runs at a time. If the reader types more meanwhile, another request follows
+// it.
 async function suggest(field, kind) {
   if (asking.has(kind)) return;
   const words = field.value.trim();
@@ -72,7 +73,7 @@ on("input", "[data-suggests]", (field) => {
   clearTimeout(pauseTimer);
   if (!field.value.trim()) return closeSuggestions();
   suggest(field, "names");
-  // Reading the texts takes longer, so it waits for a pause.
+  // Searching the texts is slower than searching the names, so it waits for a pause in the typing.
   if (field.dataset.suggests === "all" && field.value.trim().length > 2) {
     pauseTimer = setTimeout(() => suggest(field, "texts"), 400);
   }

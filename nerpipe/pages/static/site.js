@@ -1,16 +1,18 @@
 // Move between views without loading the chart library again.
-// `source` comes from live.js or snapshot.js, and knows where pages are.
+// The object `source` loads the pages. It is defined in live.js for the explorer, and in snapshot.js for a
+// report.
 
 let latestVisit = 0;
 
-// A link or form that `stays` changes an option of the view, so the reader keeps their place.
+// Open an address. `stays` is true for a link or form that only changes an option of the current view, and it
+// keeps the scroll position.
 function go(url, stays = false) {
   history.replaceState({ top: scrollY }, "");
   history.pushState(null, "", url);
   return show(stays ? scrollY : undefined);
 }
 
-// Show what the address bar names. `top` is where to scroll to, if not to the start.
+// Show the page that the address bar names. If `top` is given, it is the position to scroll to.
 async function show(top) {
   const visit = ++latestVisit;
   find("#progress").hidden = false;
@@ -49,7 +51,8 @@ function arrive(top) {
   fillSlowPanels();
 }
 
-// The server remembers its answers, so asking for the whole page costs only the missing panels.
+// Fetch the whole page, and fill in the panels that were left out. The server caches the results of its
+// queries, so only the missing panels take time.
 async function fillSlowPanels() {
   const waiting = findAll(".panel[aria-busy]");
   if (!waiting.length) return;
@@ -80,7 +83,8 @@ on("submit", "form[action]", (form, event) => {
   go(`${source.prefix}${form.getAttribute("action").slice(1)}?${options}`, "stays" in form.dataset);
 });
 
-// Arrow keys change a closed list at each press, so by keyboard it takes Enter.
+// A drop-down list submits its form when its value changes. But arrow keys change a closed list's value at
+// every press, so a reader who uses the keyboard submits it with Enter instead.
 on("pointerdown", "[data-submits]", (field) => (field.isKeyed = false));
 on("keydown", "[data-submits]", (field, event) => {
   field.isKeyed = event.key !== " " && !event.altKey;

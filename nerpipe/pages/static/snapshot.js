@@ -1,4 +1,4 @@
-// Pages from inside the report's own file. The part of the address after # names one.
+// Load pages from inside the report's own file. The part of the address after # says which page to show.
 
 async function unpack(id) {
   const bytes = Uint8Array.from(atob(document.getElementById(id).textContent), (letter) => letter.charCodeAt(0));
@@ -14,13 +14,14 @@ function parse(hash) {
   return [view || "overview", new URLSearchParams(query)];
 }
 
-// As key_of in report/content.py.
+// This must make the same key as key_of in report/content.py.
 function keyOf(view, options) {
   const names = view === "subject" ? ["corpus", "id"] : [...options.keys()].sort();
   return [view, ...names.map((name) => `${name}=${options.get(name)}`)].join("\n");
 }
 
-// A whole spelling comes first, and an entity before the term of its name.
+// Find the terms and entities that match some words. Those that match with a whole spelling come first, and
+// then entities come before terms. A term is left out if a matching entity has the same name.
 async function matches(corpus, words) {
   const wanted = plain(words);
   const has = (one, test) => [one.label, ...one.spellings].some((spelling) => test(plain(spelling)));

@@ -35,7 +35,7 @@ _VIEWS: dict[str, Callable[[Scene], Page]] = {
 
 
 def page_of(scene: Scene) -> Page:
-    """Its panels' queries have not run yet."""
+    """Build the page for a scene's address, without running its panels' queries."""
     if scene.address.view not in _VIEWS:
         raise AddressError(f"There is no view “{scene.address.view}”.")
     return narrowed(_VIEWS[scene.address.view](scene), scene.address)

@@ -161,7 +161,8 @@ def _corpora(scene: Scene) -> Page:
     one = scene.corpus.name
     others = tuple(name for name in scene.corpora if name != one)
     other = scene.address.choice("other", others)
-    # The outlets on offer are those of the first corpus. A corpus without dates is compared whole.
+    # The outlet filter offers only the first corpus's outlets, so it applies only to that corpus.
+    # The date filters don't apply to a corpus that has no dates.
     undated = [name for name in (one, other) if not read_corpus(scene.ask, name).n_dated]
     sides: dict[str, dict[str, Any]] = {
         name: {"corpus": name, "outlet": outlet}

@@ -1,4 +1,4 @@
-"""The documents, and one of them with its mentions."""
+"""The list of documents, and the page that shows one document with its mentions."""
 
 from nerpipe.pages import formats, spans
 from nerpipe.pages.address import Address, AddressError
@@ -29,7 +29,7 @@ def documents(scene: Scene) -> Page:
 
 
 def samples(scene: Scene) -> Panel:
-    """Recent sentences that are rich in nesting."""
+    """Make a panel of recent sentences that have many nested mentions."""
     return Panel(
         "samples",
         "Terms within terms",
@@ -67,7 +67,7 @@ def document(scene: Scene) -> Page:
     )
 
     def focus(mentions: list[Row]) -> tuple[int, int] | None:
-        """The sentence that the reader came from."""
+        """Return the start and end of the sentence whose link the reader followed."""
         if at is None:
             return None
         around = [one for one in mentions if one["sentence_start"] <= at < one["sentence_end"]]

@@ -17,7 +17,9 @@ _STATUSES = {
     "rejected": ("Rejected", ["rejected", "stopped"]),
     "unlisted": ("Left out", ["boilerplate", "short form", "fragment", "title"]),
 }
-_AS_TERM = {"entity_id": None}  # The counts are the term's, even if it names an entity.
+# The list of terms shows a term's own counts, so its links lead to the term even if it names an
+# entity.
+_AS_TERM = {"entity_id": None}
 _ORDERS = {
     "score": None,
     "term": "lower(term), group_id",

@@ -1,4 +1,7 @@
-"""What reviewers have decided. It is read from their store, so it never lags."""
+"""The page of what reviewers have decided.
+
+It reads the store of reviews instead of the database, so it never waits for a publish.
+"""
 
 from nerpipe.glossary.editing import describe
 from nerpipe.pages.address import Address

@@ -1,4 +1,4 @@
-"""Terms, entities and documents that have some words."""
+"""The search page, which finds the terms, entities and documents that contain some words."""
 
 from nerpipe.pages import columns
 from nerpipe.pages.panels import Column, Page, Panel

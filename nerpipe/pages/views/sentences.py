@@ -1,4 +1,4 @@
-"""The sentences behind a count."""
+"""The page that lists the sentences behind a count."""
 
 import re
 
@@ -55,9 +55,10 @@ def newest(scene: Scene, found: Row, size: int, **options: object) -> Panel:
 
 
 def meant(scene: Scene, name_option: str = "name", id_option: str = "id") -> Row:
-    """A row of look_up, by the id or else the name.
+    """Find the entity or term that the address means, by its id or else by its name.
 
-    Words that no model found, or that stand in quotation marks, have only a name.
+    The result is a row of the macro look_up. If no model found the words, or they are in quotation
+    marks, they are taken as plain words, and the row has a name but no ids.
     """
     name, number = scene.address.text(name_option), scene.address.number(id_option)
     if name and (quoted := re.fullmatch(r'["“](.*\S.*)["”]', name)):
@@ -79,5 +80,8 @@ def phrase_of(found: Row) -> int | str:
 
 
 def with_furniture(found: Row) -> dict[str, bool]:
-    """What stands only in boilerplate would otherwise have nothing to show."""
+    """Return the option that includes boilerplate, if the subject occurs nowhere else.
+
+    Without it, the subject's page would have nothing to show. "Furniture" means boilerplate.
+    """
     return {"boilerplate": True} if found.get("freq") == 0 else {}

@@ -1,4 +1,4 @@
-"""The runs, what they rejected, and how far to trust the model."""
+"""The status page shows the runs, the rejected records and how far to trust the model."""
 
 import msgspec
 
@@ -35,7 +35,7 @@ def status(scene: Scene) -> Page:
 
 
 def _runs(scene: Scene) -> Panel:
-    """From the workspace, which also knows of runs that changed nothing in the database."""
+    """List the runs from the workspace, which also has those that left the database unchanged."""
     shown = [
         Column("run_id", "Run", "count"),
         Column("started_at", "Started", "day"),
@@ -45,7 +45,8 @@ def _runs(scene: Scene) -> Panel:
         Column("duplicate", "Known", "count", is_minor=True),
         Column("rejected", "Rejected", "count"),
     ]
-    # Errors name folders and servers, and a report gets passed around.
+    # A report leaves out the errors, because they name folders and servers and it gets passed
+    # around.
     if not scene.is_snapshot and any(run.errors for run in scene.runs):
         shown.append(Column("errors", "Errors"))
     rows = [

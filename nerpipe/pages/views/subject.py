@@ -1,4 +1,4 @@
-"""One entity, one term, or any words."""
+"""The page about one subject, which is an entity, a term or any words in the text."""
 
 from dataclasses import replace
 
@@ -18,7 +18,7 @@ def subject(scene: Scene) -> Page:
 
 
 def page_about(scene: Scene, found: Row) -> Page:
-    """`found` is a row of look_up."""
+    """Build the page about `found`, which is a row of the macro look_up or of `meant`."""
     corpus = scene.corpus
     panels = [_timeline(scene, found)] if corpus.has_timeline else []
     if not is_words(found):
@@ -50,12 +50,16 @@ def page_about(scene: Scene, found: Row) -> Page:
 
 
 def _totals(scene: Scene, found: Row, sentences: list[Row]) -> Row:
-    """The rows of `sentences` count under the filters. A report has neither those nor any filter."""
+    """Return a row with the subject's numbers of documents and mentions.
+
+    In the explorer, each row of `sentences` holds these totals under the current filters. A
+    report's rows don't hold them, but a report has no filters, so the totals in `found` are right.
+    """
     return found if scene.is_snapshot else sentences[0] if sentences else {"doc_freq": 0, "freq": 0}
 
 
 def _parts(found: Row, nested: list[Row]) -> list[spans.Piece]:
-    """The name, with the terms that it usually holds drawn in it."""
+    """Cut the subject's name into pieces, so that the terms usually nested in it are underlined."""
     name = found["name"]
     usual = [row for row in nested if 10 * row["freq"] >= max(one["freq"] for one in nested)]
     marks = [row | place for row in usual for place in spans.places_of(name, [row["term"]])]
@@ -80,7 +84,10 @@ def _timeline(scene: Scene, found: Row) -> Panel:
 
 
 def _nesting(scene: Scene, macro: str, found: Row, relation: str) -> tuple[list[Column], str]:
-    """Nesting is between terms, so an entity takes part with the term of its name."""
+    """Return the columns and the query for a panel of longer or nested terms.
+
+    Only terms nest, so an entity is represented by the term of its name.
+    """
     own = {relation: found["term"], f"{relation}_id": found["group_id"]}
     count = Column(
         "freq", "Mentions", "count", lambda row: scene.sentences(row, **own), has_bar=True
@@ -105,7 +112,10 @@ def _holds(scene: Scene, found: Row) -> Panel:
 
 
 def _company(scene: Scene, macro: str, found: Row, panel: Panel) -> Panel:
-    """`panel` has its column of names. Each count leads to the sentences that both are in."""
+    """Complete a panel of the names or terms that share sentences with the subject.
+
+    `panel` comes with its column of names. The counts added here link to the shared sentences.
+    """
     own = subject_of(found)
     count = columns.documents(scene, beside=own["name"], beside_id=own["id"])
     query, shown = _ask(scene, macro, found, top=TOP), [*panel.columns, count]
@@ -153,7 +163,8 @@ def _spellings(scene: Scene, found: Row) -> Panel:
         Column("freq", "Mentions", "count", uses, has_bar=True),
     ]
     query = _ask(scene, "term_spellings", found, "type", top=TOP)
-    if not is_words(found) and not found["entity_id"]:  # A term can say why each is part of it.
+    # For a term, the table also says why each spelling belongs to it.
+    if not is_words(found) and not found["entity_id"]:
         own = {"corpus": scene.corpus.name, "group_id": found["group_id"]}
         query = script("spellings", spellings=Code(query), **own)
     panel = Panel("spellings", "Spellings", shown, query, size=_SIZE, width="third")

@@ -50,7 +50,11 @@ def brief_rising(scene: Scene, size: int) -> Panel:
 
 
 def period(scene: Scene) -> tuple[date, date]:
-    """The chosen dates or else the latest, or a period as long that lies `back` steps earlier."""
+    """Return the first and the last day of the period whose trends are shown.
+
+    This is the period of the date filters, or else the corpus's most recent one. The option `back`
+    moves it earlier by that many times its own length.
+    """
     corpus, (since, until) = scene.corpus, scene.dates
     assert corpus.first_recent and corpus.last_recent
     last = until or max(corpus.last_recent, since or date.min)
