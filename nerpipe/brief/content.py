@@ -1,4 +1,7 @@
-"""Ask the database and the corpus's history what a refresh brought. The queries are in sql/brief."""
+"""Find out what a refresh brought, from the database and the corpus's history.
+
+The queries are in sql/brief.
+"""
 
 from functools import partial
 from typing import Any
@@ -35,7 +38,11 @@ def read_brief(
 
 
 def _refresh(runs: list[RunRecord], run_id: int | None, corpus: str) -> list[RunRecord]:
-    """The run that read the sources, and those after it that only extracted what it had read."""
+    """Return the runs of the refresh that includes `run_id`, or else of the latest refresh.
+
+    A refresh is a run that read the sources, together with the later runs that only extracted what
+    it had read.
+    """
     firsts = [run.run_id for run in runs if run.command in _READS_SOURCES]
     earlier = [first for first in firsts if run_id is None or first <= run_id <= len(runs)]
     if not earlier:

@@ -1,4 +1,7 @@
-"""A brief as Markdown, HTML or JSON. The HTML is made from the Markdown, so the two say the same."""
+"""Write a brief as Markdown, HTML or JSON.
+
+The HTML is made from the Markdown, so the two always say the same.
+"""
 
 import html
 import json
@@ -125,5 +128,5 @@ def _count(number: int, noun: str) -> str:
 
 
 def _text(text: str) -> str:
-    """So that Markdown shows it as it is."""
+    """Put text on one line and escape it, so that Markdown doesn't read it as markup."""
     return _MARKUP.sub(lambda mark: f"\\{mark[0]}", printable(text))

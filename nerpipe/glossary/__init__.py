@@ -1,1 +1,1 @@
-"""The ranked term list: written as a glossary, and read back with a reviewer's decisions."""
+"""Write the ranked terms as a glossary, and read a reviewer's decisions back from it."""

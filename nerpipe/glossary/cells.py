@@ -1,14 +1,14 @@
-"""Keep corpus text as text in spreadsheets and XML."""
+"""Make a corpus's text safe for spreadsheets and XML, so that it is only ever read as text."""
 
 import re
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-# XML forbids most of these, and the others break lines or command terminals.
+# XML forbids most of these characters. The others break lines or act as commands in a terminal.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
 def printable(text: str) -> str:
-    """On one line, with U+FFFD for each control character."""
+    """Put text on one line, and replace each control character with U+FFFD."""
     return _UNPRINTABLE.sub("\ufffd", " ".join(text.split()))
 
 
@@ -29,5 +29,5 @@ def csv_cell(value: object) -> object:
 
 
 def as_written(cell: str) -> str:
-    """Undoes `without_formula`."""
+    """Remove the apostrophe that `without_formula` puts before a cell that looks like a formula."""
     return cell[1:] if cell.startswith("'") and is_formula(cell[1:]) else cell

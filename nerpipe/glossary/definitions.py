@@ -1,4 +1,7 @@
-"""Find a sentence that defines a term: it opens with the term, and goes on as definitions do."""
+"""Find a sentence that defines a term.
+
+Such a sentence opens with the term and continues with a cue, such as "is defined as".
+"""
 
 import re
 from typing import NamedTuple
@@ -11,9 +14,9 @@ from nerpipe.database.query import fetch
 class _Wording(NamedTuple):
     articles: str
     plain_cues: str
-    """These only define."""
+    """Cues that only ever introduce a definition."""
     weak_cues: str
-    """These may as well judge, as in "is a major problem"."""
+    """Cues that may also introduce an opinion, as in "is a major problem"."""
     judgements: str
 
 
@@ -50,7 +53,8 @@ _WORDINGS = {
     ),
 }
 _ACRONYM = r"\s*(?:\([^()]*\)\s*)?"
-_JUDGED_WITHIN = 3  # Words after the cue.
+# A weak cue doesn't count if one of the `judgements` is among this many words after it.
+_JUDGED_WITHIN = 3
 
 
 class Definition(NamedTuple):
@@ -61,7 +65,10 @@ class Definition(NamedTuple):
 def defining_sentences(
     connection: DuckDBPyConnection, corpus: str, language: str, ids: list[int]
 ) -> dict[int, Definition]:
-    """By group id. There are none in a language that has no wording here."""
+    """Return a defining sentence for each term that has one, by group id.
+
+    The result is empty for a language that is not in `_WORDINGS`.
+    """
     if not (wording := _WORDINGS.get(language)):
         return {}
     cue = f"(?:{wording.plain_cues}|{wording.weak_cues})"

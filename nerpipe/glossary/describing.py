@@ -26,7 +26,11 @@ def read_entries(
     grouped: bool = True,
     is_brief: bool = False,
 ) -> list[Entry]:
-    """`is_brief` leaves out what takes long: parts of speech, defining sentences and broader terms."""
+    """Read the entries of a corpus's glossary, in order of rank.
+
+    `is_brief` leaves out the slow parts, which are parts of speech, defining sentences and broader
+    terms.
+    """
     [(language,)] = connection.execute(
         "SELECT language FROM corpora WHERE corpus = ?", [corpus]
     ).fetchall()
@@ -65,7 +69,11 @@ def _add_parts_of_speech(
     corpus: str,
     language: str,
 ) -> None:
-    """A phrase is named by its noun. A word is what a tagger takes it for in most of a few uses."""
+    """Set each entry's part of speech.
+
+    A name is a proper noun. Other entries get one only if the language has a tagger. A phrase
+    counts as a noun, and a single word gets the tag that is commonest in a few of its uses.
+    """
     from nerpipe.glossary.word_classes import NOUN, PROPER_NOUN, parts_of_speech
 
     votes: dict[int, Counter[str]] = defaultdict(Counter)
@@ -99,9 +107,10 @@ def _add_defining_sentences(
 
 
 def _add_reviews(entries: list[Entry], reviews: Reviews, lost_forms: Container[str]) -> None:
-    """What a reviewer has approved or written stays, whatever the corpus would give today.
+    """Copy what reviewers have approved or written into the entries.
 
-    `lost_forms` are the accepted terms that the corpus has only as variants, or not at all.
+    Their text takes the place of whatever the corpus would give today. `lost_forms` holds the
+    accepted terms that the corpus has only as variants, or not at all.
     """
     by_form = {review.concept: review for review in reviews.terms}
     by_variant = {form: review for review in reviews.terms for form in review.variants}
@@ -150,7 +159,11 @@ def _from_review(review: Review, rank: int, language: str) -> Entry:
 
 
 def _add_relations(entries: list[Entry], language: str) -> None:
-    """Between the terms of this glossary only. A name is no kind of anything: "White House"."""
+    """Link each entry to its broader and narrower terms within this glossary.
+
+    Only nouns and terms with no known part of speech take part. Names are left out, because the
+    White House is not a kind of house.
+    """
     from nerpipe.glossary.relations import broader_terms
 
     takes_part = [not one.is_name and one.part_of_speech in ("noun", None) for one in entries]

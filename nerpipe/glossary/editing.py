@@ -14,11 +14,11 @@ from nerpipe.text.names import type_of
 
 log = logging.getLogger(__name__)
 _LONGEST_NAME = 500
-_NAMING = ("rename", "split")  # These may bring in a name that the corpus lacks.
+_NAMING = ("rename", "split")  # These actions may introduce a name that the corpus lacks.
 
 
 def edit(workspace: Workspace, corpus: str, edits: list[Edit]) -> list[int]:
-    """Returns the edits' numbers. Nothing is stored unless all of them are sound."""
+    """Store the edits, and return their numbers. If any edit is invalid, none is stored."""
     workspace.known_corpus(corpus)
     edits = in_corpus_spelling(workspace, corpus, dict(enumerate(edits)))
     with workspace.editing_reviews(corpus) as reviews:
@@ -26,7 +26,10 @@ def edit(workspace: Workspace, corpus: str, edits: list[Edit]) -> list[int]:
 
 
 def undo(workspace: Workspace, corpus: str, numbers: list[int]) -> list[Edit]:
-    """With no numbers, the last edit. Returns those that were taken back."""
+    """Take back the edits with these numbers, and return them.
+
+    If no numbers are given, the last edit is taken back.
+    """
     workspace.known_corpus(corpus)
     with workspace.editing_reviews(corpus) as reviews:
         known = [one.number for one in reviews.edits]
@@ -44,7 +47,10 @@ def undo(workspace: Workspace, corpus: str, numbers: list[int]) -> list[Edit]:
 
 
 def add_edit(reviews: Reviews, edit: Edit) -> int:
-    """An edit that is already in force is not added again, so that a file can be read twice."""
+    """Add an edit to the reviews, and return its number.
+
+    An edit that is already in force is not added again, so it does no harm to read a file twice.
+    """
     concerned = [one for one in reviews.edits if one.name == edit.name]
     for index, earlier in enumerate(concerned):
         is_overruled = any(
@@ -71,7 +77,11 @@ def describe(edit: Edit) -> str:
 def in_corpus_spelling(
     workspace: Workspace, corpus: str, edits: dict[str, Edit] | dict[int, Edit]
 ) -> list[Edit]:
-    """Check the edits, and spell their names as the corpus does. A string key says where one stands."""
+    """Check the edits, and spell their names as the corpus does.
+
+    If an edit's key is a string, it says where the edit came from, and error messages begin with
+    it.
+    """
     if not edits:
         return []
     checked: list[Edit] = []
@@ -87,7 +97,9 @@ def in_corpus_spelling(
         for place, one in edits.items():
             try:
                 checked.append(new := _checked(one, spellings, connection, corpus))
-                # What a stored edit has changed is no fault of a file that is read again.
+                # Skip this check for a name that already has a stored edit. That edit may have
+                # changed the corpus, so the file that it came from would be refused when it is read
+                # again.
                 if new.name not in edited:
                     _check_bearers(new, connection, corpus)
             except NerpipeError as error:
@@ -118,7 +130,7 @@ def _checked(
         query = "SELECT unnest(?::BIGINT[]) EXCEPT SELECT doc_id FROM documents WHERE corpus = ?"
         if missing := connection.execute(query, [edit.documents, corpus]).fetchall():
             raise NerpipeError(f"{corpus!r} has no document {missing[0][0]}. Give its doc_id.")
-    if edit.action == "watch":  # It may be waiting for words that have not come yet.
+    if edit.action == "watch":  # A watched name needn't be in the corpus yet.
         return replace(edit, name=name)
     if edit.action == "merge":
         to = known(edit.to or "")
@@ -138,7 +150,10 @@ def _checked(
 
 
 def _check_bearers(edit: Edit, connection: DuckDBPyConnection, corpus: str) -> None:
-    """Refuse an edit that would change nothing, or that would leave an entity without its name."""
+    """Refuse an edit that would change nothing, or that would leave an entity without its name.
+
+    A name's bearers are the entities that have it as their name or as a spelling.
+    """
 
     def bearers(name: str) -> dict[str, Any]:
         return fetch(connection, "glossary/bearers", corpus=corpus, name=name)[0]

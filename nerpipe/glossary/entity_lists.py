@@ -1,4 +1,7 @@
-"""The leading entities as a sheet that a reviewer can correct, and as a graph of who appears with whom."""
+"""Write the leading entities to a file.
+
+It is either a sheet that a reviewer can correct, or a graph of who appears with whom.
+"""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -14,7 +17,7 @@ from nerpipe.glossary.writing import write_csv
 from nerpipe.glossary.xlsx import write_xlsx
 
 Rows = list[dict[str, Any]]
-# With their widths in a spreadsheet.
+# The columns, with their widths in a spreadsheet.
 _COLUMNS = {
     "name": 36,
     "type": 13,

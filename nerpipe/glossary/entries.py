@@ -12,7 +12,7 @@ LISTED = ("candidate", "accepted")
 UNLISTED = ("rejected", "stopped", "boilerplate", "short form", "fragment", "title")
 KINDS = ("all", "terms", "names")
 VARIANT_SEPARATOR = " | "
-# With their widths in a spreadsheet.
+# The columns, with their widths in a spreadsheet.
 COLUMNS = {
     "rank": 7,
     "term": 32,
@@ -40,7 +40,8 @@ COLUMNS = {
     "merge_into": 20,
     "split_off": 20,
 }
-# CSV keeps the order above, on which programs rely. A workbook is for people.
+# CSV keeps the order above, because programs rely on it. A workbook is read by people, so it has an
+# order of its own.
 WORKBOOK_ORDER = (
     *("rank", "term", "decision", "definition", "note", "example", "source", "variants", "acronym"),
     *("part_of_speech", "freq", "doc_freq", "defining_sentence", "defining_source", "broader"),
@@ -49,7 +50,7 @@ WORKBOOK_ORDER = (
 )
 Cell = str | float | date | None
 _REVIEWERS_TEXT = ("definition", "note")
-_MOST_RELATED = 20  # In one cell.
+_MOST_RELATED = 20  # The most broader or narrower terms that one cell lists.
 
 
 class Variant(Struct):
@@ -70,7 +71,7 @@ class Entry(Struct):
     freq: int
     doc_freq: int
     variants: list[Variant]
-    """All its spellings, the term too, commonest first."""
+    """All the spellings, including the term itself, with the commonest first."""
     example: str
     source: str
     published: date | None
@@ -85,7 +86,7 @@ class Entry(Struct):
     acronym: str | None = None
     part_of_speech: str | None = None
     definition: str | None = None
-    """The reviewer's."""
+    """The definition that a reviewer wrote."""
     defining_sentence: str | None = None
     defining_source: str | None = None
     broader: list[Related] = field(default_factory=list)
@@ -97,7 +98,8 @@ class Entry(Struct):
 def wikipedia_url(title: str | None, term: str, language: str) -> str | None:
     if title is None:
         return None
-    if title.islower() and title == term.lower():  # Some title lists have lost their capitals.
+    # Some lists of Wikipedia titles are all in lower case, so take the capitals from the term.
+    if title.islower() and title == term.lower():
         title = term
     page = quote(title[0].upper() + title[1:].replace(" ", "_"), safe="(),:")
     return f"https://{language.partition('-')[0]}.wikipedia.org/wiki/{page}"
@@ -115,7 +117,8 @@ def spreadsheet_row(entry: Entry, columns: Collection[str] = COLUMNS) -> list[Ce
         "decision": entry.status if entry.status in ("accepted", "rejected") else None,
         "score": round(entry.score, 6),
         "variants": VARIANT_SEPARATOR.join(others) or None,
-        # With the prefix, no spreadsheet takes "9/11" for a date or "007" for a number.
+        # The language prefix stops a spreadsheet from taking "9/11" for a date or "007" for a
+        # number.
         "key": f"{entry.language}:{entry.concept}",
         "broader": listed(entry.broader),
         "narrower": listed(entry.narrower),

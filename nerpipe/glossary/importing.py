@@ -1,4 +1,7 @@
-"""Read a glossary from elsewhere, as rows of accepted terms."""
+"""Read a glossary that was made elsewhere, as rows of reviewed terms.
+
+A term counts as accepted unless the glossary says otherwise.
+"""
 
 import re
 from collections.abc import Iterator
@@ -28,13 +31,17 @@ def read_glossary(file: Path, language: str, encoding: str | None) -> list[Row]:
     return [
         row
         for row in rows
-        # A termbase may advise against a word for one concept, and for it under another.
+        # A termbase may reject a word for one concept and accept it for another. The word then
+        # counts as accepted.
         if row.decision != "rejected" or row.term.lower() not in decided
     ]
 
 
 def _as_reviewed(row: Row) -> Row:
-    """Synonyms may be parted by | or by semicolons."""
+    """Give a row a decision if it has none, and separate its synonyms in the usual way.
+
+    In the file, synonyms may be separated by |, by semicolons or by line breaks.
+    """
     variants = filter(None, map(str.strip, re.split(r"[|;\n]", row.variants)))
     return replace(
         row,
@@ -44,7 +51,7 @@ def _as_reviewed(row: Row) -> Row:
 
 
 def _names_of(language: str) -> set[str]:
-    """What the column of terms may be headed in a glossary of several languages."""
+    """Return the headings that this language's column may have in a multilingual glossary."""
     from babel import Locale, UnknownLocaleError
 
     try:
@@ -58,7 +65,10 @@ def _names_of(language: str) -> set[str]:
 
 
 def _tbx_rows(file: Path, language: str) -> Iterator[Row]:
-    """TBX of 2008 and of 2019 differ in the names of their elements."""
+    """Read a TBX file's terms in one language.
+
+    The 2008 and 2019 versions of TBX name their elements differently, and both are read.
+    """
     parser = etree.XMLParser(resolve_entities=False, no_network=True)
     try:
         root = etree.fromstring(file.read_bytes(), parser)
@@ -78,7 +88,7 @@ def _section_rows(entry: etree._Element, section: etree._Element, place: str) ->
         return "" if element is None else " ".join("".join(element.itertext()).split())
 
     def fact(within: etree._Element, kind: str) -> str:
-        """As the `type` of an element, or as an element's own name."""
+        """Return the text of the first element whose `type` attribute or own name is `kind`."""
         found = within.xpath(".//*[@type = $kind or local-name() = $kind]", kind=kind)
         return text(found[0] if found else None)
 

@@ -1,4 +1,4 @@
-"""Tie the rows that a reviewer gave to the corpus's terms."""
+"""Match a reviewer's rows to the corpus's terms."""
 
 import re
 from collections import defaultdict
@@ -14,7 +14,8 @@ from nerpipe.storage.reviews import Edit
 from nerpipe.text.forms import normal_form
 from nerpipe.text.inflection import base_of
 
-# What a spreadsheet makes of a term that it takes for a number, a date, a formula or a truth.
+# This matches what a spreadsheet turns a term into when it takes the term for a number, a date, a
+# formula or a Boolean.
 _MANGLED = re.compile(r"(?i)[-+\d\s.,:/%e]+|\d+-[a-z]{3}(-\d+)?|[a-z]{3}-\d+|#.*[?!]|true|false")
 
 
@@ -24,7 +25,9 @@ def matched(
     rows = _with_changed_terms(connection, corpus, rows)
     known = _terms_of(connection, corpus, [row.term for row in rows if not row.key])
     for index, row in enumerate(rows):
-        # The name of a term need not be one of its spellings, since a reviewer may have given it.
+        # A row without a key takes the key and the spellings of the term that has its name. The
+        # name alone may not find the term, because a reviewer may have chosen a name that is none
+        # of its spellings.
         if not row.key and (term := known.get(row.term)) and term.term == row.term:
             rows[index] = _with_variants(replace(row, key=term.key), term.spellings)
     return _with_inflected_forms(connection, corpus, language, rows)
@@ -33,7 +36,10 @@ def matched(
 def decision_rows(
     connection: DuckDBPyConnection, corpus: str, decisions: list[tuple[str, str]]
 ) -> list[Row]:
-    """Each pair of a term and a decision as a glossary would have it, so that it covers the variants."""
+    """Turn each pair of a term and a decision into a row, as a glossary would have it.
+
+    The row lists the term's variants, so that the decision covers them too.
+    """
     known = _terms_of(connection, corpus, [term for term, _ in decisions])
     return [
         replace(known.get(term, Row(place="", term=term)), place=repr(term), decision=decision)
@@ -42,14 +48,15 @@ def decision_rows(
 
 
 def synonym_edits(connection: DuckDBPyConnection, corpus: str, rows: list[Row]) -> Iterator[Edit]:
-    """Make one term of the synonyms in each accepted row that the corpus has as terms of their own."""
+    """Yield edits that merge each accepted row's synonyms, where the corpus has them apart."""
     rows = [row for row in rows if row.decision == "accepted" and row.variants]
     known = _terms_of(connection, corpus, [one for row in rows for one in row.spellings])
     headwords = {known[row.term].key for row in rows if row.term in known}
     for row in rows:
         terms = list({known[one].key: known[one] for one in row.spellings if one in known}.values())
         for other in terms[1:]:
-            if other.key not in headwords:  # A word with two meanings joins neither entry.
+            # A synonym that also heads a row of its own has two meanings, so it is not merged.
+            if other.key not in headwords:
                 yield Edit(action="merge", name=other.term, to=terms[0].term)
 
 
@@ -72,7 +79,10 @@ def _with_variants(row: Row, more: list[str]) -> Row:
 
 
 def _with_changed_terms(connection: DuckDBPyConnection, corpus: str, rows: list[Row]) -> list[Row]:
-    """A row whose term was changed to another is about that one, and no longer about its key."""
+    """Clear the key and the variants of each row in which the reviewer typed another term.
+
+    Such a row is about the new term, and no longer about the one that its key names.
+    """
     differing = [
         row
         for row in rows
@@ -94,7 +104,11 @@ def _with_changed_terms(connection: DuckDBPyConnection, corpus: str, rows: list[
 def _with_inflected_forms(
     connection: DuckDBPyConnection, corpus: str, language: str, rows: list[Row]
 ) -> list[Row]:
-    """A glossary has "wind farm", where the corpus may have only "wind farms" or "wind-farm"."""
+    """Where the corpus lacks a row's term, add the forms of it that the corpus has as variants.
+
+    For example, a glossary has "wind farm", but the corpus may have only "wind farms" or
+    "wind-farm".
+    """
 
     def stem(form: str) -> str:
         base = base_of(form, language)

@@ -1,11 +1,14 @@
-"""Accepted terms that no layer finds. They join the corpus's phrases, and so are counted."""
+"""List the accepted terms that no layer finds.
+
+The caller adds them to the corpus's phrases, so that they are counted.
+"""
 
 from nerpipe.storage.phrases import load_phrases
 from nerpipe.storage.workspace import Workspace
 
 
 def missed_terms(workspace: Workspace, corpus: str) -> list[str]:
-    """Their spellings, less those that are phrases already."""
+    """Return the spellings of the missed terms, except those that are already phrases."""
     accepted = [one for one in workspace.reviews(corpus).terms if one.decision == "accepted"]
     if not accepted:
         return []
@@ -22,7 +25,7 @@ def missed_terms(workspace: Workspace, corpus: str) -> list[str]:
     ]
     if not spellings:
         return []
-    # The key 0 is that of a text with no letter or digit, which can't be a phrase.
+    # A text with no letter or digit has the key 0, and can't be a phrase.
     known = {0, *load_phrases(workspace.phrases_file(corpus))["key"].to_pylist()}
     keys = phrase_keys(spellings)[0].tolist()
     return [spelling for spelling, key in zip(spellings, keys, strict=True) if key not in known]

@@ -1,4 +1,4 @@
-"""Broader terms: a term is a kind of the one that its head names, as a wind turbine is a turbine."""
+"""Find broader terms. A term is a kind of what its head names: a wind turbine is a turbine."""
 
 import re
 from collections.abc import Iterator
@@ -8,11 +8,15 @@ from nerpipe.text.grammars import grammar_of
 from nerpipe.text.inflection import base_of
 
 _COMPOUNDING = ("de", "nl")
-_SHORTEST_HEAD, _SHORTEST_MODIFIER = 4, 3  # Letters of a compound's parts.
+# The fewest letters that each part of a compound word may have.
+_SHORTEST_HEAD, _SHORTEST_MODIFIER = 4, 3
 
 
 def broader_terms(spellings: list[list[str]], language: str) -> list[int | None]:
-    """For each term, the place of its nearest broader one. A term's own name is its first spelling."""
+    """For each term, return the index of its nearest broader term, or None if it has none.
+
+    Each term is given as a list of its spellings, with its own name first.
+    """
 
     def key(form: str) -> str:
         base = base_of(form, language)
@@ -31,7 +35,7 @@ def broader_terms(spellings: list[list[str]], language: str) -> list[int | None]
 
 
 def _heads(form: str, language: str) -> Iterator[str]:
-    """The shorter phrases that keep its head, the longest first."""
+    """Yield the shorter phrases that have the same head as `form`, the longest first."""
     grammar = grammar_of(language)
     words = re.findall(r"\w'(?!s\b)|\S+", form)
     links = [

@@ -1,4 +1,4 @@
-"""Store reviewers' decisions and edits and a stop list."""
+"""Store reviewers' decisions, their edits and the stop list."""
 
 import logging
 import re
@@ -37,16 +37,18 @@ def review(
     encoding: str | None,
     glossaries: Sequence[Path] = (),
 ) -> list[str]:
-    """Returns the concepts concerned. Nothing is stored unless all is sound.
+    """Store the given reviews, and return the concepts that they concern.
 
-    `decisions` are pairs of a term and what was decided of it.
+    If any review is invalid, nothing is stored. Each of `decisions` is a pair of a term and the
+    decision on it.
     """
     workspace.known_corpus(corpus)
     rows = [row for file in files for row in read_rows(file, encoding)]
     language = workspace.corpora()[corpus].language
     imported = [row for file in glossaries for row in read_glossary(file, language, encoding)]
     rows, synonyms = rows + imported, list[Edit]()
-    if decisions or workspace.database.exists():  # A file can be read before anything is published.
+    # Files of reviews can be read before anything is published, so there may be no database.
+    if decisions or workspace.database.exists():
         with reading(workspace) as connection:
             rows += decision_rows(connection, corpus, decisions)
             rows = matched(connection, corpus, language, rows)
@@ -79,7 +81,11 @@ def review(
 
 
 def _edits(row: Row) -> Iterator[tuple[str, Edit]]:
-    """Each with its place. Splits come first, and a new name last, so that every edit finds its row."""
+    """Yield the edits that a row asks for, each with its place in the file.
+
+    Splits come first and a renaming comes last, because every edit refers to the term by the name
+    that it has in the row.
+    """
     type = row.type or None
     for spelling in filter(None, map(str.strip, row.split_off.split(VARIANT_SEPARATOR.strip()))):
         yield f"{row.place}, {spelling}", Edit(action="split", name=spelling, source=row.term)
@@ -127,7 +133,10 @@ def _checked(rows: list[Row]) -> list[Row]:
 
 
 def _merged(earlier: list[Review], rows: list[Row]) -> list[Review]:
-    """An empty cell changes nothing, so that reviewers can each take a part of one glossary."""
+    """Merge the rows into the reviews that are already stored.
+
+    An empty cell changes nothing, so several reviewers can each take a part of one glossary.
+    """
     stored = {review.concept: review for review in earlier}
     # A refresh may have given a reviewed term another base form, and so another key.
     by_spelling = {review.term: review.concept for review in earlier}
@@ -194,7 +203,7 @@ def has_unread_marks(file: Path, reviews: Reviews) -> bool:
         return False
     try:
         rows = read_rows(file, None)
-    except NerpipeError:  # Perhaps it was saved in another encoding.
+    except NerpipeError:  # The file may hold reviews that were saved in another encoding.
         return True
     stored = {form: one for one in reviews.terms for form in one.variants}
     stored |= {one.concept: one for one in reviews.terms}

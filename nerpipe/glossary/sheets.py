@@ -1,4 +1,4 @@
-"""Find the reviewed rows in a spreadsheet, as people save it."""
+"""Find the reviewed rows in a spreadsheet, in whatever form people have saved it."""
 
 import logging
 import re
@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 KEY = re.compile(r"[\w-]+:(.+)")
 _EDITS = ("merge_into", "split_off", "rename", "retype")
 _DESCRIBING = ("definition", "part_of_speech", "example", "source", "url")
-# How glossaries head their columns, in the bundled languages.
+# Other headings that glossaries give these columns, in the bundled languages.
 _OTHER_NAMES = {
     **dict.fromkeys(
         ["terms", "terme", "termes", "benennung", "begriff", "término", "termen"], "term"
@@ -76,7 +76,10 @@ class Row:
 
 
 def read_rows(file: Path, encoding: str | None) -> list[Row]:
-    """The rows that a reviewer marked, from every sheet with the header of a glossary or of entities."""
+    """Return the rows that a reviewer marked.
+
+    Every sheet that has the header of a glossary or of a list of entities is read.
+    """
     tables = _tables(file, encoding, _is_header)
     if not any(any(map(_is_header, table)) for table in tables.values()):
         raise NerpipeError(
@@ -91,7 +94,10 @@ def read_rows(file: Path, encoding: str | None) -> list[Row]:
 
 
 def read_term_rows(file: Path, encoding: str | None, language_names: set[str]) -> list[Row]:
-    """Every row of a glossary from elsewhere. Its terms are headed "term", or by their language."""
+    """Return every row that has a term, from a glossary that was made elsewhere.
+
+    The column of terms must be headed "term", or with the name of its language.
+    """
 
     def names(cells: list[str]) -> list[str]:
         known = [_OTHER_NAMES.get(name, name) for name in _names(cells)]
@@ -151,7 +157,10 @@ def _is_header(cells: list[str]) -> bool:
 
 
 def _names(cells: list[str]) -> list[str]:
-    """In a list of entities, the column of names is called `name`."""
+    """Return the column names in a header row.
+
+    A list of entities has a column `name` in place of `term`, and it is read as `term`.
+    """
     names = [name.replace(" ", "_") for name in header_names(cells)]
     return names if "term" in names else ["term" if name == "name" else name for name in names]
 
@@ -166,7 +175,8 @@ def _rows(
     names: list[str] = []
     for number, cells in enumerate(table, 1):
         place = f"{where}, row {number}"
-        if is_header(cells) and not (names and has_one_header):  # Again, where files were joined.
+        # The header may come again further down, where several files were joined.
+        if is_header(cells) and not (names and has_one_header):
             names = names_in(cells)
             if twice := [name for name in _READ if names.count(name) > 1]:
                 raise NerpipeError(f'{place}: two columns are named "{twice[0]}". Rename one.')

@@ -1,4 +1,4 @@
-"""A glossary as TBX-Basic (ISO 30042:2019), in the DCA style."""
+"""Write a glossary as TBX-Basic (ISO 30042:2019), in the DCA style."""
 
 from collections.abc import Iterable
 from itertools import chain
@@ -60,7 +60,8 @@ def _concept_entry(entry: Entry) -> etree._Element:
     own = next(
         (one for one in entry.variants if one.spelling == entry.term), Variant(entry.term, 0, None)
     )
-    # A capital at the start of a sentence makes no other term.
+    # Leave out a spelling that differs from another only by a first capital, as at the start of a
+    # sentence.
     spellings = {entry.term, *(one.spelling for one in entry.variants)}
     others = (
         one

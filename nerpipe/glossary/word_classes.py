@@ -1,4 +1,4 @@
-"""A term's part of speech, as a tagger reads it in a text."""
+"""Find a term's part of speech by tagging the text around it."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,11 @@ NOUN, PROPER_NOUN = "noun", "proper noun"
 
 
 def parts_of_speech(uses: list[tuple[str, int, int]], language: str) -> Iterator[str]:
-    """Each use is a passage, and a word's start and end in it. The language has a bundled tagger."""
+    """Yield the part of speech of a word in each of its uses.
+
+    A use is a passage, with the word's start and end in it. The language must have a bundled
+    tagger.
+    """
     is_head_first, remaining = grammar_of(language).is_head_first, iter(uses)
     for texts in in_batches((passage for passage, _, _ in uses), language):
         tags = load_tagger("bundled", language)(texts.sequence)

@@ -62,9 +62,10 @@ _WRITERS: dict[str, Callable[[Path, Iterable[Entry]], None]] = {
 def write_glossary(
     file: Path, read: Callable[[], list[Entry]], is_precious: Callable[[Path], bool]
 ) -> int:
-    """Returns the number of entries. They are read only if the file's name is sound.
+    """Write the entries that `read` returns, and return how many there are.
 
-    An earlier file that `is_precious` is kept under another name.
+    `read` is called only after the file's ending has been checked. If the file already exists and
+    `is_precious` is true of it, a copy is kept under another name.
     """
     write = _WRITERS[checked_ending(file, _WRITERS)]
     entries = read()

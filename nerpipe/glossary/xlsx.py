@@ -1,4 +1,4 @@
-"""A list as a workbook that is ready for a reviewer."""
+"""Write a list as an Excel workbook that is ready for a reviewer."""
 
 import re
 import textwrap
@@ -14,7 +14,8 @@ GUIDE_SHEET = "How to review"
 _ON_ONE_LINE = ("url", "wikipedia", "key", "narrower")
 _FOR_REVIEWERS = ("decision", "definition", "note", "rename", "retype", "merge_into", "split_off")
 _MOST_ROWS = 1_048_576
-_STYLED_ROWS = 20_000  # Styling is slow, and nobody reads further.
+# Later rows get no styles, because styling is slow and nobody reads that far.
+_STYLED_ROWS = 20_000
 _LINE_POINTS, _MOST_LINES = 15, 8
 _MOST_CHARS = 32_767
 # Excel reads _x0041_ as "A", unless the underscore is itself escaped.
@@ -30,9 +31,11 @@ def write_xlsx(
     first_editable: str,
     guide: dict[str, str] | None = None,
 ) -> None:
-    """`columns` has their widths. Those before `first_editable` stay in view.
+    """Write the rows as a workbook.
 
-    `guide` says what to do in some columns, on a second sheet.
+    `columns` maps each column's name to its width. The columns before `first_editable` stay in view
+    when the sheet is scrolled. `guide` tells the reviewer what to write in some columns, and goes
+    on a second sheet.
     """
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
@@ -66,7 +69,8 @@ def write_xlsx(
         cell = WriteOnlyCell(sheet, value)
         cell.alignment = alignments[name]
         if is_risky:
-            # "#N/A" would be an error value. The prefix keeps it text when it is edited.
+            # Store the cell as text, or Excel would take it for a formula or for an error such as
+            # "#N/A". The quote prefix keeps it as text after someone edits the cell.
             cell.data_type, cell.quotePrefix = "s", True
         elif isinstance(value, float | int):
             cell.number_format = "0.00" if isinstance(value, float) else "#,##0"
@@ -114,7 +118,10 @@ def write_xlsx(
 
 
 def _height(columns: dict[str, int], row: list[Cell]) -> int:
-    """In points. Not every spreadsheet program makes a row as tall as its wrapped text."""
+    """Return the height, in points, that a row needs for its wrapped text.
+
+    Not every spreadsheet program works this out by itself.
+    """
     lines = (
         sum(len(textwrap.wrap(part, width)) or 1 for part in cell.splitlines())
         for (name, width), cell in zip(columns.items(), row, strict=True)

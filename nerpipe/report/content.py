@@ -1,4 +1,4 @@
-"""The pages that a report holds: those that its overviews lead to, within limits."""
+"""Collect a report's pages by following the links from each corpus's overview, within limits."""
 
 from collections import deque
 from dataclasses import dataclass, field, replace
@@ -30,7 +30,7 @@ _OPTIONS = {"corpus", "type", "status", "kind", "back", "by", "other"}
 class Content:
     first_corpus: str
     pages: dict[str, str] = field(default_factory=dict)
-    """HTML by key."""
+    """The HTML of each page, under the key that `key_of` gives its address."""
     names: list[Row] = field(default_factory=list)
     """What the search box can find."""
 
@@ -42,7 +42,8 @@ def report_content(
     names = list(dict.fromkeys(corpora or corpus_names(asking)))
     for name in names:
         require_results(connection, name)
-    # The corpora share one allowance, so that the file stays small however many there are.
+    # The corpora share one budget of terms and periods, so that the file stays small however many
+    # corpora there are.
     allowance = min(1, _TERMS_IN_ALL / _TERMS_A_CORPUS / len(names))
     top = round(_TERMS_A_CORPUS * allowance) if top is None else top
     content = Content(names[0])
@@ -59,13 +60,16 @@ def report_content(
 
 
 def key_of(at: Address) -> str:
-    """static/snapshot.js makes the same key from a link."""
+    """Return the key under which a page is stored.
+
+    pages/static/snapshot.js must make the same key from a link.
+    """
     kept = ("corpus", "id") if at.view == "subject" else at.options
     return "\n".join([at.view, *(f"{name}={at.options.get(name)}" for name in sorted(kept))])
 
 
 def _add(content: Content, scene: Scene, page: Page) -> list[Address]:
-    """Returns what the page links to."""
+    """Fill and render a page, store it in `content`, and return the addresses that it links to."""
     links: list[Address] = []
     fill(page, scene, threads=1)
     content.pages[key_of(scene.address)] = str(rendering.render_page(page, scene, links))
@@ -73,7 +77,12 @@ def _add(content: Content, scene: Scene, page: Page) -> list[Address]:
 
 
 def _add_lists(content: Content, scene: Scene, top: int, n_periods: int) -> list[int]:
-    """Returns the ids of the entities and terms that get pages: the leading terms, and as many others."""
+    """Add the overview and the lists that can be reached from it.
+
+    Returns the ids of the entities and terms that get a page of their own. These are the leading
+    terms, followed by others that the lists link to. The others number at most four fifths of
+    `top`, or 40 if that is more.
+    """
     leading: dict[int, None] = {}
     others: dict[int, None] = {}
     waiting = deque([scene.address])

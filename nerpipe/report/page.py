@@ -43,7 +43,7 @@ def write_report(
 
 
 def _packed(data: bytes) -> str:
-    """As base64, no text can close its element."""
+    """Compress data and encode it as base64, so that nothing in it can close its HTML element."""
     return base64.b64encode(gzip.compress(data, mtime=0)).decode()
 
 

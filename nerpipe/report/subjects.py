@@ -1,4 +1,7 @@
-"""The pages of many entities and terms. One query for all of them takes the place of each page's own."""
+"""Build the report's pages about entities and terms.
+
+A few queries fetch the rows for all of these pages at once, in place of each page's own queries.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -19,7 +22,7 @@ _NESTED = 8
 def subject_pages(
     connection: DuckDBPyConnection, scene: Scene, ids: list[int]
 ) -> Iterator[tuple[Row, Scene, Page]]:
-    """Each with its row of sql/report/subjects.sql."""
+    """Yield each subject's row of sql/report/subjects.sql, with its scene and its page."""
     corpus = scene.corpus
 
     def by_id(name: str, **parameters: object) -> dict[int, list[Row]]:
