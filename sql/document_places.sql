@@ -1,4 +1,4 @@
--- Where the documents with the `failed` texts stand in their sources.
+-- Find where each document whose text is in `failed` came from: its file, and its position in that file.
 --
 -- Reads: stored_records, failed.
 -- Leaves: only its result.

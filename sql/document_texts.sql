@@ -1,4 +1,5 @@
--- A corpus's documents in the order of their ids, which are hashes, until `most_words` are reached.
+-- Select a corpus's documents in the order of their ids, until they add up to `most_words` words. The ids are hashes,
+-- so this gives a sample that is as good as random.
 --
 -- Reads: stored_records, texts.
 -- Leaves: only its result.

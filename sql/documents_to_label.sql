@@ -1,4 +1,5 @@
--- A corpus's documents in a range of dates, by shard. They are named by title, so that training
+-- Select the documents to label, grouped by shard. They must lie in a range of dates, and the last
+-- digit of their id must be in `tenths`. Each is named by its title if it has one, so that training
 -- treats two versions of one article as one document.
 --
 -- Reads: stored_records, texts.

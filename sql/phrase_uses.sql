@@ -1,4 +1,4 @@
--- How often each spelling of the user's own phrases occurs in a corpus.
+-- Count how often each spelling of the user's own phrases occurs in a corpus.
 --
 -- Reads: mentions.
 -- Leaves: only its result.

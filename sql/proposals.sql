@@ -1,4 +1,4 @@
--- Each live text, with the spans that a terms model's network proposed in it.
+-- Select the text of each current document, with the spans that a terms model's network proposed in it.
 --
 -- Reads: stored_records, texts, extracted.
 -- Leaves: only its result.

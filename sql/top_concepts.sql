@@ -1,4 +1,4 @@
--- A corpus's leading multiword terms, each with the concepts nested in it.
+-- List a corpus's leading multiword terms, each with the concepts that are nested in it.
 
 WITH top AS (
     SELECT terms.*, concept_id, variants.freq AS spelling_freq

@@ -1,4 +1,4 @@
--- A corpus's leading people, organisations and places side by side, each with its documents.
+-- List a corpus's leading people, organisations and places side by side, each with its number of documents.
 
 WITH ranked AS (
     SELECT

@@ -1,5 +1,5 @@
--- How many documents some runs brought, and the days that those are mostly from: thirty at most.
--- A first run brings the whole past, so its days are those of the latest twentieth, and a week at least.
+-- Count the documents that some runs brought, and find the period, of thirty days at most, that most of them date from.
+-- A first run brings the whole past, so its period covers the latest twentieth of the documents, and at least a week.
 
 WITH own AS MATERIALIZED (
     SELECT published, run_id FROM documents JOIN document_arrivals USING (corpus, doc_id)

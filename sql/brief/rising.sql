@@ -1,4 +1,5 @@
--- What is new is not listed again. Below a strength of 10.83, one rise in a thousand is chance.
+-- List the entities and terms that are rising, except those that the brief already lists as new. Chance alone gives a
+-- strength of 10.83 or more only one time in a thousand.
 
 WITH found AS MATERIALIZED (
     SELECT *, coalesce(entity_id, group_id) AS subject_id

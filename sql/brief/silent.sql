@@ -1,7 +1,8 @@
--- The outlets and sources that used to bring documents, and have stopped.
+-- List the outlets and sources that brought documents in earlier refreshes and have stopped.
 --
--- Only refreshes that brought something count. One that came in most of them is missed at once, and
--- one that came now and then only after a gap that chance would give less than one time in ten.
+-- Only refreshes that brought some documents are counted. An outlet or a source is listed once its gap is so long that
+-- chance would give it less than one time in ten. So one that came in nearly every refresh is listed after a single
+-- miss, and one that came only occasionally is listed later.
 
 WITH arrived AS MATERIALIZED (
     SELECT doc_id, run_id, dense_rank() OVER (ORDER BY run_id) AS refresh

@@ -1,4 +1,5 @@
--- How many of the documents that some runs brought have a watched entity, term or phrase, and one use of it.
+-- Among the documents that some runs brought, count those that have a watched entity, term or phrase.
+-- Also select one use of it as an example.
 
 WITH uses AS MATERIALIZED (
     SELECT doc_id, start_char, end_char
@@ -8,7 +9,8 @@ WITH uses AS MATERIALIZED (
 best AS MATERIALIZED (
     SELECT doc_id, unnest(min({start_char: start_char, end_char: end_char})) FROM uses GROUP BY doc_id ORDER BY count(*) DESC, doc_id LIMIT 1
 ),
--- Words that are no mention may stand in a sentence that has none.
+-- Sentences are stored only with their mentions, and watched words may stand in a sentence that has none. The example
+-- is then the text around the words.
 around AS (
     SELECT min(sentence_start) AS first, max(sentence_end) AS stop
     FROM mentions JOIN best USING (doc_id)

@@ -1,4 +1,4 @@
--- Give each entity its id. Where earlier entities have joined, it is that of the one with most documents.
+-- Give each entity its id. Where several earlier entities have become one, it takes the id of the one with most documents.
 --
 -- Reads: resolved (which it drops), roots (likewise), known_entities.
 -- Leaves: entity_ids, name_links.
@@ -7,7 +7,7 @@ CREATE OR REPLACE TEMP TABLE entity_ids AS
 WITH present AS MATERIALIZED (
     SELECT root, count(*) AS documents, min(run_id) AS run_id, bool_and(is_unresolved) AS is_unresolved FROM resolved GROUP BY root
 ),
--- An earlier entity lives on under its own key, or under the one that its key has since joined.
+-- Match each earlier entity to a present one, either by its own key or by the key that its own has since been joined to.
 heirs AS (
     SELECT coalesce(roots.root, known.root) AS root, entity_id, known.documents, known.run_id
     FROM known_entities AS known LEFT JOIN roots ON roots.key = known.root
@@ -22,7 +22,7 @@ SELECT
     root,
     coalesce(
         inherited.entity_id,
-        -- A name that has left its entity must not take that entity's id along.
+        -- A name that has left its entity gets a new id, because the entity keeps the old one.
         if(root IN (SELECT entity_id FROM inherited), (hash(root) >> 1)::BIGINT, root)
     ) AS entity_id,
     least(present.run_id, inherited.run_id) AS run_id,

@@ -1,11 +1,11 @@
--- Decide which entity each name of each document stands for. docs/entities.md has the rules in words.
+-- Decide which entity each name in each document stands for. docs/entities.md explains the rules.
 --
--- A key is what the spellings of one name share, and an entity is known here by the key of its full name.
+-- All the spellings of one name share a "key". Here an entity is identified by the key of its full name, its "root".
 --
 -- Reads: names (with the longer names of its document that each may be short for), kept.
 -- Leaves: resolved, roots.
 
--- "Ada B. Quill" is "Ada Quill" if some documents have both, and the corpus has no rival "Ada C. Quill".
+-- "Ada B. Quill" is joined to "Ada Quill" if some documents have both, and the corpus has no rival such as "Ada C. Quill".
 CREATE OR REPLACE TEMP TABLE middles AS
 WITH long AS MATERIALIZED (
     SELECT DISTINCT text_hash, key, plain_key, middle FROM names WHERE plain_key IS NOT NULL
@@ -32,7 +32,8 @@ LEFT JOIN middles ON middles.key = candidate.key
 WHERE long_key <> short_key
 GROUP BY ALL;
 
--- The documents that leave no doubt show what a short form usually stands for.
+-- Learn what each short form usually stands for, from the documents in which it has only one possible
+-- meaning or is defined.
 CREATE OR REPLACE TEMP TABLE meanings AS
 SELECT short_key, long_key, count(DISTINCT text_hash) AS documents
 FROM (
@@ -60,14 +61,16 @@ usual AS (
 )
 SELECT
     short_key,
-    -- A famous acronym is seldom spelled out, but its long form then seldom stands without it.
+    -- A usual meaning must be confirmed by a fair share of the documents that use the short form. A famous acronym is
+    -- seldom spelled out, so it is also enough that a third of the documents with the long form confirm it.
     CASE WHEN n_usual >= 3 AND n_usual >= 0.9 * n_sure
         AND (50 * n_usual >= documents OR NOT is_person AND 3 * n_usual >= long_documents) THEN long_key
     END AS usual_key,
     n_usual
 FROM used LEFT JOIN usual USING (short_key)
 LEFT JOIN (SELECT key AS long_key, count(*) AS long_documents FROM names GROUP BY key) USING (long_key)
--- "Senate" seldom follows a longer name such as "Ohio Senate", so it is a name in its own right.
+-- Keep only the names that really are short forms. "Senate" seldom comes after a longer name such as "Ohio Senate", so
+-- it is a name in its own right.
 WHERE is_plainly_short OR 2 * explained >= documents OR usual_key IS NOT NULL AND 10 * n_usual >= documents;
 
 CREATE OR REPLACE TEMP TABLE choices AS
@@ -75,7 +78,8 @@ WITH weighed AS (
     SELECT text_hash, concept_id, type, long_key, weight * cbrt(1 + coalesce(documents, 0)) AS score
     FROM options JOIN short_forms USING (short_key) LEFT JOIN meanings USING (short_key, long_key)
     UNION ALL
-    -- "President Quill" may open a document that names only his daughter in full, further down.
+    -- The corpus's usual meaning competes with the document's own longer names. A document may open with "President
+    -- Quill" and give only his daughter's name in full, further down.
     SELECT text_hash, concept_id, type, usual_key, if(bool_or(is_introduced), 0.3, 2) * cbrt(1 + n_usual)
     FROM options JOIN short_forms USING (short_key)
     WHERE usual_key IS NOT NULL
@@ -83,10 +87,11 @@ WITH weighed AS (
 )
 SELECT text_hash, concept_id, type, arg_max(long_key, (score, long_key)) AS long_key FROM weighed GROUP BY ALL;
 
--- A longer name may itself be short for a third: "Quill", "Van Quill", "Ada Van Quill".
+-- A longer name may itself be short for a third, as with "Quill", "Van Quill" and "Ada Van Quill", so
+-- two steps are followed.
 CREATE OR REPLACE TEMP TABLE roots AS
 WITH sizes AS MATERIALIZED (SELECT key, count(*) AS documents FROM names GROUP BY key),
--- A name of several words is one name, even where some documents take it for another type.
+-- A name of several words stays one name, even if some documents give it a different type.
 retyped AS (
     SELECT key, arg_max(key, (documents, key)) OVER (PARTITION BY concept_id) AS root
     FROM (SELECT DISTINCT concept_id, key FROM names WHERE contains(spelling, ' ')) JOIN sizes USING (key)
@@ -118,7 +123,7 @@ linked AS (
 SELECT
     doc_id, run_id, concept_id, type, spelling, uses, outer_uses, coalesce(root, long_key) AS root,
     coalesce(root, long_key) = linked.key AS is_full,
-    -- A surname that other documents give to somebody, and that this one leaves open.
+    -- A surname is unresolved if other documents show whom it stands for, but this document does not.
     is_full AND type = 'person' AND is_plainly_short AND linked.key IN (SELECT short_key FROM meanings) AS is_unresolved
 FROM linked LEFT JOIN roots ON roots.key = long_key JOIN kept USING (text_hash);
 

@@ -1,4 +1,5 @@
--- The entities that have the spelling or the name $name, and every spelling of its term and of those.
+-- Describe the "bearers" of $name, which are the entities that have it as their name or as a spelling. The one row has
+-- their types, every spelling of them and of $name's term, and whether $name is an entity's own name.
 
 WITH bearers AS (
     SELECT entity_id, name, type

@@ -1,4 +1,4 @@
--- For each of the terms in $ids, the sentences that open with it and go on with $cue, such as "is a".
+-- For each of the terms in $ids, find the sentences that open with the term and go on with $cue, such as "is a".
 
 WITH cues AS MATERIALIZED (
     SELECT doc_id, start_char AS cue_start FROM internal.text_uses($corpus, $cue, $cue, '') WHERE NOT is_boilerplate
@@ -9,7 +9,7 @@ own AS MATERIALIZED (
     WHERE corpus = $corpus AND start_char - sentence_start <= 8 AND sentence_end - sentence_start BETWEEN 30 AND 400
         AND group_id IN (SELECT unnest($ids::BIGINT[]))
 ),
--- The gap has room for an acronym in brackets.
+-- The gap between the term and the cue leaves room for an acronym in brackets.
 found AS (
     FROM own JOIN cues USING (doc_id)
     WHERE cue_start - end_char BETWEEN 0 AND 14

@@ -1,4 +1,4 @@
--- The leading entities, each with its other names.
+-- List the leading entities, each with its other names.
 
 SELECT
     ranked.name, ranked.type, ranked.doc_freq, story_freq, ranked.freq,

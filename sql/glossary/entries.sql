@@ -1,4 +1,5 @@
--- The $top entries of a glossary that are of $kind and have one of $statuses: terms if $grouped, and else concepts.
+-- Select the $top entries of a glossary that are of $kind and have one of $statuses. The entries are terms if $grouped
+-- is true, and otherwise single concepts.
 
 WITH spellings AS (
     SELECT if($grouped, group_id, concept_id) AS id, group_id, spelling, freq, if($grouped, reason, NULL) AS reason
@@ -29,7 +30,8 @@ candidates AS (
     LEFT JOIN own_reviews ON own_reviews.concept = stats.concept
     WHERE NOT $grouped
 ),
--- What the reference corpus has as often, for its size, is no term of this one.
+-- Work out how often each entry would occur if this corpus used it at the rate of the reference corpus. An entry that
+-- occurs no more often than that is not a term of this corpus, so its score falls to 0.
 elsewhere AS (
     SELECT id, sum(freq) * (SELECT n_words FROM corpora WHERE corpus = $corpus) / (SELECT n_words FROM corpora WHERE corpus = $reference) AS expected
     FROM (SELECT DISTINCT if($grouped, group_id, concept_id) AS id, concept_id FROM variants WHERE corpus = $corpus)

@@ -1,4 +1,4 @@
--- For each of some concepts, the name and every spelling of the terms that have it.
+-- For each of $concepts, list the names and all the spellings of the terms that it belongs to.
 
 SELECT concept, list(member.spelling) || list(DISTINCT member.term) AS spellings
 FROM concept_stats

@@ -1,4 +1,4 @@
--- The accepted terms that the corpus lacks in their own form, and whether it has one of their variants.
+-- List the accepted terms whose own normal form is not in the corpus, and say whether one of their variants is.
 
 WITH forms AS (
     SELECT concept AS reviewed, unnest([concept] || variants) AS concept FROM reviews WHERE corpus = $corpus AND decision = 'accepted'

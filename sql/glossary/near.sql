@@ -1,4 +1,4 @@
--- For each of $concepts that a corpus lacks, those that it has and that are spelled much like it.
+-- For each of $concepts that the corpus lacks, list the corpus's concepts that are spelled much like it.
 
 WITH known AS (
     SELECT concept, left(regexp_replace(lower(concept), '[ -]', '', 'g'), 4) AS beginning FROM concept_stats WHERE corpus = $corpus

@@ -1,3 +1,3 @@
--- Every pair of the $top entities that shares a sentence.
+-- Among the $top entities, list every pair that shares a sentence.
 
 FROM entity_pairs($corpus, type := $type, since := $since, until := $until, outlet := $outlet, among := $top, top := NULL);

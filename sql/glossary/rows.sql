@@ -1,4 +1,4 @@
--- For each of the spellings in $typed, its term's key and spellings, as a glossary has them.
+-- For each of the spellings in $typed, find its term, with the key and the spellings that a glossary's row would have.
 
 WITH own AS (
     SELECT typed, min((wording <> internal.wording(typed), -freq, group_id))[3] AS group_id

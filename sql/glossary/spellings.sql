@@ -1,4 +1,4 @@
--- For each of the names in $typed, the corpus's nearest spelling of it. Its own case is preferred.
+-- For each of the names in $typed, find how the corpus spells it. Case is ignored, but an exact match is preferred.
 
 SELECT typed, min((spelling <> internal.wording(typed), -freq, spelling))[3] AS spelling
 FROM (SELECT unnest($typed::VARCHAR[]) AS typed)

@@ -1,4 +1,4 @@
--- The first few of $concepts that a corpus lacks, each with the nearest that it has.
+-- List the first few of $concepts that the corpus lacks, each with the most similar concept that it has.
 
 WITH known AS (
     SELECT concept, freq FROM concept_stats WHERE corpus = $corpus

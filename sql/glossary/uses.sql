@@ -1,4 +1,4 @@
--- Up to five uses of each of the groups in $ids, each with the text around it and its place in that text.
+-- Select up to five one-word uses of each of the groups in $ids, each with the text around it and its place in that text.
 
 WITH some_uses AS (
     SELECT group_id, doc_id, start_char, end_char, greatest(start_char - 60, sentence_start) AS first_char, least(end_char + 60, sentence_end) AS last_char

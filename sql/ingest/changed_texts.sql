@@ -1,5 +1,6 @@
--- Records with no id or URL whose file now holds another text in their stead: whole files, rows with
--- the same title and date, and any record that a newer reader has read anew.
+-- Find the stored records with no id or URL whose file has another text in their place, and pair each with that text. A
+-- pair may be two versions of a whole file, two rows with the same title and date, or two records at the same position
+-- in a file that a newer version of its reader has read again.
 --
 -- Reads: new_records, readings, stored_records, all_texts.
 -- Leaves: only its result.
@@ -23,7 +24,7 @@ pairs AS MATERIALIZED (
     FROM old JOIN new USING (source, member, position)
     WHERE position = '' OR is_read_anew
     UNION ALL
-    -- A title that several changed rows share, such as "Letters", tells nothing.
+    -- A title that several changed rows share, such as "Letters", does not show which row replaced which.
     SELECT source, member, new.ordinal, old.key, new.key, old.text_hash, new.text_hash, false, false
     FROM old JOIN new USING (source, member, title)
     WHERE old.position <> '' AND NOT is_read_anew AND old.published IS NOT DISTINCT FROM new.published

@@ -1,6 +1,10 @@
--- Give each newly read record its key: the one that it had at the last reading; else its page id; else
--- an id that is unique in its file and no mere row counter; else a URL that is unique in its file; else
--- its text. Where `is_open`, nerpipe/ingest/identity.py has the last word.
+-- Give each newly read record the key that identifies it. The key is the first of these that the record has:
+--   1. the key that it had when its file was last read;
+--   2. its page id;
+--   3. an id that is unique in its file and is not just a row number;
+--   4. a URL that is unique in its file;
+--   5. the hash of its text.
+-- Where `is_open` is true the key is provisional, and nerpipe/ingest/identity.py may still change it.
 --
 -- Reads: entries (what the readers yielded), readings (the file behind each), stored_records.
 -- Leaves: new_records.
@@ -14,14 +18,15 @@ WITH read AS (
 earlier AS (
     FROM stored_records SEMI JOIN (FROM readings WHERE keeps_keys) USING (source)
 ),
--- A superseded one is judged again: an earlier release may have mistaken it for another outlet's.
+-- A superseded record does not keep its key, because an earlier release may have mistaken it for another outlet's record.
 held_before AS (
     SELECT source, member, text_hash, id, url, min(key) AS key
     FROM earlier
     WHERE status <> 'superseded'
     GROUP BY ALL
 ),
--- Row numbers are small, distinct integers. Two files that both have a row 1 hold two documents.
+-- Find the files whose ids are just row numbers, which are small, distinct integers. Those can't be keys, because row 1
+-- of one file and row 1 of another are different documents.
 counters AS (
     SELECT reading, member
     FROM read
@@ -33,11 +38,11 @@ counters AS (
         AND (
             min(try_cast(id AS DOUBLE)) <= 1
             OR max(try_cast(id AS DOUBLE)) <= 2 * count(*)
-            -- Ids that were keys stay keys, however many rows the file gains.
+            -- Ids that have already served as keys stay keys, however many rows the file gains.
             AND (any_value(source), member) NOT IN (SELECT (source, member) FROM earlier WHERE key LIKE 'id:%')
         )
 ),
--- A name that two different texts of one file share identifies neither.
+-- A page id, an id or a URL that two different texts of one file share identifies neither of them.
 shared_names AS (
     SELECT reading, member, name
     FROM (

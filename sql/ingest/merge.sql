@@ -1,41 +1,41 @@
--- Merge `new_records` into the stored catalogue, less the `removed` sources, and decide which
--- records are documents. Nothing here depends on the order in which files were read.
+-- Merge `new_records` into the stored catalogue, leave out the `removed` sources, and decide which records are
+-- documents. Nothing here depends on the order in which files were read.
 --
 -- Reads: new_records, edited, misread, moved, entries, readings, removed, stored_records, stored_rejects,
 --   stored_titles.
 -- Leaves: records, outcomes, rejects, titles, and the macro in_number_order.
 
--- So that "day9" comes before "day10".
+-- Pad the numbers in a path with zeros, so that "day9" sorts before "day10".
 CREATE TEMP MACRO in_number_order(path) AS
 regexp_replace(regexp_replace(path, '\d+', '000000000000\0', 'g'), '0*(\d{12})', '\1', 'g');
 
 CREATE TEMP TABLE records AS
 WITH candidates AS (
-    -- A file that was overwritten keeps its earlier records, except those that it holds again.
+    -- The earlier records of a file that was overwritten are kept, except those that have just been read from it again.
     SELECT
         old.* EXCLUDE (doc_id, status, filename, key),
         if(edited.source IS NULL, old.key, 'edited:' || edited.new_key) AS key,
         false AS is_new
     FROM stored_records AS old
     ANTI JOIN removed USING (source)
-    ANTI JOIN readings USING (source, content)  -- The same bytes, read with other options.
+    ANTI JOIN readings USING (source, content)  -- The same bytes have been read again, with other options.
     ANTI JOIN new_records AS same_key USING (source, key)
     ANTI JOIN new_records AS same_text USING (source, text_hash)
-    -- A file that was renamed has taken its records along.
+    -- The records of a renamed file have just been read under its new name.
     ANTI JOIN moved USING (source, content)
     ANTI JOIN misread USING (source, text_hash)
     LEFT JOIN edited ON edited.source = old.source AND edited.member = old.member AND edited.text_hash = old.text_hash
     UNION ALL BY NAME
     SELECT *, true AS is_new FROM new_records
 ),
--- Of the versions of one document the newest wins; then the later path, as feeds are dated.
+-- The newest version of a document wins. In a tie the later path wins, because the files of a feed are named by date.
 versions AS (
     SELECT
         *,
         row_number() OVER newest_first = 1 AS is_newest,
         first_value(text_hash) OVER newest_first AS newest_text
     FROM candidates
-    -- An edited record's earlier text is kept only as long as the text that replaced it.
+    -- An edited record's earlier text is kept only while the text that replaced it is still in the catalogue.
     WHERE key NOT LIKE 'edited:%' OR (source, key) IN (SELECT (source, 'edited:' || key) FROM candidates)
     WINDOW newest_first AS (
         PARTITION BY replace(key, 'edited:text:', 'text:')
@@ -46,7 +46,7 @@ versions AS (
             title, url, meta, id, source, ordinal
     )
 ),
--- Of documents with one text, the first published stands for them all.
+-- Where several documents have the same text, the one that was published first stands for them all.
 copies AS (
     SELECT
         *,
@@ -67,7 +67,8 @@ SELECT
     is_new
 FROM copies;
 
--- For the run's counts. A text that the corpus had is unchanged if it came from the same file.
+-- Count the outcomes for the run's record. A text that the corpus already had counts as unchanged if it came from the
+-- same file, and otherwise as a duplicate.
 CREATE TEMP TABLE outcomes AS
 SELECT
     CASE
@@ -89,7 +90,7 @@ FROM (FROM stored_records WHERE status = 'kept')
 ANTI JOIN removed USING (source)
 ANTI JOIN (FROM records WHERE status = 'kept') USING (text_hash)
 UNION ALL
--- The version that had superseded it has been removed, or now has an earlier date.
+-- A record is restored when the version that superseded it has been removed, or has been given an earlier date.
 SELECT 'restored', count(*)
 FROM (FROM records WHERE status = 'kept' AND NOT is_new)
 ANTI JOIN (FROM stored_records WHERE status = 'kept') USING (text_hash);

@@ -1,4 +1,4 @@
--- Put the keys that the rules have settled on the newly read records.
+-- Give the newly read records the final keys that nerpipe/ingest/keying.py has settled on.
 --
 -- Reads: new_records, settled.
 -- Leaves: new_records.

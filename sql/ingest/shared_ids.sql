@@ -1,4 +1,4 @@
--- Every record with an id that a newly read one has too, where the id stands on several texts.
+-- Find the ids of newly read records that are used for several different texts or keys, and list every record that has one.
 --
 -- Reads: new_records, readings, stored_records, removed, all_texts.
 -- Leaves: only its result, in the order that `settle_keys` wants.

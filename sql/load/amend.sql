@@ -1,4 +1,5 @@
--- Drop the mentions that are gone, and correct the two columns that depend on the whole corpus.
+-- Delete the mentions that are gone. In those that stay, correct group_id and is_boilerplate, since these two columns
+-- depend on the whole corpus.
 --
 -- Reads: gone, flipped, regrouped, stale_groups, undated, wanted_mentions, is_ours, group_of, is_within.
 -- Leaves: tallied; rows in new_dates; changed rows in mentions.

@@ -1,4 +1,4 @@
--- Load the run that brought each of one corpus's concepts.
+-- For each concept of one corpus, load the id of the run that first brought it in.
 --
 -- Reads: arrived.
 -- Leaves: rows in arrivals.

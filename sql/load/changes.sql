@@ -1,4 +1,4 @@
--- How one result differs from what the database has of it.
+-- Work out how one result (one model's mentions in one corpus) differs from what the database holds of it.
 --
 -- Reads: counted, stored_records, members, boilerplate, and the tables of the schema internal.
 -- Leaves: wanted_mentions, gone, fresh, groups, regrouped, stale_groups, flipped; the macros group_of, is_ours
@@ -18,7 +18,8 @@ CREATE OR REPLACE TEMP TABLE fresh AS
 FROM wanted_mentions
 EXCEPT SELECT * EXCLUDE (result) FROM nerpipe.internal.loaded_mentions WHERE result = getvariable('result');
 
--- A concept is in one group, unless its capitalised spellings are a name: "Windows", "windows".
+-- A concept is in one group, unless its capitalised spellings are a name. Then it is in two: "Windows" is in the group
+-- name_id, and "windows" is in the group plain_id.
 CREATE OR REPLACE TEMP TABLE groups AS
 SELECT concept_id, coalesce(plain, name) AS plain_id, coalesce(name, plain) AS name_id
 FROM (
@@ -35,13 +36,14 @@ SELECT now.*, [now.plain_id, now.name_id, was.plain_id, was.name_id] AS concerne
 FROM groups AS now JOIN nerpipe.internal.concept_groups AS was USING (concept_id)
 WHERE result = getvariable('result') AND (now.plain_id <> was.plain_id OR now.name_id <> was.name_id);
 
--- Two concepts of a group may share a document, so a group that gains or loses one is counted anew.
+-- A group that gains or loses a concept is counted again from scratch. Its number of documents can't simply be
+-- adjusted, because two of its concepts may occur in the same document.
 CREATE OR REPLACE TEMP TABLE stale_groups AS SELECT DISTINCT unnest(concerned) AS group_id FROM regrouped;
 
 CREATE OR REPLACE TEMP MACRO is_within(first, stop, ranges) AS
 CASE WHEN ranges IS NULL THEN false ELSE list_bool_or([first < r.end_char AND r.start_char < stop FOR r IN ranges]) END;
 
--- The sentences of documents that stay, whose boilerplate is no longer what it was.
+-- In the documents that stay, find the sentences whose boilerplate has changed.
 CREATE OR REPLACE TEMP TABLE flipped AS
 SELECT doc_id, sentence_start, boilerplate.ranges
 FROM boilerplate

@@ -1,4 +1,4 @@
--- Bring the touched concepts up to date. Each has one row, whichever corpora it came from.
+-- Bring the concepts that are listed in `touched` up to date. Each has one row, however many corpora mention it.
 --
 -- Reads: touched, forms, spellings, titles.
 -- Leaves: wanted_concepts, retitled; rows in concepts.
@@ -13,7 +13,8 @@ shown AS (
 described AS (
     SELECT DISTINCT ON (concept_id) * FROM forms JOIN shown USING (concept_id)
 ),
--- Prefer the title as it is spelled here, then one with no qualifier, then an article to a redirect.
+-- Where several titles match, prefer one that is spelled exactly as the concept is displayed. Next prefer one with no
+-- qualifier in brackets, and then prefer an article to a redirect.
 titled AS (
     SELECT concept_id, min((title <> display, title LIKE '%)', target IS NOT NULL, title))[4] AS title
     FROM titles JOIN described USING (title_key)
@@ -22,7 +23,8 @@ titled AS (
 SELECT concept_id, concept, language, display, n_words, zipf, title AS wikipedia_title
 FROM described LEFT JOIN titled USING (concept_id);
 
--- One corpus's spellings may change the title that another corpus's term shows.
+-- Note the concepts whose title changes. Corpora share their concepts, so new spellings in one corpus may change the
+-- title that a term of another corpus shows.
 CREATE OR REPLACE TEMP TABLE retitled AS
 SELECT concept_id
 FROM concepts JOIN wanted_concepts USING (concept_id)

@@ -1,4 +1,4 @@
--- Drop one corpus's documents that have left or changed, and load its account of every record.
+-- Delete those of one corpus's documents that were removed or changed, and load what became of each of its records.
 --
 -- Reads: stored_records, stored_rejects, document_arrivals_now.
 -- Leaves: wanted_documents, lost_documents, new_documents; rows in loaded_documents, document_arrivals, records and rejects.

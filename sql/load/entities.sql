@@ -1,4 +1,4 @@
--- Load one corpus's entities, and note which of its terms are names, pieces of names or titles.
+-- Load one corpus's entities, and note which of its terms are names, pieces of names, or titles such as "President".
 --
 -- Reads: entity_links, entity_ids, entity_edits, term_edits, members, groups, name_roles, forms, titles, wanted_mentions,
 --   mentions, is_ours.
@@ -21,7 +21,8 @@ WITH described AS MATERIALIZED (
     SELECT
         entity_id, sum(uses) AS freq, min(first_seen) AS first_seen, max(last_seen) AS last_seen,
         4 * sum(outer_uses) < sum(uses) AS is_mostly_inside,
-        -- Datelines and photo credits are in capitals. An acronym wins only if it is hardly ever spelled out.
+        -- Choose the spelling that names the entity. Spellings in capitals count for less, because datelines and photo
+        -- credits are written that way. An acronym wins only if the name is hardly ever spelled out.
         unnest(min({
             rarity: -CASE WHEN spelling = upper(spelling) THEN coalesce(full_uses / 4, uses / 100) ELSE coalesce(full_uses, 0) END,
             fewness: -uses,
@@ -45,14 +46,15 @@ counted AS (
     )
     GROUP BY entity_id
 ),
--- A title with no qualifier is the name's main page, unless several rivals suggest that it only lists them.
+-- A Wikipedia title with no qualifier in brackets is taken as the name's main page. The exception is a name with
+-- several qualified titles and no "(disambiguation)" page, whose plain page probably only lists the others.
 titled AS (
     SELECT entity_id, min((title <> spelling, coalesce(target, title))) FILTER (title NOT LIKE '%)')[2] AS title
     FROM titles JOIN (FROM described JOIN forms USING (concept_id)) USING (title_key)
     GROUP BY entity_id
     HAVING count(DISTINCT title) FILTER (title LIKE '%)') < 2 OR bool_or(title LIKE '%(disambiguation)')
 ),
--- "The Quills" are a family, and no person.
+-- The plural of a surname, as in "the Quills", stands for a family and not for one person.
 families AS (
     SELECT DISTINCT spelling || 's' AS spelling FROM spelled WHERE type = 'person' AND full_uses IS NULL
 )

@@ -1,4 +1,5 @@
--- Where the leading terms stand: in which outlets, how far into their documents, and whether in formulas.
+-- Find the leading terms that come from a habit of writing rather than from a subject. The signs are which outlets use
+-- a term, where in a document it appears, and whether it is part of a formula.
 --
 -- Reads: concept_stats, variants, mentions, documents, internal.group_counts.
 -- Leaves: habits; rows in house_styles.
@@ -31,11 +32,11 @@ by_outlet AS (
     ) JOIN sizes USING (doc_id)
     GROUP BY ALL
 ),
--- An outlet with a third of the corpus may well have subjects of its own.
+-- Only small outlets are checked for a house style. One that has a third of the corpus may well have subjects of its own.
 small_outlets AS MATERIALIZED (
     SELECT outlet FROM sizes WHERE outlet IS NOT NULL GROUP BY outlet HAVING 3 * count(*) < (SELECT count(*) FROM sizes)
 ),
--- Formulas in TeX, as Wikipedia and papers have them: \frac, \sqrt.
+-- Count TeX commands such as \frac and \sqrt, which occur in the formulas of Wikipedia and of papers.
 commands AS (
     SELECT command[2:] AS term, count(*) AS as_command
     FROM (
@@ -48,9 +49,9 @@ commands AS (
 SELECT
     group_id,
     any_value(2 * as_command >= freq) AS is_markup,
-    -- A transcript opens each turn with its speaker.
+    -- A transcript opens each turn with the speaker's name, so that name opens many sentences in each document.
     sum(uses) >= 10 * sum(doc_freq) AND sum(opening_uses) >= 0.95 * sum(uses) AS is_speaker,
-    -- Credits, references and lists of links come last.
+    -- Credits, references and lists of links come at the end of a document.
     sum(at_the_end) >= 0.8 * sum(doc_freq) AS is_end_matter,
     coalesce(max(doc_freq) FILTER (outlet IN (FROM small_outlets)), 0) >= 0.85 * sum(doc_freq)
         AND (SELECT count(*) >= 5 FROM small_outlets) AS is_house_style

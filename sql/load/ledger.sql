@@ -1,4 +1,5 @@
--- Record in the schema internal what the database now has of one result.
+-- Record in the schema `internal` what the database holds of one result (one model's mentions in one
+-- corpus) after this load.
 --
 -- Reads: gone, fresh, groups, boilerplate, stale_groups, undated, group_changes, type_changes, new_dates.
 -- Leaves: rows in loaded_mentions, concept_groups, boilerplate, group_counts, group_types and dates. It adds the

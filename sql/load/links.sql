@@ -18,7 +18,9 @@ steps AS MATERIALIZED (
     SELECT source.entity_id, arg_max(target.entity_id, (target.uses, target.entity_id)) AS target_id
     FROM sources AS source JOIN titled AS target USING (title)
     WHERE source.entity_id <> target.entity_id AND source.is_person = target.is_person
-        -- A child's name may redirect to a parent's page, and a surname to its best known bearer.
+        -- Two people are joined only if their names share a word and the first letter, and the redirect
+        -- has several words. Wikipedia may redirect a child's name to a parent's page, or a surname to
+        -- the best known person who has it.
         AND (NOT source.is_person OR contains(alias, ' ') AND alias[1] = title[1]
             AND list_has_any(string_split(alias, ' '), string_split(title, ' ')))
     GROUP BY source.entity_id
@@ -28,7 +30,7 @@ joined AS (
     UNION
     SELECT target_id, target_id FROM steps WHERE target_id NOT IN (SELECT entity_id FROM steps)
 )
--- The id of the one that the corpus had first lives on.
+-- Of the entities that are joined, the one that came into the corpus first keeps its id.
 SELECT
     entity_id, entity_id = target_id AS is_target,
     arg_min(entity_id, (run_id, entity_id <> target_id, entity_id)) OVER (PARTITION BY target_id) AS kept_id

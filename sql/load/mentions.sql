@@ -1,9 +1,10 @@
--- Load the fresh documents' mentions from a few shards.
+-- Load the mentions of the documents in `fresh`, from a few shards at a time.
 --
 -- Reads: extracted, fresh, groups, boilerplate, entity_links, group_of, is_within.
 -- Leaves: tallied; rows in mentions and new_dates.
 
--- The planner can't see how far unnest multiplies rows, and would hold all mentions in a hash table.
+-- The planner can't tell how many rows unnest will make. If it could reorder the joins, it would hold
+-- all the mentions in a hash table.
 SET disabled_optimizers = 'join_order,build_side_probe_side';
 
 CREATE OR REPLACE TEMP TABLE tallied AS

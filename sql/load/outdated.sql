@@ -1,4 +1,4 @@
--- Pick the mentions whose counts no longer hold, before they are changed.
+-- Pick out the mentions that are about to be deleted or changed, so that their old counts can be subtracted.
 --
 -- Reads: mentions, gone, flipped, regrouped, is_ours.
 -- Leaves: tallied, undated.
@@ -8,7 +8,8 @@ SELECT doc_id, concept_id, group_id, type, is_boilerplate
 FROM mentions
 WHERE is_ours(corpus, model) AND doc_id IN (SELECT doc_id FROM gone UNION SELECT doc_id FROM flipped);
 
--- A first or last day can't be taken away as a count can, so these concepts' are looked up again.
+-- A count can be subtracted, but a first or last date can't. These concepts may lose such a date, so
+-- their dates are looked up again.
 CREATE OR REPLACE TEMP TABLE undated AS
 SELECT concept_id FROM regrouped
 UNION

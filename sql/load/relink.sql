@@ -1,4 +1,4 @@
--- Correct the entity of the mentions that stay. It depends on the whole corpus.
+-- Correct entity_id in the mentions that stay, since the entity that a name stands for depends on the whole corpus.
 --
 -- Reads: entity_links, is_ours.
 -- Leaves: changed rows in mentions.

@@ -1,4 +1,5 @@
--- Load one result's tables that are the size of its vocabulary. They were counted with its snapshot.
+-- Replace the variants and the concept statistics of one result (one model's mentions in one corpus). These tables are
+-- only the size of its vocabulary, and they were already counted when the corpus's snapshot was made.
 --
 -- Reads: members, stats, type_stats, nesting, is_ours, and dates in internal.
 -- Leaves: rows in touched, variants, concept_stats, concept_type_stats and concept_nesting.

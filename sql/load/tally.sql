@@ -1,4 +1,5 @@
--- Count some mentions by group, to be added to the stored counts or taken from them.
+-- Count the mentions in `tallied` by group. The counts are later added to the stored ones if `sign` is 1, and
+-- subtracted from them if it is -1.
 --
 -- Reads: tallied (for each group and document, all of its mentions or none), the variable sign.
 -- Leaves: rows in group_changes and type_changes.

@@ -1,10 +1,11 @@
--- One corpus's groups of variants, counted, ranked and marked with its reviews.
+-- Build one corpus's terms: count and rank its groups of variants, and apply its reviews to them.
 --
 -- Reads: variants, concept_stats, concepts, reviews, mentions, documents, habits, and group_counts, group_types, group_roles
 --   and dates in internal.
 -- Leaves: parts; rows in terms.
 
--- A concept has two parts where its capitalised spellings are a name, and otherwise one.
+-- A "part" is what one group has of one concept. A concept has two parts if its capitalised spellings are a name, as
+-- with "Windows" and "windows", and otherwise it has one.
 CREATE OR REPLACE TEMP TABLE parts AS
 SELECT part.*, stats.* EXCLUDE (concept_id, freq), stats.freq AS concept_freq, wikipedia_title
 FROM (
@@ -29,7 +30,7 @@ WITH grouped AS (
         any_value(term) AS term,
         sum(freq) AS freq,
         sum(standalone_freq) AS standalone_freq,
-        -- The lesser part of a concept has only its share of the score.
+        -- The rarer part of a concept gets only its share of the concept's score.
         max(if(2 * freq >= concept_freq, termhood, least(termhood, termhood * freq / concept_freq))) AS score,
         arg_min(wikipedia_title, (concept_id <> group_id, -freq, concept_id)) AS wikipedia_title
     FROM parts
@@ -49,7 +50,7 @@ counted AS MATERIALIZED (
     ) USING (group_id)
     WHERE result = getvariable('result')
 ),
--- A term that many outlets use in their own text is no furniture, however often one outlet repeats it.
+-- A term that many outlets use in their own text is not boilerplate ("furniture"), however often one outlet repeats it.
 widespread AS (
     SELECT group_id
     FROM (
@@ -68,7 +69,7 @@ typed AS (
     WHERE result = getvariable('result')
     GROUP BY ALL
 ),
--- A term's own review comes first, then the stop list, then the review of a row that listed it.
+-- A term's own review takes precedence, then the stop list, and then the review of a row that listed it as a variant.
 marks AS (
     SELECT corpus, concept, decision, note, if(decision = 'stopped', 2, 1) AS precedence FROM reviews
     UNION ALL
@@ -80,14 +81,16 @@ marked AS (
         arg_min(decision, (precedence, concept_id <> group_id, -freq, decision)) AS decision,
         arg_min(note, (precedence, concept_id <> group_id, -freq, note)) AS note
     FROM marks JOIN parts USING (concept)
-    -- The key "windows" is the name's; among the variants of "window" it is the plural.
+    -- Where a concept has two parts, a review applies to only one. A review of "windows" itself means the name
+    -- "Windows". A review of "window" that lists "windows" as a variant means the plural.
     WHERE corpus = getvariable('corpus') AND (freq = concept_freq OR (concept_id = group_id) = (precedence < 3))
     GROUP BY ALL
 ),
 roles AS (
     SELECT group_id, role, entity_id, type AS given_type FROM internal.group_roles WHERE corpus = getvariable('corpus')
 ),
--- Frequency lists take numbers and other scripts for rare words, so those would lead.
+-- Frequency lists treat numbers and words in other scripts as rare, so such terms would lead the ranking. Dates get
+-- half their score below, and so do terms in other scripts if the corpus is in the Latin script.
 script AS (
     SELECT sum(freq) FILTER (regexp_matches(term, '\p{Latin}')) >= 0.9 * sum(freq) AS is_latin FROM grouped
 ),
@@ -104,7 +107,7 @@ judged AS (
     FROM script, grouped JOIN counted USING (group_id)
     LEFT JOIN marked USING (group_id) LEFT JOIN typed USING (group_id) LEFT JOIN roles USING (group_id) LEFT JOIN habits USING (group_id)
 ),
--- A full name stands in the lists for its short forms, and so has the best of their scores.
+-- Lists show a full name in place of its short forms, so it gets the best of their scores.
 scored AS (
     SELECT * REPLACE (
         if(entity_id IS NOT NULL AND role IS NULL, max(score) OVER (PARTITION BY coalesce(entity_id, group_id)), score) AS score

@@ -1,4 +1,4 @@
--- What every page needs to know of its corpus.
+-- Select the facts that every page needs about its corpus.
 
 WITH dated AS (
     SELECT
@@ -8,7 +8,7 @@ WITH dated AS (
     FROM documents
     WHERE corpus = $corpus
 ),
--- A date is stray if it lies far outside most of the others.
+-- Find the range of dates that charts draw. It leaves out stray dates, which lie far outside most of the others.
 drawn AS (
     SELECT min(published) AS first_drawn, max(published) AS last_drawn, max(published) FILTER (published <= latest + 31) AS last_recent
     FROM documents, (SELECT early, late, latest, greatest((late - early) // 4, 366)::INTEGER AS margin FROM dated)
@@ -16,7 +16,7 @@ drawn AS (
 )
 SELECT
     corpus AS name, language, model, names_model, n_documents, n_words, n_dated, first_day, last_day, first_drawn, last_drawn,
-    -- The last 30 days, but at least a fiftieth of the documents and at most half.
+    -- The recent period is the last 30 days, adjusted to hold at least a fiftieth of the documents and at most half.
     least(greatest(middle + 1, least(last_recent - 29, late)), last_recent) AS first_recent, last_recent,
     (
         SELECT coalesce(list(outlet ORDER BY size DESC, outlet), [])

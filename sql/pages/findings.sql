@@ -1,4 +1,4 @@
--- The newest diagnosis of the corpus under its current model.
+-- List the findings of the newest diagnosis of the corpus under its current model.
 
 SELECT CASE WHEN is_concern THEN 'Concern' ELSE 'Fine' END AS verdict, explanation, trust, made_at
 FROM (

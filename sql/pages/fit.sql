@@ -1,4 +1,4 @@
--- What the database alone says of the model's fit.
+-- Select the figures that show how well the model fits the corpus, as far as the database alone can tell.
 
 SELECT *
 FROM (

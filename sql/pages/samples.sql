@@ -1,4 +1,5 @@
--- Of the newest documents, the whole sentences with the most nesting and the most types, one from each.
+-- From the newest documents, pick the whole sentences with the most nesting and the most types of name. Each document
+-- gives one sentence at most.
 
 WITH newest AS (
     SELECT doc_id FROM documents WHERE $chosen ORDER BY published DESC NULLS LAST, doc_id LIMIT 20

@@ -1,4 +1,4 @@
--- One outlet, period or corpus against another, and a corpus against Wikipedia's titles.
+-- These macros compare one outlet, period or corpus with another, and a corpus with Wikipedia's titles.
 
 CREATE MACRO compare_outlets(
     corpus_name, one, other := NULL, top := 50, since := NULL, until := NULL, type := NULL, by_story := false, boilerplate := false
@@ -23,7 +23,7 @@ ORDER BY strength DESC, term
 LIMIT top;
 COMMENT ON MACRO TABLE compare_periods IS 'What more documents of one period mention than those of another would predict.';
 
--- Each corpus has groups of its own. Two are counterparts if they share a concept.
+-- Each corpus has its own groups of variants. Groups of two corpora are counterparts if they share a concept.
 CREATE MACRO internal.counterparts(corpus_name, other_name) AS TABLE
 SELECT
     own.group_id,
@@ -33,7 +33,7 @@ WHERE own.corpus = corpus_name AND other.corpus = other_name
 GROUP BY own.group_id;
 COMMENT ON MACRO TABLE internal.counterparts IS 'For each group of one corpus, its group in another. Not public.';
 
--- Dates can't choose among the documents of a corpus that has none, so it is compared whole.
+-- A corpus with no dates can't be filtered by date, so all of its documents are compared.
 CREATE MACRO internal.if_dated(corpus_name, given_day) AS (SELECT given_day::DATE FROM documents WHERE corpus = corpus_name AND published IS NOT NULL LIMIT 1);
 COMMENT ON MACRO internal.if_dated IS 'The day, or NULL if the corpus has no dates. Not public.';
 

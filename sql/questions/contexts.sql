@@ -1,4 +1,4 @@
--- A term or an entity in its sentences.
+-- These macros show a term or an entity in the text around it.
 
 CREATE MACRO concordance(
     corpus_name, phrase, width := 50, top := 100,
@@ -21,7 +21,7 @@ FROM documents JOIN newest USING (corpus, doc_id)
 ORDER BY published DESC NULLS LAST, doc_id, start_char, end_char;
 COMMENT ON MACRO TABLE concordance IS 'The uses of an entity, a term or any words, newest first, with width characters on each side. top := NULL gives all.';
 
--- The spans alone give a shortlist, as cutting sentences out of texts is slow.
+-- Cutting sentences out of texts is slow, so a shortlist is first made from the mentions alone.
 CREATE MACRO internal.best_sentences(corpus_name, ids, top, kind, outlet_name, since, until) AS TABLE
 WITH uses AS (
     SELECT
@@ -49,7 +49,7 @@ sentences AS (
         internal.passage(text, place.sentence_start, place.sentence_end) AS sentence,
         internal.passage(text, place.start_char, place.end_char) AS mention,
         length(internal.passage(text, place.sentence_start, place.start_char)) AS mention_start,
-        -- A whole sentence beats a headline, a caption or half a quotation.
+        -- A whole sentence is preferred to a headline, a caption or half a quotation.
         place.unfit
             + 2 * (NOT regexp_matches(sentence, '[.!?。]["”’»)]?$'))::INTEGER
             + (NOT regexp_matches(sentence, '^[\p{Lu}\p{Lo}]'))::INTEGER

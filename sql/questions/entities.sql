@@ -1,4 +1,4 @@
--- Who leads, under which names, and with whom.
+-- These macros list the leading entities, the names that they go by, and the entities that they appear with.
 
 CREATE MACRO internal.entity_uses(corpus_name, outlet_name, since, until, type_name, boilerplate) AS TABLE
 SELECT entity_id, doc_id, story_id, sentence_start, start_char, end_char
@@ -81,7 +81,7 @@ uses AS MATERIALIZED (
 counted AS (
     SELECT one.entity_id, other.entity_id AS other_id, count(DISTINCT doc_id) AS doc_freq, count(*) AS sentences
     FROM uses AS one JOIN uses AS other USING (doc_id, sentence_start)
-    -- A name doesn't appear with the one that it is nested in.
+    -- A name that is nested in another does not count as appearing with it.
     WHERE one.entity_id < other.entity_id AND (one.stop <= other.first OR other.stop <= one.first)
     GROUP BY one.entity_id, other.entity_id
 )

@@ -1,8 +1,9 @@
--- From the names that a user types to ids, or to an error that lists the nearest names.
+-- These macros turn the names that a user types into ids. An unknown name gives an error that lists the nearest names.
 --
--- The macros of this folder are stored in the database and must run in DuckDB 1.1, which can't read
--- a stored if(): write CASE. A parameter hides any unqualified column of its name, in the macros
--- that it calls too. So the columns `type` and `outlet` are written with their table, or renamed.
+-- The macros of this folder are stored in the database, and two rules apply to all of them:
+--   - Write CASE instead of if(). They must run in DuckDB 1.1, which can't read a stored if().
+--   - Write the columns `type` and `outlet` with their table's name, or rename them. A parameter hides any unqualified
+--     column of the same name, both in its own macro and in the macros that it calls.
 
 CREATE MACRO internal.known_corpus(corpus_name) AS (
     SELECT CASE
@@ -108,8 +109,8 @@ FROM entities JOIN terms USING (corpus, group_id)
 WHERE corpus = corpus_name;
 COMMENT ON MACRO TABLE internal.entities_of IS 'An entity is a subject if its name is mostly used as a name. Not public.';
 
--- A spelling means an entity if it stands for it nine times out of ten, or mostly and as its full name.
--- Otherwise it means its term: "Clinton" is then every use of that word.
+-- A spelling means an entity if it stands for that entity nine times out of ten. If it is the entity's full name, half
+-- of the time is enough. Otherwise the spelling means its term, so that "Clinton" covers every use of that word.
 CREATE MACRO internal.meaning(corpus_name, phrase, type_name) AS TABLE
 WITH spelled AS MATERIALIZED (
     SELECT group_id, spelling, freq FROM variants
@@ -155,7 +156,7 @@ CREATE MACRO internal.known_meaning(corpus_name, phrase, type_name) AS TABLE
 WITH found AS MATERIALIZED (FROM internal.meaning(corpus_name, phrase, internal.known_type(corpus_name, type_name)))
 FROM found
 UNION ALL
--- In every column, since those that a query leaves unused are not computed.
+-- The error is raised in every column, because DuckDB does not compute the columns that a query leaves unused.
 SELECT error(message), error(message), error(message), error(message)
 FROM internal.not_found(corpus_name, phrase, 'concept')
 WHERE NOT EXISTS (FROM found);

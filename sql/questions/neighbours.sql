@@ -1,4 +1,4 @@
--- What holds a term, what it holds, and what stands near it.
+-- These macros find the terms that contain a term, those that it contains, and those that occur near it.
 
 CREATE MACRO internal.nested_pairs(corpus_name, ids, outward, outlet_name, since, until, boilerplate) AS TABLE
 WITH own AS (
@@ -63,12 +63,12 @@ subjects AS MATERIALIZED (FROM internal.subjects(corpus_name))
 SELECT
     term, counted.freq, counted.doc_freq,
     share / (greatest(apart_freq, counted.freq) / total) AS lift,
-    -- Lift alone would put chance meetings of rare words first.
+    -- Ranking by lift alone would put rare words first, which may have met by chance.
     log2(lift) * ln(1 + counted.doc_freq) AS strength,
     group_id, entity_id, its_type AS type
 FROM counted JOIN subjects USING (subject_id), (SELECT sum(apart_freq) AS total FROM subjects)
 WHERE is_listed AND lift > 1 AND subject_id NOT IN (SELECT coalesce(entity_id, term_id) FROM meant)
-    -- What only one of many outlets sets beside it is that outlet's furniture or house style.
+    -- If there are many outlets and only one of them puts two terms together, that is its boilerplate or house style.
     AND (has_outlets OR (SELECT count(DISTINCT origin) < 10 FROM own))
     AND (type IS NULL OR its_type = internal.known_type(corpus_name, type))
 ORDER BY strength DESC, rank, subject_id

@@ -1,4 +1,4 @@
--- Any words, whether or not a model found them. These read the texts, and need no index.
+-- These macros search for any words, whether or not a model found them. They scan the texts, and need no index.
 
 CREATE MACRO internal.passage(body, from_char, to_char) AS
 regexp_replace(substr(body, from_char + 1, to_char - from_char), '[\s\pZ]+', ' ', 'g');
@@ -8,7 +8,7 @@ CREATE MACRO internal.pattern(phrase) AS
 '(?i)' || replace(replace(regexp_escape(nullif(internal.wording(phrase), '')), '\ ', '[\s\pZ]+'), '\''', '[''’]');
 COMMENT ON MACRO internal.pattern IS 'A regular expression for some words, in any case and spacing. Not public.';
 
--- Chinese, Japanese and Thai put no space between words, so their letters may touch a match.
+-- Chinese, Japanese and Thai put no spaces between words, so a match may have their letters right beside it.
 CREATE MACRO internal.joins_word(letters) AS
 regexp_matches(letters, '^[\pL\pN\pM]{2}$') AND NOT regexp_matches(letters, '[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]');
 COMMENT ON MACRO internal.joins_word IS 'Whether two characters side by side are of one word. Not public.';
@@ -88,7 +88,7 @@ counted AS MATERIALIZED (
     WHERE boilerplate OR NOT is_boilerplate
     GROUP BY doc_id, part
 ),
--- BM25, without its weights for rare words: every document here has every word.
+-- The score is BM25 without its extra weight for rare words, since every document that is scored has all the words.
 scored AS MATERIALIZED (
     SELECT
         doc_id, sum(uses)::BIGINT AS freq, arg_max(first, (length(part), part)) AS start_char, count(*) OVER () AS n_found,

@@ -1,6 +1,6 @@
--- The sentences behind a count, and the counts of one entity or term by outlet and by spelling.
+-- These macros show the sentences behind a count, and count one entity or term by outlet and by spelling.
 
--- Words that no model found have no sentence on record, so they get the text around them.
+-- No sentence is stored for words that no model found, so the text around them takes its place.
 CREATE MACRO internal.placed_uses(corpus_name, phrase, type_name, words, boilerplate) AS TABLE
 WITH meant AS MATERIALIZED (FROM internal.meaning(corpus_name, phrase, NULL) WHERE NOT words)
 SELECT DISTINCT

@@ -1,6 +1,7 @@
--- What lists are made of. A subject is an entity, with all of its names, or a term that is no name.
+-- These macros define the "subjects" that lists are made of. A subject is either an entity, under all
+-- of its names, or a term that is not a name.
 
--- Every July, "July" rises.
+-- Dates are kept out of the lists of subjects. Otherwise "July" would be a rising term every July.
 CREATE MACRO internal.is_date(wording) AS regexp_full_match(
     wording,
     '(\d\d? )?(January|February|March|April|May|June|July|August|September|October|November|December|'
@@ -48,7 +49,7 @@ WITH chosen AS NOT MATERIALIZED (FROM internal.chosen_uses(corpus_name, outlet_n
 labels AS MATERIALIZED (SELECT min(label) < max(label) AS are_several FROM chosen)
 SELECT doc_id, group_id, entity_id, is_outermost FROM chosen WHERE NOT (FROM labels)
 UNION ALL
--- Finding the spans that have two labels is slow, so it is done only where there may be some.
+-- Finding the spans that have two labels is slow, so it is done only if the mentions have more than one label.
 SELECT doc_id, group_id, max(entity_id), is_outermost FROM chosen WHERE (FROM labels) GROUP BY doc_id, start_char, end_char, group_id, is_outermost;
 COMMENT ON MACRO TABLE internal.chosen_spans IS 'As internal.chosen_uses, but a span with two labels is one row. Not public.';
 
@@ -75,7 +76,7 @@ WHERE corpus = corpus_name AND (boilerplate OR NOT is_boilerplate) AND group_id 
     AND (type_name IS NULL OR mentions.type = internal.known_type(corpus_name, type_name));
 COMMENT ON MACRO TABLE internal.mentions_of IS 'The mentions of an entity or of a term. One of the two ids is NULL. Not public.';
 
--- What a sentence with furniture in it sets side by side says little, so it is left out whole.
+-- A sentence with any boilerplate in it is left out whole, because it means little that two terms occur together there.
 CREATE MACRO internal.sentences_of(corpus_name, meant_entity, meant_group, outlet_name, since, until, boilerplate) AS TABLE
 SELECT doc_id, sentence_start, min(start_char) AS own_start, arg_min(end_char, (start_char, -end_char)) AS own_end,
     any_value(hash(its_outlet)) AS origin

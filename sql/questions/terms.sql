@@ -1,4 +1,5 @@
--- One term or entity, the terms of some documents, and those whose names have some letters.
+-- These macros look up one term or entity, rank the terms of the chosen documents, and find terms by a
+-- few of their letters.
 
 CREATE MACRO look_up(corpus_name, phrase) AS TABLE
 SELECT
@@ -30,7 +31,8 @@ SELECT
     term, terms.type,
     coalesce(its_doc_freq, CASE WHEN boilerplate THEN doc_freq ELSE body_doc_freq END) AS doc_freq,
     coalesce(its_freq, CASE WHEN boilerplate THEN freq ELSE body_freq END) AS freq,
-    -- The score grows with this weight, so the chosen documents' weight takes the place of the corpus's.
+    -- The stored score is proportional to this weight, taken over the whole corpus. Divide that weight out, and
+    -- multiply by the weight in the chosen documents.
     CASE WHEN weight IS NULL THEN score ELSE score * weight / greatest(ln(1 + sqrt(terms.doc_freq * standalone_freq)), ln(2)) END AS score,
     rank, status, note, group_id, entity_id
 FROM terms LEFT JOIN counted USING (group_id)

@@ -1,4 +1,4 @@
--- Terms over time. Documents with no date take no part.
+-- These macros follow terms over time. They leave out the documents that have no date.
 
 CREATE MACRO timeline(
     corpus_name, phrase, unit := 'month',
@@ -33,7 +33,7 @@ COMMENT ON MACRO TABLE timeline IS 'For each day, week, month, quarter or year: 
 CREATE MACRO internal.surprise(seen, foreseen) AS CASE WHEN seen > 0 THEN 2 * seen * ln(seen / foreseen) ELSE 0 END;
 COMMENT ON MACRO internal.surprise IS 'One cell''s part of the log-likelihood ratio G². Not public.';
 
--- A document that passes both sets of filters is on the first side.
+-- This compares two sets of documents, each chosen by its own filters. A document that passes both belongs to the first.
 CREATE MACRO internal.contrast(
     corpus_name, outlet_name, since, until, other_outlet, other_since, other_until, type_name, by_story, boilerplate, sides
 ) AS TABLE
@@ -64,9 +64,9 @@ own AS MATERIALIZED (
         GROUP BY subject_id, unit
     )
     GROUP BY subject_id
-    -- A word rises with the phrase that holds it, and says nothing more.
+    -- A word that is mostly inside longer phrases is left out, because it rises with them and adds nothing.
     HAVING doc_freq >= (SELECT CASE WHEN n_first < 30 THEN 2 ELSE 3 END FROM volume) AND 2 * count(*) FILTER (is_apart) >= doc_freq
-        -- What only one of many outlets has is its byline or its house style.
+        -- If there are many outlets and only one of them uses a term, it is taken for that outlet's byline or house style.
         AND (min(low) < max(high) OR (SELECT n_outlets < 5 FROM volume))
 ),
 others AS (
@@ -76,7 +76,7 @@ others AS (
     GROUP BY subject_id
 ),
 compared AS (
-    -- A document twice as long has two chances to mention a term.
+    -- A document that is twice as long has twice the chance to mention a term, so the expected count allows for length.
     SELECT
         subject_id, doc_freq, coalesce(other_doc_freq, 0) AS other_doc_freq, n_first, n_other,
         n_first * (1 - pow(1 - (coalesce(other_doc_freq, 0) + 0.5) / (n_other + 1), lengthening)) AS expected
@@ -89,7 +89,8 @@ SELECT
 FROM compared JOIN internal.subjects(corpus_name) USING (subject_id)
 LEFT JOIN (SELECT concept_id, true AS is_common FROM concepts WHERE n_words = 1 AND zipf >= 4.5) ON concept_id = subject_id
 WHERE is_listed AND compared.doc_freq > expected
-    -- Below this lies chance, at p = 0.01. A common word swings with a text's genre too, so it needs twice as much.
+    -- A strength below 6.63 may be chance, at p = 0.01. A common word also varies with the genre of the
+    -- texts, so it needs twice that strength.
     AND (n_first < 30 OR strength >= CASE WHEN is_common THEN 2 ELSE 1 END * 6.63)
     AND (type_name IS NULL OR its_type = internal.known_type(corpus_name, type_name))
 UNION ALL BY NAME
@@ -113,7 +114,8 @@ ORDER BY strength DESC, term
 LIMIT top;
 COMMENT ON MACRO TABLE rising IS 'Entities and terms that more documents of a period mention than the days before it would predict, by log-likelihood.';
 
--- All of a first run is new, so there it means what the latest twentieth of the documents bring up.
+-- Everything in a corpus's first run is new. For that run, "new" therefore means first seen in the
+-- latest twentieth of the documents.
 CREATE MACRO internal.new_subjects(corpus_name, first_run, last_run, outlet_name, since, until) AS TABLE
 WITH start AS MATERIALIZED (
     SELECT
@@ -134,7 +136,7 @@ found AS MATERIALIZED (
     SELECT term, doc_freq, freq, first_seen, run_id, group_id, entity_id, its_type, rank, subject_id
     FROM internal.subjects(corpus_name) JOIN arrived USING (subject_id), start
     WHERE is_listed AND CASE WHEN is_by_date THEN first_seen >= first_day ELSE run_id BETWEEN first_run AND last_run END
-        -- A common word is no news, however small the corpus that lacked it.
+        -- A common word is never listed as new, even if a small corpus happened to lack it until then.
         AND coalesce(zipf, 0) < 4.5 AND 2 * apart_freq >= freq
 ),
 spread AS (
@@ -165,7 +167,7 @@ SELECT
     first_seen, run_id, group_id, entity_id, its_type AS type, n_outlets
 FROM internal.new_subjects(corpus_name, (FROM latest), (FROM latest), outlet, since, until)
 WHERE type IS NULL OR its_type = internal.known_type(corpus_name, type)
--- A byline or a photo credit is new too, but only to one outlet.
+-- Terms that more outlets use come first. A byline or a photo credit is new too, but only one outlet has it.
 ORDER BY n_outlets DESC, 2 DESC, rank, subject_id
 LIMIT top;
 COMMENT ON MACRO TABLE new_terms IS 'Entities and terms that the corpus had in no spelling before the latest refresh that brought documents, or before a day.';

@@ -1,4 +1,4 @@
--- The best sentences for each of $ids, in the shape that the macro `sentences` has.
+-- Select the best example sentences for each of $ids, in the shape that the macro `sentences` returns.
 
 SELECT
     id, best.published, outlet, best.title, CASE WHEN length(best.url) <= 400 THEN best.url END AS url, doc_id,

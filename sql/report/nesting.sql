@@ -1,4 +1,4 @@
--- As longer_terms ($outward) or nested_terms, for each of $ids.
+-- For each of $ids, list what the macro `longer_terms` would if $outward is true, and otherwise what `nested_terms` would.
 
 SELECT id, term, freq, n_words, group_id
 FROM internal.nested_pairs($corpus, $ids::BIGINT[], $outward::BOOLEAN, NULL, NULL, NULL, false)

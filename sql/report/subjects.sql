@@ -1,4 +1,4 @@
--- As look_up, for each of $ids, with its spellings and its documents in each period.
+-- Describe each of $ids as the macro `look_up` does, and add its spellings and its number of documents in each period.
 
 WITH found AS MATERIALIZED (
     SELECT

@@ -1,5 +1,5 @@
--- What the next publish needs to know of this database, so that it can change only what is new.
--- A result is one model's mentions in one corpus, named by a fingerprint of the two.
+-- These tables record what the database already holds, so that the next publish can change only what is new. A "result"
+-- is the set of one model's mentions in one corpus. It is named by a hash of the corpus and the model.
 
 CREATE SCHEMA internal;
 

@@ -1,5 +1,5 @@
--- The run that brought each concept. Its oldest document tells that under any model, and the last
--- statistics remember a concept whose documents have all been edited since.
+-- Find the run that first brought in each concept. That is the run of its oldest document, whichever model is used. The
+-- previous statistics are consulted too, because all of a concept's documents may have been edited since.
 --
 -- Reads: counts, known_concepts.
 -- Leaves: arrivals.

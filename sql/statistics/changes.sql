@@ -1,4 +1,4 @@
--- Which texts the last statistics counted and should not have, and which they lack.
+-- Find the texts that the previous statistics counted and that have since left, and the texts that are still to be counted.
 --
 -- A shard never changes, so a text in the same shard has the same mentions as before.
 --

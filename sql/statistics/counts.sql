@@ -1,4 +1,4 @@
--- Add up the last statistics' counts and the workers' tallies. Those of texts that left are negative.
+-- Add the workers' new counts to those of the previous statistics. The counts of texts that have left are negative.
 --
 -- Reads: leaving, and for each table that it leaves, the views last_TABLE and tallied_TABLE.
 -- Leaves: counts, type_counts, spellings, nesting, name_roles, sentences, passages, definitions, names.

@@ -1,4 +1,4 @@
--- The corpus's documents, each with its outlet and the run that brought its text.
+-- List the corpus's documents, each with its outlet and the run that brought its text.
 --
 -- Reads: stored_records, known_documents, the variable outlet_columns.
 -- Leaves: host_of, kept, document_arrivals.

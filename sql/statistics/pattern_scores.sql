@@ -1,4 +1,5 @@
--- Termhood for the model `patterns`. It finds every noun phrase, so standing alone says little there.
+-- Compute termhood for the model `patterns`. That model finds every noun phrase, so how often a phrase stands alone
+-- says little about it, and it needs a formula of its own.
 --
 -- Reads: stats, counts, nesting, forms, kept, counted.
 -- Leaves: stats, changed.
@@ -22,14 +23,15 @@ FROM (
     pooled AS MATERIALIZED (
         SELECT
             base, sum(freq) AS uses, sum(score_sum) / sum(freq) / 1e4 AS weight,
-            -- Its uses outside the one longer phrase that holds it most: "insuffisance" has few.
+            -- Count its uses outside the longer phrase that most often contains it. "insuffisance" has few, since it is
+            -- nearly always part of one longer term.
             greatest(sum(freq) - coalesce(any_value(held), 0), 0) AS free_uses,
             log2(sum(freq) * 1e9 / any_value(size)) - greatest(arg_max(coalesce(zipf, 3), (freq, concept_id)), 1.5) * log2(10) AS keyness
         FROM based LEFT JOIN holders USING (base), (SELECT sum(n_words) AS size FROM kept SEMI JOIN counted USING (text_hash))
         GROUP BY base
     ),
     by_word AS (
-        -- Whole numbers add up the same in any order.
+        -- The values are rounded to whole numbers, so that the sum is the same in any order.
         SELECT phrase.concept_id, avg(round(keyness * 1e4)::BIGINT) / 1e4 AS word_keyness
         FROM (SELECT concept_id, unnest(regexp_split_to_array(concept, '[ '']')) AS word FROM based) AS phrase
         JOIN based AS single ON single.concept = word
@@ -40,7 +42,7 @@ FROM (
     SELECT
         concept_id, weight,
         weight * (keyness + coalesce(word_keyness, keyness)) / 2 * sqrt(ln(1 + free_uses) * sqrt((1 + free_uses) / (1 + uses)))
-            -- Symbols from formulas and tables are rare in general language too.
+            -- Symbols from formulas and tables are as rare in general language as terms are, so their score is halved.
             * if(regexp_matches(concept, '(^| )\d|_|\p{Ll}\d|^\P{Lu}{1,3}$|\p{Latin}\p{Greek}|\p{Greek}\p{Latin}'), 0.5, 1) AS termhood
     FROM based JOIN pooled USING (base) LEFT JOIN by_word USING (concept_id)
 ) AS scored

@@ -1,8 +1,8 @@
--- Find the near copies, and the text that is page furniture.
+-- Find the documents that are near copies, and the text that is boilerplate ("furniture"), such as a standing footer.
 --
--- A wire story is copied for a few days, by many outlets. A sentence of furniture stays for longer, and a
--- passage of furniture is one outlet's, in documents that otherwise differ. Quotations have no
--- fingerprints, and so are never furniture.
+-- Both are repeated text, but they are repeated differently. A wire story is copied by many outlets for a few days. A
+-- boilerplate sentence keeps appearing for longer, and a boilerplate passage appears in one outlet, in documents that
+-- otherwise differ. Quotations are given no fingerprints, so they are never boilerplate.
 --
 -- Reads: sentences (a fingerprint of each sentence, and of each opening of a gallery's item), passages, kept.
 -- Leaves: stories, boilerplate.
@@ -38,10 +38,11 @@ SELECT fingerprint
 FROM by_outlet
 GROUP BY fingerprint
 HAVING 3 * max(documents) >= 2 * sum(documents)
-    -- Documents that are little else than repeated text are copies, unless they keep coming.
+    -- Documents that consist mostly of repeated text are taken for copies, unless five or more appear over at least a week.
     AND (round(sum(shares) / sum(documents), 6) < 0.6 OR any_value(days) >= 7 AND sum(documents) >= 5);
 
--- To keep the pairs few, a document is compared with the first and the last that have each passage.
+-- To keep the number of pairs small, a document is compared only with the first and the last document
+-- that have each of its passages.
 CREATE OR REPLACE TEMP TABLE stories AS
 WITH RECURSIVE sizes AS MATERIALIZED (
     SELECT place, doc_id, n_passages - coalesce(n_furniture, 0) AS size
@@ -93,7 +94,7 @@ pieces AS (
     SELECT doc_id, sentence_start, start_char, end_char
     FROM passages SEMI JOIN furniture USING (fingerprint) JOIN kept USING (text_hash)
 ),
--- Pieces of one sentence that overlap, or nearly meet, are one passage.
+-- Pieces of one sentence that overlap, or nearly meet, are joined into one passage.
 gaps AS (
     SELECT *, coalesce(start_char > 30 + max(end_char) OVER (
         PARTITION BY doc_id, sentence_start ORDER BY start_char, end_char ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING

@@ -1,4 +1,4 @@
--- Score the counted concepts. `forms` has each one's normal form and general frequency.
+-- Score the counted concepts. `forms` has each one's normal form and its frequency in general language.
 --
 -- Reads: counts, type_counts, nesting, forms, kept, counted.
 -- Leaves: stats, type_stats.
@@ -15,12 +15,13 @@ corpus AS (
 SELECT
     counts.* EXCLUDE (score_sum, run_id),
     concept,
-    -- Frantzi, Ananiadou and Mima's C-value, with 1 added to the length so that single words score.
+    -- This is Frantzi, Ananiadou and Mima's C-value. The length has 1 added to it, so that single words don't all score 0.
     log2(forms.n_words + 1) * (freq - coalesce(mean_freq, 0)) AS c_value,
     log2(freq * 1e9 / corpus.n_words) - if(zipf < 1, 1, zipf) * log2(10) AS keyness,
     CASE
         WHEN getvariable('is_ranked') THEN score_sum / freq / 1e4
-        -- wordfreq takes a phrase to be nearly as common as its rarest word, which lowers its keyness.
+        -- wordfreq takes a phrase to be nearly as common as its rarest word, which makes a phrase's keyness too low.
+        -- The factor 1.5 makes up for that.
         ELSE coalesce(keyness, 1) * if(forms.n_words > 1, 1.5, 1) * ln(1 + sqrt(doc_freq::DOUBLE * standalone_freq))
     END AS termhood,
     false AS is_proper

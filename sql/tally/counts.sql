@@ -1,4 +1,4 @@
--- Count the mentions of some texts. A worker runs this, and every figure can be added up later.
+-- Count the mentions of some texts. A worker runs this, and every figure can later be added to those of other workers.
 --
 -- Reads: extracted (a row for each text, with its mentions and the run that brought it).
 -- Leaves: spans, counts, type_counts, spellings, nesting.
@@ -15,14 +15,14 @@ SELECT
     count(*) AS freq,
     count(DISTINCT text_hash) AS doc_freq,
     count(*) FILTER (is_outermost) AS standalone_freq,
-    -- Whole numbers add up the same in any order.
+    -- Scores are summed as whole numbers, so that the sum is the same in any order.
     sum(round(score * 1e4)::INTEGER)::BIGINT AS score_sum,
     min(run_id) AS run_id
 FROM spans
 WHERE is_first_label
 GROUP BY ALL;
 
--- With one label, the counts by label are those above.
+-- If there is only one label, the counts by label are the same as those above and need not be counted again.
 SET VARIABLE only_label = (SELECT if(min(label) = max(label), min(label), NULL) FROM spans);
 
 CREATE TEMP TABLE type_counts AS
@@ -50,7 +50,7 @@ FROM (
         surface,
         count(*) AS freq,
         count(*) FILTER (is_outermost) AS standalone_freq,
-        -- A sentence may open with a quote or a bracket.
+        -- The second character still counts as the start, because a sentence may open with a quotation mark or a bracket.
         count(*) FILTER (start_char > sentence_start + 1) AS mid_sentence_freq
     FROM spans
     WHERE is_first_label

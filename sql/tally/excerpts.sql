@@ -1,4 +1,5 @@
--- Check the places against their text, which is in `excerpts`.
+-- Check the places that places.sql picked against their text, which is in `excerpts`. Keep those that really open an
+-- item of a picture gallery or define an acronym.
 --
 -- Reads: openings, neighbours, excerpts.
 -- Leaves: galleries, definitions.
@@ -9,7 +10,7 @@ FROM (SELECT DISTINCT * FROM openings) JOIN excerpts USING (text_hash)
 WHERE start_char = sentence_start AND end_char = sentence_start + 24
 QUALIFY count(*) OVER (PARTITION BY text_hash, opening) >= 8;
 
--- Of nested long forms, prefer one whose initials give the letters, and then the shortest.
+-- Where several nested spans could be the long form, prefer one whose initials spell the acronym, and then the shortest.
 CREATE TEMP TABLE definitions AS
 SELECT DISTINCT ON (neighbours.text_hash, place, short_id)
     neighbours.text_hash, short_id, long_id, regexp_replace(passage[:-2], '[\s\pZ]+', ' ', 'g') || ')' AS wording

@@ -1,4 +1,4 @@
--- Gather each text's names, and count the mentions that are only a piece or a title of a name.
+-- Gather each text's names, and count the mentions that are only a piece of a name, or a title in front of one.
 --
 -- Reads: spans.
 -- Leaves: named, placed_names, name_roles, and a result.
@@ -22,7 +22,8 @@ WITH roles AS (
         bool_or(own.end_char + 1 = name.start_char) AS is_title,
         -- The party and seat in "Ada Quill (D-Ohio)" belong to the name.
         bool_or(own.start_char > name.end_char OR own.end_char > name.start_char AND NOT (
-            -- "Trump administration" and "death of Ada Quill" hold a name, and are more than that name.
+            -- "Trump administration" and "death of Ada Quill" contain a name but mean something more,
+            -- so they are not pieces of it.
             own.start_char <= name.start_char AND name.end_char <= own.end_char
             AND (name.type <> 'person' OR name.end_char < own.end_char
                 OR regexp_matches(own.surface[:name.start_char - own.start_char], ' (of|by|to|for|on|vs?\.?) '))
@@ -46,7 +47,7 @@ GROUP BY concept_id;
 
 SELECT
     text_hash, concept_id, type,
-    -- A dateline or a headline may come first, in capitals.
+    -- Take the first spelling that is not all in capitals, since a dateline or a headline may come first.
     min((surface = upper(surface), start_char, surface))[3],
     count(*), count(*) FILTER (is_outer), min(start_char) FILTER (is_outer), list(end_char)
 FROM placed_names

@@ -1,9 +1,9 @@
--- From the spans alone, pick the few places that may open a gallery's item or define an acronym.
+-- Without reading the texts, pick the few places that may open an item of a picture gallery or define an acronym.
 --
 -- Reads: spans.
 -- Leaves: openings, neighbours, and a result.
 
--- The items of a gallery open alike, "Hide Caption 3 of 20", and go on differently.
+-- The items of a gallery all open alike, as in "Hide Caption 3 of 20", and then go on differently.
 CREATE TEMP TABLE openings AS
 SELECT text_hash, unnest(places, recursive := true)
 FROM (
@@ -14,9 +14,9 @@ FROM (
     HAVING count(*) >= 8
 );
 
--- "heart failure (HF)" or "HF (heart failure)": two spans that a space and a bracket could part.
--- As in Schwartz and Hearst's algorithm, the long form starts with the short form's first letter,
--- and has the others in order.
+-- Find pairs of spans with just room for a space and a bracket between them, as in "heart failure (HF)" or "HF (heart
+-- failure)". As in Schwartz and Hearst's algorithm, the long form must start with the short form's first letter, and
+-- have its other letters in order.
 CREATE TEMP TABLE neighbours AS
 WITH short AS MATERIALIZED (
     SELECT text_hash, concept_id, surface, type, start_char, end_char
@@ -39,7 +39,7 @@ FROM pairs
 WHERE lower(surface[1]) = lower(short.surface[1])
     AND length(surface) > length(short.surface) + 2
     AND lower(surface) LIKE letters
-    -- What follows a person's name in brackets is seldom that name's initials: "Nia Ray (NY)".
+    -- Letters in brackets after a person's name are seldom that name's initials. In "Nia Ray (NY)" they are a place.
     AND (type IS DISTINCT FROM 'person' OR short.type IS DISTINCT FROM 'place' AND regexp_replace(surface, '\P{Lu}', '', 'g') = short.surface);
 
 SELECT text_hash, start_char, end_char + 1 FROM neighbours

@@ -1,4 +1,4 @@
--- Give the taught terms their new scores, and rank the corpus again.
+-- Give the terms in `taught` the scores that were learnt from the reviews, and rank the corpus's terms again.
 --
 -- Reads: taught, terms.
 -- Leaves: terms, changed.

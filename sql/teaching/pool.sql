@@ -1,4 +1,5 @@
--- The terms that reviews may re-rank, and those that were decided, in the order of their termhood.
+-- Gather the undecided terms that reviews may re-rank, and the accepted and rejected terms to learn from. They are
+-- numbered in the order of their scores.
 --
 -- Reads: terms, concepts, mentions, documents.
 -- Leaves: pool, sampled.
@@ -20,7 +21,7 @@ SELECT
 FROM chosen LEFT JOIN concepts ON concept_id = group_id
 ORDER BY place;
 
--- About a million words say enough of where a term stands.
+-- A sample of about a million words is enough to show in which contexts a term occurs.
 CREATE OR REPLACE TEMP TABLE sampled AS
 SELECT number, doc_id, sentence_start, mentions.score
 FROM mentions JOIN pool USING (group_id)

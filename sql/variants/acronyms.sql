@@ -26,5 +26,6 @@ SELECT
     from_id, to_id, 'acronym' AS reason,
     format('"{}" in {} document{}', wording, documents, if(documents = 1, '', 's')) AS evidence
 FROM meanings
--- An acronym with rival meanings stays alone. So does "US" in a news archive with one "ultrasound (US)".
+-- An acronym is not linked if it has rival meanings, or if it is far commoner than its long form. One "ultrasound (US)"
+-- in a news archive must not decide what "US" means.
 QUALIFY 3 * documents >= 2 * sum(documents) OVER (PARTITION BY from_id) AND imbalance <= 30;

@@ -1,11 +1,12 @@
--- Pair each family with that of its dictionary form, in the languages whose forms have a `base`.
+-- Pair each family of spellings with the family of its dictionary form. This applies to the languages for which `forms`
+-- gives that form, in the column `base`.
 --
 -- Reads: written, forms, families.
 -- Leaves: plurals, with more rows.
 
 INSERT INTO plurals
 WITH based AS (
-    -- A family has "windpark" and "wind park", so its commonest spelling decides, and spaces don't count.
+    -- One family may have both "windpark" and "wind park". Its commonest spelling decides its base, and spaces are ignored.
     SELECT
         family, replace(min((-written.freq, distance, base))[3], ' ', '') AS base, min((-written.freq, distance))[2] AS distance,
         any_value(families.freq) AS freq, any_value(capitalised) AS capitalised

@@ -1,4 +1,5 @@
--- The last word tells a name: "White House" is one, and "Trump supporter" is not.
+-- A spelling counts as capitalised if its last word is, since that word shows whether it is a name. "White House" is a
+-- name, and "Trump supporter" is not.
 --
 -- Reads: nothing.
 -- Leaves: has_capital.

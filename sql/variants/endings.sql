@@ -1,4 +1,4 @@
--- How each language makes plurals. A rule applies only where the corpus has both of its forms.
+-- List the rules by which each language makes plurals. A rule joins two forms only if the corpus has both of them.
 --
 -- Reads: the variable language.
 -- Leaves: endings, false_plurals, names_a_kind.
@@ -17,7 +17,7 @@ FROM (VALUES
 ) AS rules(language, plural, singular)
 WHERE language = getvariable('language');
 
--- Words that look like plurals, and mean something else than what would be their singular.
+-- These words look like plurals, but their meaning differs from that of the apparent singular.
 CREATE OR REPLACE TEMP TABLE false_plurals AS
 SELECT unnest(words) AS word
 FROM (VALUES ('en', [
@@ -27,6 +27,7 @@ FROM (VALUES ('en', [
 ])) AS lists(language, words)
 WHERE language = getvariable('language');
 
--- Capitalised nouns with these endings are kinds of people, and have plurals: "Democrats", "Iraqis".
+-- A capitalised noun with one of these endings names a kind of person, so it can have a plural, as in
+-- "Democrats" and "Iraqis".
 CREATE OR REPLACE TEMP MACRO names_a_kind(singular) AS
 regexp_matches(singular, '\pL{3}(an|ist|ite|crat|ive|ic|al|ino|lim|ant|[lnqt]i)$');

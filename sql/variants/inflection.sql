@@ -19,7 +19,7 @@ WITH guesses AS (
         AND NOT ends_with(closed, 'ss')
         AND split_part(bare, ' ', -1) NOT IN (FROM false_plurals)
     UNION ALL
-    -- "secretaries of state", "attorneys general"
+    -- Some phrases have the plural ending on an earlier word, as "secretaries of state" and "attorneys general" do.
     SELECT family, replace(regexp_replace(regexp_replace(bare, 'ies (of )', 'y \1'), 's (of |general$)', '\1'), ' ', '')
     FROM written
     WHERE getvariable('language') = 'en' AND (contains(bare, 's of ') OR ends_with(bare, 's general'))
@@ -28,17 +28,17 @@ pairs AS MATERIALIZED (
     SELECT DISTINCT ON (guesses.family)
         guesses.family,
         written.family AS singular_family,
-        -- "Windows" is a name if it has its capital far more often than "window" has.
+        -- "Windows" is also a name if it is capitalised far more often than "window" is.
         plural.capitalised >= 0.05 AND plural.capitalised > 4 * singular.capitalised AS is_also_a_name
     FROM guesses
     JOIN written USING (closed)
     JOIN families AS plural ON plural.family = guesses.family
     JOIN families AS singular ON singular.family = written.family
     WHERE guesses.family <> written.family AND CASE
-        WHEN closed <> lower(closed) THEN true  -- "TVs"
+        WHEN closed <> lower(closed) THEN true  -- An acronym has a plural, as in "TVs".
         WHEN length(closed) < 3 THEN false
-        WHEN least(singular.capitalised, plural.capitalised) > 0.9 THEN names_a_kind(bare)  -- Not "Roberts".
-        WHEN singular.capitalised > 0.75 THEN plural.capitalised > 0.25  -- "bushes" are not "Bush".
+        WHEN least(singular.capitalised, plural.capitalised) > 0.9 THEN names_a_kind(bare)  -- "Roberts" is no plural.
+        WHEN singular.capitalised > 0.75 THEN plural.capitalised > 0.25  -- "bushes" is not the plural of "Bush".
         ELSE true
     END
     ORDER BY singular.freq DESC, closed, singular_family

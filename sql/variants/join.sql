@@ -1,4 +1,5 @@
--- Merge groups along `links`. Chains drift in meaning, so no group both moves and takes others in.
+-- Merge groups along `links`. The meaning would drift along a chain of links, so a group that is itself linked to
+-- another takes no groups in.
 --
 -- Reads: members, links.
 -- Leaves: members, changed.

@@ -1,4 +1,4 @@
--- One row for each spelling, with its group and the spelling that brought it there.
+-- Make one row for each spelling, with its group and the spelling through which it joined that group.
 --
 -- Reads: written (which it drops), plurals.
 -- Leaves: members.
@@ -21,8 +21,8 @@ WITH heads AS MATERIALIZED (
     FROM placed
     GROUP BY ALL
 ),
--- A term is named in the singular, unless that is rare: "human rights". Outside English a single word always
--- is, and so is any German term, whose commonest form may be a dative.
+-- A term is named in the singular, unless the singular is rare, as with "human rights". Outside English, a single word
+-- is always named in the singular. So is every German term, because its commonest form may be a dative.
 renamed AS (
     SELECT root, min((-plural.freq, if(is_usual, plural.head.spelling, lower(singular.head.spelling))))[2] AS term
     FROM heads AS plural JOIN heads AS singular USING (root), LATERAL (
@@ -32,7 +32,7 @@ renamed AS (
     )
     WHERE plural.is_plural AND NOT singular.is_plural AND (
         is_usual
-        -- The singular has only opened sentences, so the plural shows its case.
+        -- If the singular occurs only at the start of sentences, the plural shows whether it should be in lower case.
         OR getvariable('language') NOT IN ('en', 'de') AND singular.head.rarity = 0 AND NOT plural.head.has_upper
     )
     GROUP BY ALL

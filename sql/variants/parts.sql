@@ -1,4 +1,4 @@
--- Note each spelling's group, before a user's edits merge some.
+-- Save each spelling's group as part_id, before the user's edits merge some of the groups.
 --
 -- Reads: members.
 -- Leaves: members, changed.

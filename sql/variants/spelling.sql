@@ -15,12 +15,12 @@ SELECT
     *,
     contains(bare, ' ') OR contains(bare, '-') AS has_parts,
     regexp_matches(bare, '\d') AS has_digit,
-    -- "9-11" is not "911".
+    -- A separator between two digits is kept, because "9-11" is not "911".
     CASE
         WHEN has_digit THEN regexp_replace(bare, '(\D)[ .-]+|[ .-]+(\D)', '\1\2', 'g')
         ELSE replace(replace(replace(bare, ' ', ''), '-', ''), '.', '')
     END AS closed,
-    -- Any word has a capital at the start of a sentence, so those uses tell nothing.
+    -- Any word has a capital at the start of a sentence, so those uses say nothing about its usual case.
     CASE
         WHEN is_capitalised AND NOT has_parts AND concept = lower(concept) THEN mid_sentence_freq
         ELSE freq
@@ -44,7 +44,7 @@ SELECT
         WHEN has_parts AND length(closed) < 5 THEN replace(bare, '-', ' ')  -- "co-op" is not "coop".
         WHEN has_parts THEN lower(closed)
         WHEN is_spaced_name THEN ' ' || closed  -- "Whitehouse" is not the "White House".
-        WHEN is_only_a_name AND length(closed) > 3 THEN lower(closed)  -- "NATO" is "Nato"...
-        ELSE closed  -- ...but "AIDS" is not "aids".
+        WHEN is_only_a_name AND length(closed) > 3 THEN lower(closed)  -- "NATO" is the same name as "Nato".
+        ELSE closed  -- "AIDS" is not "aids".
     END) AS family
 FROM written LEFT JOIN alike ON folded = lower(closed);
