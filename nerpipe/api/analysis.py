@@ -1,4 +1,4 @@
-"""List entities, correct them and their terms, and say what a refresh brought."""
+"""List entities, correct entities and terms, and summarise what a refresh brought."""
 
 from collections.abc import Iterable
 from datetime import date
@@ -25,7 +25,10 @@ def entities(
     top: int | None = None,
     workspace: Location | None = None,
 ) -> list[dict[str, Any]]:
-    """The leading entities. `out` also gets them, as a .csv or .xlsx for review, or as .jsonl."""
+    """Return a corpus's leading entities, starting with the one that most documents mention.
+
+    If `out` is given they are also written there, as .csv or .xlsx for review, or as .jsonl.
+    """
     from nerpipe.glossary.entity_lists import write_entities
 
     filters = {"type": type, "since": since, "until": until, "outlet": outlet}
@@ -46,9 +49,9 @@ def network(
     top: int = 100,
     workspace: Location | None = None,
 ) -> int:
-    """Write who appears with whom, among the `top` entities, as .gexf or .graphml.
+    """Write a graph of which of the `top` entities share sentences, as .gexf or .graphml.
 
-    Returns the number of pairs.
+    Returns the number of pairs, which are the graph's edges.
     """
     from nerpipe.glossary.entity_lists import write_network
 
@@ -69,10 +72,11 @@ def merge(
     publish: bool = True,
     workspace: Location | None = None,
 ) -> list[int]:
-    """Make terms or entities part of another. Like each edit, it returns the numbers that `undo` takes.
+    """Merge terms or entities into the one called `into`, and return the edits' numbers.
 
-    `type` picks one of several entities that share a name. `publish=False` only stores the edit, so
-    that one later publish can show many.
+    The following holds for `split`, `rename`, `retype` and `watch` too. The numbers are those that
+    `undo` takes. `type` picks one of several entities that share a name. `publish=False` only
+    stores the edits, so that many of them can be published together later.
     """
     edits = [Edit(action="merge", name=name, to=into, type=type) for name in as_list(names)]
     return _edit(corpus, workspace, publish, edits)
@@ -89,9 +93,11 @@ def split(
     publish: bool = True,
     workspace: Location | None = None,
 ) -> list[int]:
-    """Take a spelling out of its term and its entities, or only out of the entity `source`.
+    """Take the spelling `name` out of its term and its entities, or only out of the entity `source`.
 
-    With `documents`, take the whole entity out in those. `to` is a new or a known name for what leaves.
+    With `documents`, the whole entity is split instead, and its mentions in those documents are
+    taken out. `to` is a new or an existing name for whatever is taken out. Returns a list with the
+    edit's number.
     """
     chosen = sorted(set(documents))
     if any(not 0 <= doc_id < 2**63 for doc_id in chosen):
@@ -109,7 +115,10 @@ def rename(
     publish: bool = True,
     workspace: Location | None = None,
 ) -> list[int]:
-    """Give a term or an entity the name that lists show."""
+    """Change the name that lists show for a term or an entity.
+
+    Returns a list with the edit's number.
+    """
     return _edit(corpus, workspace, publish, [Edit(action="rename", name=name, to=to, type=type)])
 
 
@@ -122,7 +131,7 @@ def retype(
     publish: bool = True,
     workspace: Location | None = None,
 ) -> list[int]:
-    """Give a term or an entity another type."""
+    """Give a term or an entity another type, and return a list with the edit's number."""
     return _edit(corpus, workspace, publish, [Edit(action="retype", name=name, to=to, type=type)])
 
 
@@ -134,13 +143,16 @@ def watch(
     publish: bool = True,
     workspace: Location | None = None,
 ) -> list[int]:
-    """Put entities, terms or any words on the list that each brief reports on."""
+    """Put entities, terms or any words on the watch list, which every brief reports on.
+
+    Each name is stored as an edit, and the edits' numbers are returned.
+    """
     edits = [Edit(action="watch", name=name, type=type) for name in as_list(names)]
     return _edit(corpus, workspace, publish, edits)
 
 
 def edits(corpus: str, *, workspace: Location | None = None) -> list[dict[str, Any]]:
-    """The edits that are in force, in order, with the watch list."""
+    """Return the edits that are in force, in order, including those that make up the watch list."""
     opened = open_workspace(workspace)
     opened.known_corpus(corpus)
     return msgspec.to_builtins(opened.reviews(corpus).edits)
@@ -153,7 +165,7 @@ def undo(
     publish: bool = True,
     workspace: Location | None = None,
 ) -> list[dict[str, Any]]:
-    """Take edits back, by default the last, and return them."""
+    """Undo the edits with the given numbers, or by default the last edit, and return them."""
     from nerpipe.glossary import editing
     from nerpipe.publish import stage
 
@@ -172,7 +184,10 @@ def brief(
     top: int = 10,
     workspace: Location | None = None,
 ) -> dict[str, Any]:
-    """What the latest refresh brought, or the run `run`. `out` also gets it, as .md, .html or .json."""
+    """Return a summary of what the latest refresh brought, or the one with the run id `run`.
+
+    If `out` is given the summary is also written there, as .md, .html or .json.
+    """
     from nerpipe.brief.content import read_brief
     from nerpipe.brief.writing import write_brief
 

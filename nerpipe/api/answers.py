@@ -1,4 +1,4 @@
-"""Ask the published database, and hand its answers over."""
+"""Query the published database, write glossaries and reports, and store reviews."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,7 +27,10 @@ if TYPE_CHECKING:
 def query(
     sql: str, parameters: Any = None, *, workspace: Location | None = None
 ) -> Iterator["DuckDBPyConnection"]:
-    """Run a query, read-only. Fetch the rows from DuckDB's result inside the `with` block."""
+    """Run a read-only query, and yield DuckDB's result.
+
+    Use it in a `with` statement, and fetch the rows inside the block.
+    """
     from nerpipe.database.query import reading, run_query
 
     with reading(open_workspace(workspace)) as connection:
@@ -35,10 +38,11 @@ def query(
 
 
 def terms(corpus: str, *, workspace: Location | None = None, **choice: Any) -> list[dict[str, Any]]:
-    """The ranked terms, shaped as the rows of a glossary in JSON Lines.
+    """Return a corpus's ranked terms, shaped like the rows of a glossary in JSON Lines.
 
-    `choice` has the options of the command: `top`, `kind`, `reference`, `ungrouped`, `accepted`,
-    `undecided` and `all`. `brief` leaves out what takes long: parts of speech, definitions and broader terms.
+    `choice` takes the options of `nerpipe terms`: `top`, `kind`, `reference`, `ungrouped`,
+    `accepted`, `undecided` and `all`. It also takes `brief`, which leaves out the fields that are
+    slow to work out: parts of speech, definitions and broader terms.
     """
     return msgspec.to_builtins(_entries(corpus, workspace, **choice))
 
@@ -46,7 +50,10 @@ def terms(corpus: str, *, workspace: Location | None = None, **choice: Any) -> l
 def write_terms(
     corpus: str, out: Location, *, workspace: Location | None = None, **choice: Any
 ) -> int:
-    """Write those terms as a glossary in the format that `out` ends in, and return their number."""
+    """Write a corpus's ranked terms as a glossary, and return how many were written.
+
+    The ending of `out` chooses the format. `choice` takes the same options as in `terms`.
+    """
     from nerpipe.glossary.reviewing import has_unread_marks
     from nerpipe.glossary.writing import write_glossary
 
@@ -72,8 +79,9 @@ def review(
 ) -> None:
     """Store reviewed glossaries, decisions on single terms or a stop list, and publish them.
 
-    Every term of a `glossary` is accepted. An accepted term that no model has found joins the corpus's
-    phrases. `publish=False` only stores the reviews, as it does for each edit.
+    `files` are sheets that a reviewer has marked, whereas every term of a `glossary` is accepted.
+    An accepted term that no model has found is added to the corpus's own phrases. `publish=False`
+    only stores the reviews, and neither publishes them nor adds phrases.
     """
     from nerpipe.glossary import reviewing
     from nerpipe.glossary.missed import missed_terms
@@ -105,7 +113,7 @@ def report(
     top: int | None = None,
     workspace: Location | None = None,
 ) -> None:
-    """Write one self-contained HTML page."""
+    """Write a report on some corpora, or by default on all, as one self-contained HTML page."""
     from nerpipe.report.page import write_report
 
     write_report(open_published(workspace), Path(out), as_list(corpus), top)

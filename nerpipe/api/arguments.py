@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 Location = str | Path
 """A path or a URL."""
 Locations = Location | Iterable[Location] | None
-"""One, several or none."""
+"""One path or URL, several of them, or none."""
 Names = str | Iterable[str]
 
 
@@ -23,7 +23,7 @@ def as_list(values: Locations) -> list[str]:
 
 
 def given(**values: Any) -> dict[str, Any]:
-    """The values that aren't None, with paths as strings."""
+    """Return the values that aren't None, with paths turned into strings."""
     return {
         name: os.fspath(value) if isinstance(value, Path) else value
         for name, value in values.items()
@@ -32,14 +32,17 @@ def given(**values: Any) -> dict[str, Any]:
 
 
 def open_workspace(folder: Location | None) -> "Workspace":
-    """With no folder: $NERPIPE_WORKSPACE, or else ./workspace."""
+    """Open the workspace in `folder`. The default is $NERPIPE_WORKSPACE, or else ./workspace."""
     from nerpipe.storage.workspace import Workspace
 
     return Workspace(folder)
 
 
 def open_published(workspace: Location | None) -> "Workspace":
-    """For a function that asks the database. One that an earlier release built is upgraded first."""
+    """Open a workspace whose database is about to be queried.
+
+    If an earlier release built the database, it is upgraded first.
+    """
     from nerpipe.publish.stage import upgrade_database
 
     opened = open_workspace(workspace)

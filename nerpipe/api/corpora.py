@@ -21,10 +21,13 @@ def run(
     runner: Runner = DIRECTLY,
     **options: Any,
 ) -> dict[str, int]:
-    """Ingest, extract and publish, and return the run's counts. With no sources it is a refresh.
+    """Ingest, extract and publish a corpus, and return the run's counts.
 
-    `options` are those of the command, such as `model` or `text_column`. The corpus remembers them.
-    If a file or a shard fails, the rest is published and a NerpipeError is raised.
+    The counts, such as `kept` and `mentions_found`, are named as in the table `runs`. With no
+    `sources`, the corpus is refreshed from the sources that it already has. `options` are those of
+    `nerpipe run`, such as `model` or `text_column`, and the corpus remembers them.
+
+    If a file or a shard fails, the rest is published and then a NerpipeError is raised.
     """
     return _run_stages("run", corpus, sources, workspace, runner, options)
 
@@ -37,12 +40,18 @@ def ingest(
     runner: Runner = DIRECTLY,
     **options: Any,
 ) -> dict[str, int]:
-    """The first stage of `run`: read new and changed files."""
+    """Read new and changed files into a corpus, and return the run's counts.
+
+    This is the first stage of `run`.
+    """
     return _run_stages("ingest", corpus, sources, workspace, runner, options)
 
 
 def extract(corpus: str, *, workspace: Location | None = None, **options: Any) -> dict[str, int]:
-    """The second stage of `run`: find the mentions in the documents that lack them."""
+    """Find the mentions in the documents that lack them, and return the run's counts.
+
+    This is the second stage of `run`.
+    """
     return _run_stages("extract", corpus, None, workspace, DIRECTLY, options)
 
 
@@ -53,10 +62,11 @@ def publish(
     reviews_only: bool = False,
     workspace: Location | None = None,
 ) -> None:
-    """The last stage of `run`: show in the database what is stored. By default, of all corpora.
+    """Bring the database up to date with what is stored for some corpora, or by default for all.
 
-    `rebuild` counts everything again, and builds the database from nothing. `reviews_only` shows the
-    reviews and edits of all corpora and no new documents, and never makes a run find its corpus busy.
+    This is the last stage of `run`. `rebuild` counts everything again, and builds the database from
+    nothing. `reviews_only` publishes the reviews and edits of all corpora, but no new documents. It
+    locks no corpus, so it never makes a run find its corpus busy.
     """
     from nerpipe.publish import stage
 
@@ -94,9 +104,11 @@ def change_phrases(
     encoding: str | None = None,
     workspace: Location | None = None,
 ) -> int:
-    """Change a corpus's own phrases, find them and publish. Returns how many it then has.
+    """Change the user's own phrases for a corpus, and return how many the corpus then has.
 
-    The phrases of `files` and `add` are added, after any removals. `type` is for those that have none.
+    The phrases in `remove` and `remove_files` are removed first, or all of them with `clear`. Then
+    those in `files` and `add` are added, and `type` is given to any of these that has no type. If
+    the corpus has been extracted, the phrases are found in its documents and published.
     """
     from nerpipe.runs import phrases as listing
     from nerpipe.sources.phrase_lists import Phrase, read_phrases
@@ -113,7 +125,10 @@ def change_phrases(
 
 
 def phrases(corpus: str, *, workspace: Location | None = None) -> list[dict[str, Any]]:
-    """A corpus's own phrases, each with its `type` and `freq`, the commonest first."""
+    """Return the user's own phrases for a corpus, with the commonest first.
+
+    Each row has the `phrase`, its `type` and its `freq`.
+    """
     from nerpipe.runs.phrases import list_phrases
 
     return list_phrases(open_workspace(workspace), corpus)
@@ -126,13 +141,16 @@ def remove(
     model: str | None = None,
     workspace: Location | None = None,
 ) -> None:
-    """Drop some sources, or an earlier model's results. With neither, drop the whole corpus."""
+    """Remove some sources from a corpus, or the results of an earlier model.
+
+    If neither `sources` nor `model` is given, the whole corpus is removed.
+    """
     from nerpipe.runs import remove as removing
 
     opened, named = open_workspace(workspace), as_list(sources)
     if named and model is not None:
         raise NerpipeError("Remove either sources or a model's results, one command for each.")
-    if "" in named:  # An unset shell variable would otherwise mean this whole folder.
+    if "" in named:  # An unset shell variable would otherwise name the whole current folder.
         raise NerpipeError("A source is an empty string. Name a file, a folder or a glob.")
     if named:
         removing.remove_sources(opened, corpus, named)
@@ -145,7 +163,10 @@ def remove(
 
 
 def status(corpus: Locations = None, *, workspace: Location | None = None) -> list[dict[str, Any]]:
-    """What is stored, pending and rejected, as `nerpipe status --format json` prints it."""
+    """Return what is stored, pending and rejected in some corpora, or by default in all.
+
+    There is one dictionary for each corpus, as `nerpipe status --format json` prints it.
+    """
     from nerpipe.runs.status import corpus_status
 
     opened = open_workspace(workspace)

@@ -1,4 +1,4 @@
-"""Make examples, and train and explain models."""
+"""Make training examples, and train and diagnose models."""
 
 import logging
 from collections.abc import Iterable
@@ -22,7 +22,11 @@ def label(
     runner: Runner = DIRECTLY,
     **options: Any,
 ) -> dict[str, int]:
-    """Make examples by marking the loaded titles in corpora. `options` are the command's."""
+    """Make training examples by marking the loaded Wikipedia titles in corpora.
+
+    The examples are written to `out`, and `options` are those of `nerpipe label`. Returns the
+    numbers of `documents`, `words` and `concepts` that were labelled.
+    """
     from nerpipe.learn import label as labelling
 
     names = as_list(corpus)
@@ -41,7 +45,12 @@ def augment(
     workspace: Location | None = None,
     **options: Any,
 ) -> dict[str, Any]:
-    """Make silver examples from the part-of-speech patterns of the terms in `train`."""
+    """Make silver (automatically labelled) examples from part-of-speech patterns.
+
+    The patterns are learnt from the terms in `train`, and marked in the texts of `sources` and
+    `corpus`. The examples are written to `out`. Returns the numbers of `documents`, `words` and
+    `spans`, with the `tagger` and the `patterns` that were used.
+    """
     from nerpipe.learn import augment as augmenting
 
     return augmenting.augment(
@@ -65,10 +74,10 @@ def train(
     runner: Runner = DIRECTLY,
     **changes: Any,
 ) -> dict[str, Any]:
-    """Train a model, and return the facts that its card states.
+    """Train a model, save it in `out`, and return the facts that its model card states.
 
-    `changes` to the preset are the command's: `config`, `encoder`, `epochs`, `seed`, `language` and
-    `start_from`.
+    `changes` override the preset, as the options of `nerpipe train` do. They are `config`,
+    `encoder`, `epochs`, `seed`, `language` and `start_from`.
     """
     from nerpipe.training.recipe import gather_changes
 
@@ -87,7 +96,11 @@ def fit(
     device: str = "auto",
     workspace: Location | None = None,
 ) -> dict[str, Any]:
-    """The part of `train` that may run on another machine, where `config` can't be read."""
+    """Do the training itself, and return the facts that the model's card states.
+
+    This part of `train` may run on another machine, where the `config` file can't be read. So it
+    takes `changes` that have already been read.
+    """
     from nerpipe.training import train as training
     from nerpipe.training.recipe import load_recipe
 
@@ -113,9 +126,10 @@ def distil(
     runner: Runner = DIRECTLY,
     **changes: Any,
 ) -> dict[str, Any]:
-    """Train a fast model on a slow one's labels. Returns how well they agree, and their speeds.
+    """Train a fast model on the labels of a slow one, the teacher, and save it in `out`.
 
-    The teacher labels `words` words of the corpora. `changes` are `config`, `epochs` and `seed`.
+    The teacher labels `words` words of the corpora. `changes` override the preset, and are
+    `config`, `epochs` and `seed`. Returns how well the two models agree, and the speed of each.
     """
     from nerpipe.learn import distilling
     from nerpipe.training.recipe import gather_changes, overlay
@@ -145,7 +159,11 @@ def distil(
 def diagnose(
     data: Locations = None, *, workspace: Location | None = None, **options: Any
 ) -> tuple[dict[str, list[dict[str, Any]]], Path]:
-    """Explain how far to trust a model. Returns each table's rows, and the folder of the plots."""
+    """Explain how far a model can be trusted on a corpus or on annotated examples.
+
+    `options` are those of `nerpipe diagnose`. Returns the rows of each table of the diagnosis, by
+    the table's name, and the folder that holds the plots.
+    """
     from nerpipe.learn import diagnose as diagnosing
 
     return diagnosing.diagnose(open_workspace(workspace), data=as_list(data), **given(**options))
@@ -162,9 +180,10 @@ def retrain(
     runner: Runner = DIRECTLY,
     **changes: Any,
 ) -> bool:
-    """Train a concept model on a corpus, switch to it if it scores no worse, and refresh.
+    """Train a concepts model on a corpus, and switch the corpus to it if it scores no worse.
 
-    Returns whether the corpus switched. `changes` are those that `train` takes.
+    The corpus is then refreshed in either case. `changes` are those that `train` takes. Returns
+    whether the corpus switched.
     """
     from nerpipe.learn.retraining import adopt, is_no_worse, plan_retraining
     from nerpipe.training.recipe import gather_changes
@@ -196,7 +215,10 @@ def retrain(
 def show_scores(
     model: str, data: Locations, *, workspace: Location | None, runner: Runner
 ) -> float | None:
-    """Evaluate as a step of a job. Returns the micro F1, or None if there was nothing to score."""
+    """Evaluate a model as one step of a job, and show its scores.
+
+    Returns the micro F1, or None if there was nothing to score.
+    """
     from nerpipe.finders.kinds import locate_model
 
     result = runner.step("evaluate", partial(evaluate, model, data, workspace=workspace))

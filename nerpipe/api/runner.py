@@ -1,4 +1,4 @@
-"""How the steps of a long job are carried out. This is for the Prefect layer, and is not public."""
+"""Hooks that let the Prefect layer carry out the steps of a long job. They are not public."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -7,14 +7,17 @@ from typing import Any
 
 @dataclass(frozen=True, kw_only=True)
 class Runner:
-    """By default a step is simply called. Prefect makes each one a task that it can try again."""
+    """Carries out the steps of a job.
+
+    By default each step is simply called. Under Prefect, each becomes a task that can be retried.
+    """
 
     step: Callable[[str, Callable[[], Any]], Any] = lambda name, work: work()
-    """Takes a step's name and its work, and returns the work's result."""
+    """Runs one step. It takes the step's name and a function, and returns that function's result."""
     show: Callable[[str, Mapping[str, Any]], None] = lambda title, values: None
-    """Takes a table of figures, with its title."""
+    """Shows a table of figures. It takes the title and the figures, and by default does nothing."""
     fit: Callable[..., dict[str, Any]] | None = None
-    """Trains on another machine. It takes the arguments of `nerpipe.api.learning.fit`."""
+    """If set, this trains on another machine. It takes the arguments of `nerpipe.api.learning.fit`."""
 
 
 DIRECTLY = Runner()

@@ -23,9 +23,10 @@ def evaluate(
     against: Location | None = None,
     workspace: Location | None = None,
 ) -> "Evaluation":
-    """Score a model on examples. The result's `as_json()` is what `--format json` prints.
+    """Score a model on annotated examples, and return the evaluation.
 
-    `errors` are files in which to list the errors, and `against` is a model to compare it with.
+    Its `as_json()` gives what `nerpipe evaluate --format json` prints. The model's errors are
+    listed in each of the files in `errors`. `against` names a second model to compare it with.
     """
     from nerpipe.finders.kinds import locate_model
     from nerpipe.learn.mistake_lists import check_name, write_mistakes
@@ -63,7 +64,11 @@ def predict(
     device: str = "auto",
     workspace: Location | None = None,
 ) -> dict[str, int]:
-    """Write a model's spans as examples: JSON Lines or CoNLL by the ending of `out`, or else brat."""
+    """Mark texts with a model, and write them to `out` as examples.
+
+    The ending of `out` chooses JSON Lines or CoNLL, and a path with no ending becomes a folder in
+    brat's format. Returns the numbers of `texts` and `spans` that were written.
+    """
     from nerpipe.learn import predicting
 
     return predicting.predict(

@@ -1,4 +1,4 @@
-"""Commands that hand over finished work: terms, review and report."""
+"""Commands for glossaries and reports: terms, review and report."""
 
 import logging
 from argparse import Namespace

@@ -1,4 +1,4 @@
-"""What all commands share."""
+"""The parser set-up and the argument helpers that all commands share."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
@@ -21,7 +21,7 @@ class Commands:
 
 
 def given(options: Namespace, *names: str) -> dict[str, Any]:
-    """The named options that the user set."""
+    """Return those of the named options that have a value other than None."""
     values = {name: getattr(options, name, None) for name in names}
     return {name: value for name, value in values.items() if value is not None}
 

@@ -1,4 +1,4 @@
-"""Commands for entities: list and export them, correct them, and brief on a refresh."""
+"""Commands for entities: list, export and correct them, and summarise a refresh."""
 
 import logging
 from argparse import ArgumentParser, ArgumentTypeError, Namespace

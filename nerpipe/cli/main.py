@@ -55,17 +55,20 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         sys.exit(
             "error: nerpipe needs the file locks of Linux or macOS. On Windows, run it in WSL."
         )
-    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")  # Spinning threads crawl on a shared core.
-    # Importing torch makes a million lasting objects. Don't scan them over and over, or at exit.
+    # Idle OpenMP threads should sleep, because busy waiting is very slow on a shared core.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    # Importing torch makes a million long-lived objects. These two lines keep the garbage collector
+    # from scanning them over and over, and once more at exit.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     _log_to_stderr()
-    if isinstance(sys.stdout, io.TextIOWrapper):  # Results hold any character, whatever the locale.
+    # Results may contain any character, so they are written as UTF-8 whatever the locale.
+    if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         options.handler(options)
         sys.stdout.flush()
-    except BrokenPipeError:  # As in `nerpipe sql ... | head`.
+    except BrokenPipeError:  # The reader has closed the pipe, as in `nerpipe sql ... | head`.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(128 + signal.SIGPIPE)
     except NerpipeError as error:
@@ -95,7 +98,8 @@ class _StderrHandler(logging.Handler):
         from tqdm import tqdm
 
         prefix = "warning: " if record.levelno >= logging.WARNING else ""
-        tqdm.write(prefix + record.getMessage(), file=sys.stderr)  # Above any progress bar.
+        # tqdm prints the message above any progress bar.
+        tqdm.write(prefix + record.getMessage(), file=sys.stderr)
 
 
 def _log_to_stderr() -> None:

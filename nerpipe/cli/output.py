@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 _ROWS_AT_ONCE = 1000
 _WIDEST_PADDING = 60
-# Corpus text must not break a row or send commands to the terminal.
+# Control characters are escaped, so that a corpus's text can't break a row or send commands to the
+# terminal.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
@@ -49,7 +50,10 @@ def _print(names: list[str], is_json: list[bool], batches: Iterator[list[Any]], 
 def print_table(
     names: Sequence[str], rows: Sequence[Sequence[Any]], more: Iterator[Sequence[Any]] | None = None
 ) -> None:
-    """`rows` set the column widths, and `more` follow. No cell is cut short."""
+    """Print `rows` and then `more` as a table.
+
+    Only `names` and `rows` set the column widths, so `more` can be streamed. No cell is cut short.
+    """
     columns = list(zip(names, *rows, strict=True))
     widths = [
         min(max(wcswidth(_shown(cell)) for cell in cells), _WIDEST_PADDING) for cells in columns
