@@ -12,7 +12,7 @@ MAX_PAGE_BYTES = 128_000_000
 def page_batches(chunks: Iterable[bytes], file_name: str, *, ends_dump: bool) -> Iterator[bytes]:
     """Cut UTF-8 XML before `<page>` tags, which can't occur in text because `<` is escaped.
 
-    If the XML is damaged, the pages before the damage come first and the error last.
+    If the XML is damaged, the pages before the damage are yielded before the error is raised.
     """
     pending = bytearray()
     searched = 0

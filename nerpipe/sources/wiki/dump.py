@@ -77,7 +77,7 @@ def _encoding(file: SourceFile) -> str:
             if b">" in start or len(start) >= 1000:
                 break
     if marked := marked_encoding(start) or _UNMARKED_UTF16.get(start[:2]):
-        return marked  # The mark falls in the header, where it does no harm.
+        return marked  # A byte-order mark ends up in the dump's header, where it does no harm.
     declared = _DECLARED_ENCODING.match(start)
     encoding = declared[1].decode() if declared else "utf-8"
     try:
@@ -110,7 +110,8 @@ def _open_as_utf8(file: SourceFile, encoding: str) -> Iterator[Iterator[bytes]]:
 
 
 def _chunks(stream: BinaryIO) -> Iterator[bytes]:
-    # A buffered read() that meets damage loses the sound bytes that it had gathered.
+    # Prefer read1(), because a buffered read() that meets damage loses the sound bytes that it had
+    # gathered.
     read = getattr(stream, "read1", stream.read)
     return iter(partial(read, _CHUNK_BYTES), b"")
 

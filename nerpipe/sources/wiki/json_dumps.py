@@ -1,4 +1,4 @@
-"""Wikimedia's dumps in JSON Lines: those of Wikimedia Enterprise, and CirrusSearch's indexes."""
+"""Read Wikimedia's dumps in JSON Lines: Wikimedia Enterprise dumps and CirrusSearch indexes."""
 
 import json
 from collections.abc import Iterator
@@ -37,7 +37,10 @@ _NOT_PROSE = (
 
 
 def is_json_dump(file: SourceFile, options: ReadOptions) -> bool:
-    """Whether its first page is of either kind. A user who names a text column wants a table."""
+    """Tell whether the file starts with a page of an Enterprise or a CirrusSearch dump.
+
+    If the user names a text column, the file is read as an ordinary table instead.
+    """
     if options.text_column:
         return False
     try:
@@ -72,7 +75,7 @@ def read_json_dump(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
 
 
 def _is_index_line(page: Page) -> bool:
-    """CirrusSearch writes a page's id on a line before it."""
+    """Tell whether this is the line with a page's id, which CirrusSearch writes before the page."""
     return page.keys() == {"index"} and isinstance(page["index"], dict)
 
 
@@ -111,7 +114,7 @@ def _enterprise(page: Page) -> Iterator[Parsed]:
     yield Title(title)
     yield from (Title(redirect["name"], title) for redirect in page.get("redirects") or [])
     revised = utc_moment(page.get("date_modified") or "")
-    # Wikitext comes first, so that a page has the same text as in an XML dump.
+    # Wikitext is preferred, so that a page has the same text as it has in an XML dump.
     if body.get("wikitext"):
         text = clean_wikitext(body["wikitext"], title=title, revised=revised)
     elif body.get("html"):
@@ -130,7 +133,8 @@ def _cirrus(page: Page, announced_id: object) -> Iterator[Parsed]:
     redirects = page.get("redirect") or []
     yield from (Title(one["title"], title) for one in redirects if not one.get("namespace"))
     revised = utc_moment(page.get("timestamp") or "")
-    text = page.get("text") or ""  # It has no paragraphs, and ends in the references.
+    # This text is only a fallback, since it has no paragraphs and includes the references.
+    text = page.get("text") or ""
     if page.get("source_text"):
         text = clean_wikitext(page["source_text"], title=title, revised=revised)
     url = _site_of(page.get("wiki") or "").url(title)
@@ -138,7 +142,7 @@ def _cirrus(page: Page, announced_id: object) -> Iterator[Parsed]:
 
 
 def _site_of(database: str) -> Site:
-    """`enwiki` is en.wikipedia.org."""
+    """Work out a wiki's address from its database name. `enwiki` gives en.wikipedia.org."""
     for project in _PROJECTS.split():
         if database.endswith(project) and (language := database.removesuffix(project)):
             host = (

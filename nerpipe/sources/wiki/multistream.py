@@ -1,7 +1,8 @@
-"""Proportion out the streams of a bz2 dump, so that workers decompress it side by side.
+"""Split a bz2 dump into groups of streams, so that workers can decompress it in parallel.
 
 Wikimedia's multistream dumps start a new bz2 stream every 100 pages. Parallel compressors also
-write many streams, but cut them anywhere, so every cut is checked before it is used.
+write many streams, but may start one in the middle of a page. So a group ends only where the next
+stream is seen to start with a page.
 """
 
 import bz2
@@ -11,12 +12,13 @@ from collections.abc import Iterable, Iterator
 from nerpipe.sources.compression import BZ2_STEP_BYTES
 
 GROUP_BYTES = 400_000
-"""Compressed bytes for one worker's call."""
+"""The approximate number of compressed bytes that a worker is given at a time."""
 TYPICAL_RATIO = 4
 MAX_STREAM_BYTES = 8_000_000
-"""A longer stream is no multistream dump's, and is left for the caller to decompress."""
+"""A multistream dump has no stream this long. A longer one is left for the caller to decompress."""
 
-# A stream's header and its first block's: ten bytes, too many to occur by chance.
+# This matches a stream's header and the header of its first block. Those ten bytes are too many to
+# occur by chance.
 _STREAM_START = re.compile(rb"BZh[1-9]1AY&SY")
 _STREAM_START_BYTES = 10
 
@@ -24,7 +26,8 @@ _STREAM_START_BYTES = 10
 class StreamGroups:
     """Iterates over groups of streams that hold whole pages. `rest()` then gives what is left.
 
-    The rest is at least the last group, so whoever reads it learns whether the dump is complete.
+    The last group is always left in the rest, so whoever reads the rest finds out whether the dump
+    is complete.
     """
 
     def __init__(self, compressed: Iterable[bytes]) -> None:
@@ -48,7 +51,10 @@ class StreamGroups:
         return header.start() if header.start() <= MAX_STREAM_BYTES else None
 
     def _starts_with_page(self, offset: int) -> bool:
-        """Decode only a stream's first few bytes, at a fraction of the cost of its first block."""
+        """Tell whether the stream at `offset` starts with a page.
+
+        Only its first few bytes are decompressed, which costs much less than its whole first block.
+        """
         decompressor = bz2.BZ2Decompressor()
         while not decompressor.eof and (offset < len(self._pending) or self._read_more()):
             step = self._pending[offset : offset + BZ2_STEP_BYTES]
@@ -57,7 +63,7 @@ class StreamGroups:
                 if first_bytes := decompressor.decompress(step, 64):
                     return first_bytes.lstrip().startswith(b"<page>")
             except OSError:
-                break  # Reading the rest reports it, after the pages that precede it.
+                break  # Reading `rest()` will report the damage, after the pages that precede it.
         return False
 
     def _read_more(self) -> bool:

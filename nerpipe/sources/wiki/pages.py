@@ -32,14 +32,17 @@ class _Article:
     title: str
     page_id: str
     redirect_target: str | None
-    """Empty for a redirect whose target is not given."""
+    """None if the page is not a redirect, and empty if it is one whose target is not given."""
     revision_id: str
     revised: datetime | None
     wikitext: str
 
 
 def parse_pages(xml: bytes, site: Site) -> Iterator[Parsed]:
-    """Yield one outcome for each page, and before it a Title if it is in the main namespace."""
+    """Yield a Record, a Skipped or a Rejected for each page.
+
+    For a page of the main namespace, a Title comes first.
+    """
     for article in _articles(xml, site):
         if isinstance(article, _Article):
             yield _title(article)
@@ -87,7 +90,8 @@ def _record(article: _Article, site: Site) -> Record | Skipped:
 
 
 def _articles(xml: bytes, site: Site) -> Iterator[_Article | Skipped | Rejected]:
-    # Each page is parsed alone, so a broken one harms no other, and no DTD can precede it.
+    # Each page is parsed on its own, so a broken page harms no other. It also means that the parser
+    # never sees a DTD.
     parser = etree.XMLParser(resolve_entities=False, huge_tree=True, remove_comments=True)
     for fragment in _page_fragments(xml):
         if not fragment.startswith(b"<page>"):

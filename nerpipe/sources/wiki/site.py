@@ -9,7 +9,8 @@ from lxml import etree
 from nerpipe.errors import SourceError
 from nerpipe.sources.wiki.wikitext.links import HIDDEN_NAMESPACES
 
-# These work on every wiki, whatever its language, and stand in where a dump has no <siteinfo>.
+# These namespace names work on every wiki, whatever its language. They are also the fallback for a
+# dump that has no <siteinfo>.
 _CANONICAL_SUBJECTS = (
     "user",
     "project",
@@ -33,9 +34,9 @@ class Site:
     host: str | None = None
     url_prefix: str | None = None
     namespaces: frozenset[str] = _CANONICAL_NAMESPACES | _WIKIPEDIA_NAMESPACES
-    """Every namespace but the main one, in lower case."""
+    """The names of all the namespaces but the main one, in lower case."""
     hidden_namespaces: frozenset[str] = HIDDEN_NAMESPACES
-    """Those whose links show no text in a sentence: files and categories."""
+    """The namespaces of files and categories, whose links show no text in a sentence."""
 
     capitalises_titles: bool = True
 
@@ -92,7 +93,7 @@ def _site_from(siteinfo: etree._Element) -> Site:
 
 
 def _url_prefix(base: str) -> str | None:
-    """The main page's address without its title, which may itself hold a slash."""
+    """Return the main page's address without its title. The title may itself hold a slash."""
     for marker in ("title=", "index.php/", "/wiki/", "/"):
         before, found, _ = base.rpartition(marker)
         if found:

@@ -11,7 +11,8 @@ from nerpipe.sources.decoding import Oversize, lines_of, open_text
 from nerpipe.sources.limits import too_long
 from nerpipe.sources.records import Item, ReadOptions, Record, Rejected, Skipped, SourceFile
 
-# Not XML: there is no root element, and quotation marks in a title are not escaped.
+# These files are not valid XML. They have no root element, and quotation marks in a title are not
+# escaped.
 _OPENING = re.compile(r"<doc\s(.*)>\s*")
 _ATTRIBUTE = re.compile(r'\b(id|url|title)="(.*?)"(?=\s+\w+="|\s*$)')
 _ESCAPE = re.compile(r"&(?:amp|lt|gt|quot|#x27|#39);")
@@ -92,5 +93,6 @@ def _outcome(doc: _Doc, max_chars: int) -> Record | Skipped | Rejected:
 
 
 def _unescape(text: str) -> str:
-    # Some versions escape the text and some don't, so "R&D &copy" must come through as it is.
+    # Some versions of WikiExtractor escape the text and some don't. So only the escapes that it
+    # writes are undone, and a text like "R&D &copy" stays as it is.
     return _ESCAPE.sub(lambda escape: html.unescape(escape[0]), text)

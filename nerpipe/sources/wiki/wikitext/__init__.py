@@ -1,1 +1,1 @@
-"""Wikitext to prose. `cleaner.py` has the order of the steps."""
+"""Turn wikitext into prose. `cleaner.py` shows the order of the steps."""

@@ -1,4 +1,4 @@
-"""Sections, paragraphs and list items."""
+"""Split wikitext into headings, paragraphs and list items, and drop the reference sections."""
 
 import html
 import re
@@ -16,7 +16,7 @@ _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _SPACE_BEFORE_STOP = re.compile(r" (?<=[^.] )(?=,(?: |$)|\.(?: [A-Z]|$))")
 _LIST_MARKS = "*#:;"
 _BLOCK_MARKS = (*_LIST_MARKS, "=", "----", "|", "!")
-"""The last two start the rows of a table that a template opened."""
+"""The marks that start a block. "|" and "!" start the rows of a table that a template opened."""
 _TEXT = 0
 """The level of a block that is not a heading."""
 
@@ -48,7 +48,7 @@ def _is_back_matter(heading: str, level: int) -> bool:
 
 
 def paragraphs(text: str) -> Iterator[str]:
-    """Yield finished paragraphs. A heading comes only if some text is left beneath it."""
+    """Yield finished paragraphs. A heading is yielded only if some text is left beneath it."""
     headings: list[tuple[int, str]] = []
     for level, block in _blocks(text):
         paragraph = _finish(block)
@@ -87,7 +87,8 @@ def _blocks(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _finish(block: str) -> str:
-    # Entities go last: until here they have kept literal brackets from being read as markup.
+    # Entities are decoded last, because until here they keep literal brackets from being read as
+    # markup.
     if "&" in block:
         block = _ENTITY.sub(lambda entity: html.unescape(entity[0]), block)
     if not block.isascii():

@@ -1,7 +1,7 @@
 """Turn wikitext into prose, in the order in which MediaWiki itself reads it.
 
-Every step takes linear time, and where markup is unbalanced it gives up a line or a paragraph
-rather than the rest of the article.
+Every step takes linear time. Where markup is unbalanced, a step drops a line or a paragraph rather
+than the rest of the article.
 """
 
 from datetime import datetime

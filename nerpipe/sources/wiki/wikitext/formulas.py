@@ -25,13 +25,16 @@ _TEX_SYMBOLS = {
 
 
 def superscript(text: str) -> str:
-    """Raise an exponent, since 10⁶ is not 106. Anything else, like the "th" of 4th, stays."""
+    """Write an exponent in superscript characters, so that 10⁶ doesn't become 106.
+
+    Any other text, such as the "th" of 4th, is returned unchanged.
+    """
     plain = text.replace("&minus;", "−").strip()
     return plain.translate(_SUPERSCRIPTS) if _EXPONENT.fullmatch(plain) else text
 
 
 def formula_text(tex: str) -> str:
-    """Return "" for a formula that can't be read on one line."""
+    """Convert a TeX formula to plain text. Return "" if it can't be read on one line."""
     if len(tex) > _MAX_FORMULA_CHARS:
         return ""
     text = _TEX_COMMAND.sub(_symbol, _TEX_FRACTION.sub(r"\1/\2", tex.strip().rstrip("\\")))

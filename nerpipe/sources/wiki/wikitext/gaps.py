@@ -2,7 +2,7 @@
 
 import re
 
-# XML can't hold these two characters, so no page does.
+# These two characters are safe to use as markers, because XML can't hold them and so no page does.
 GAP = "\0"
 """Stands where something was dropped."""
 UNKNOWN = "\x01"
@@ -12,7 +12,8 @@ _ASIDE_ON_UNKNOWN = re.compile(r"\([^()\x01]*+\x01[^()]*+\)|[$£€¥]?\x01")
 _EMPTIED = re.compile(r'"(?<![^ (]")\0"|“\0”|\[ ?\0[ \0]*+\]|, (?:pronounced|IPA):? \0[ \0]*+,')
 _BRACKETS_WITH_GAP = re.compile(r"\(([^()\0]*+\0[^()]*+)\)")
 _SEPARATOR = re.compile(r"([;,])")
-# What introduces a pronunciation or a foreign spelling, and means nothing without it.
+# This matches words that introduce a pronunciation or a foreign spelling, and mean nothing once
+# that has been dropped.
 _LABEL = re.compile(
     r"(?:\W*+(?:IPA|pronounced|pronunciation|pron|listen|locally|commonly|occasionally|sometimes"
     r"|often|also|or|and|as|see)\b)*+\W*+|[\w -]{1,30}(?::|pronunciation)\W*+",
@@ -48,7 +49,7 @@ def _mend_brackets(brackets: re.Match[str]) -> str:
 
 
 def _join(before: str, gap: str, after: str) -> tuple[str, str]:
-    """Return the two sides of a gap as they should meet."""
+    """Return the text before and after a gap, with the spaces and punctuation between mended."""
     trimmed = before.rstrip(" ")
     is_punctuation = _PUNCTUATION.match(after) is not None
     if not trimmed or trimmed.endswith("("):
@@ -59,7 +60,7 @@ def _join(before: str, gap: str, after: str) -> tuple[str, str]:
         return trimmed, after[1:]
     if trimmed.endswith((",", ";", ":")):
         return trimmed[:-1], after
-    # A comma alone between two references is theirs, not the sentence's.
+    # A lone comma between two dropped references only separated them, so it is dropped too.
     if trimmed.endswith(".") and (after[0] == "." or after.rstrip(" ") == ","):
         return trimmed, after[1:]
     return trimmed, after

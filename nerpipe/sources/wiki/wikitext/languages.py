@@ -1,4 +1,7 @@
-"""Words of the larger wikis that a dump's header doesn't give. All are in lower case."""
+"""Keywords and headings in the languages of the larger wikis, all in lower case.
+
+A dump's header doesn't list them.
+"""
 
 
 def _listed(text: str) -> tuple[str, ...]:
@@ -40,7 +43,13 @@ BACK_MATTER_HEADINGS = frozenset(
     مراجع, انظر أيضا, وصلات خارجية
 """)
 )
-"""Sections of citations and links. "Notes and references" matches because both halves do."""
+"""The headings of back matter, which means the sections of citations and links.
+
+A heading such as "Notes and references" matches because both of its halves do.
+"""
 
 AMBIGUOUS_HEADINGS = frozenset(_listed("source, sources, note, notes, links, literatur, quellen"))
-"""Back matter only at the top level. Deeper, they are a river's sources or a scale's notes."""
+"""These headings mark back matter only at the top level.
+
+A subsection with such a heading may be about the sources of a river or the notes of a scale.
+"""

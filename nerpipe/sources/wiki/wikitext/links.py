@@ -29,7 +29,7 @@ _MAX_NESTING = 3
 def replace_links(text: str, hidden_namespaces: frozenset[str]) -> str:
     text = _EXTERNAL_LINK.sub(lambda link: link[1].lstrip(" ") or GAP, text)
     shown = partial(_shown, hidden_namespaces)
-    # A picture's caption may hold links, which have to go before the picture can.
+    # A picture's caption may hold links, which must be replaced before the picture can be removed.
     for _ in range(_MAX_NESTING):
         text = _INNERMOST_LINK.sub(shown, text)
     if "[[" in text or "]]" in text:
@@ -55,7 +55,8 @@ def _shown(hidden_namespaces: frozenset[str], link: re.Match[str]) -> str:
         project, _, title = name.partition(":")
         is_prefixed = _is_other_wiki(project) or project.lower() in hidden_namespaces
         return title if title and is_prefixed else name
-    # In capitals a language code looks like the start of a title, as in "CSI: Miami".
+    # A prefix in capitals may be the start of a title, as in "CSI: Miami". It counts as another
+    # wiki's code only if the link starts a line and has no space after the colon.
     is_alone = link.string[link.start() - 1] == "\n" and not name.startswith(" ")
     return GAP if _is_other_wiki(namespace if is_alone else prefix) else target
 

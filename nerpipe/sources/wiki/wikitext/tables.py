@@ -34,6 +34,6 @@ def _drop(text: str, edges: re.Pattern[str]) -> str:
 
 
 def _end_of_unclosed(text: str, start: int) -> int:
-    """A table that a template closes, or nothing does, ends where its rows stop."""
+    """Find where the rows stop in a table that is closed by a template, or is never closed."""
     end = _END_OF_ROWS.search(text, start + 1)
     return end.start() if end else len(text)

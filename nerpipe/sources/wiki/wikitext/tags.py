@@ -1,4 +1,4 @@
-"""Comments, extension tags such as <ref>, HTML, and bold and italic marks."""
+"""Remove or replace comments, extension tags such as <ref>, HTML, and bold and italic marks."""
 
 import re
 
@@ -37,7 +37,7 @@ _BEHAVIOUR_SWITCH = re.compile(r"__[A-ZÀ-ÞА-Я]++(?:_[A-ZÀ-ÞА-Я]++)*+__|_
 
 
 def replace_extension_tags(text: str) -> str:
-    """Deal with the tags whose content is not wikitext, before anything in them is taken for it."""
+    """Replace the tags whose content is not wikitext, before later steps mistake it for markup."""
     pieces: list[str] = []
     closing_tags = _ClosingTags(text)
     position = 0
@@ -51,7 +51,7 @@ def replace_extension_tags(text: str) -> str:
             pieces.append(GAP)
             position = _end_of_unclosed(name, text, position)
         elif name == "comment" and (line_end := _own_line_end(text, opening, closing)):
-            position = line_end  # Such a comment does not end the paragraph.
+            position = line_end  # A comment on a line of its own does not end the paragraph.
         else:
             pieces.append(_shown(name, text[position : closing.start()]))
             position = closing.end()
@@ -60,7 +60,11 @@ def replace_extension_tags(text: str) -> str:
 
 
 class _ClosingTags:
-    """Remembers each search, so that many unclosed tags don't each scan to the end of the page."""
+    """Finds closing tags.
+
+    It remembers each search, so that many unclosed tags don't each cause a scan to the end of the
+    page.
+    """
 
     def __init__(self, text: str) -> None:
         self._text = text
@@ -118,7 +122,10 @@ def strip_formatting(text: str) -> str:
 
 
 def _apostrophes(marks: re.Match[str]) -> str:
-    """Two marks are italic, three bold, five both. Those beyond are apostrophes."""
+    """Return the literal apostrophes in a run of them.
+
+    Two marks mean italic, three mean bold and five mean both. Any marks left over are apostrophes.
+    """
     count = len(marks[0])
     if count == 3 and _is_italic_possessive(marks):
         return "'"

@@ -1,1 +1,1 @@
-"""What templates show in a sentence. To cover another, add a line to `table.py`."""
+"""Render the text that templates show in a sentence. To add a template, list it in `table.py`."""

@@ -17,7 +17,11 @@ class PageContext:
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    """`call[1]` is the first unnamed argument and `call["lc"]` a named one; "" if not given."""
+    """One call of a template, with its arguments.
+
+    `call[1]` is the first unnamed argument, and `call["lc"]` is a named one. An argument that was
+    not given is "".
+    """
 
     name: str
     arguments: dict[int | str, str]
@@ -36,7 +40,7 @@ class Call:
 
 
 Renderer = Callable[[Call], str]
-"""Gives wikitext, or "" where the call shows nothing that belongs in a sentence."""
+"""A renderer returns wikitext, or "" if the call shows nothing that belongs in a sentence."""
 
 
 def parse_arguments(text: str) -> dict[int | str, str]:

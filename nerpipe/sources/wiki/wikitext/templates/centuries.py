@@ -5,7 +5,8 @@ import re
 from nerpipe.sources.wiki.wikitext.templates.call import Call, Renderer
 
 _NUMERAL = re.compile(r"[IVXLC]+|\d\d?", re.IGNORECASE)
-# A template for each number: {{XXe siècle}}, {{1er}}, {{2e}}, and {{XIV}} for a king.
+# Each number has a template of its own, such as {{XXe siècle}}, {{1er}}, {{2e}}, or {{XIV}} for a
+# king.
 _NUMBERED_NAME = re.compile(r"(?P<number>[ivx]+|\d+)(?P<rest>(?:er|re|e)(?: siècle)?)?")
 
 
@@ -19,7 +20,11 @@ def century(call: Call) -> str:
 
 
 def centuries(call: Call) -> str:
-    """`{{s2-|XVI|XVII}}` and `{{sp-|XVI|au|XVIII}}`. In English `{{sp}}` is a space."""
+    """Render a pair or a range of centuries, as in `{{s2-|XVI|XVII}}` and `{{sp-|XVI|au|XVIII}}`.
+
+    A call without two numerals gives a space, which is what `{{sp}}` means on the English
+    Wikipedia.
+    """
     words = [word for word in call.unnamed if word not in ("e", "er")]
     numerals = [_ordinal(word) for word in words if _NUMERAL.fullmatch(word)]
     if len(numerals) != 2:
@@ -30,13 +35,17 @@ def centuries(call: Call) -> str:
 
 
 def quoted_words(call: Call) -> str:
-    """In English `{{citation}}` is a reference, which has only named arguments."""
+    """Render the French `{{citation}}`, which is a quotation.
+
+    On the English Wikipedia that template is a reference with only named arguments, and it gives no
+    text here.
+    """
     words = call[2] if call.name.endswith("étrangère") else call[1]
     return f"« {words} »" if words and not call["title"] else ""
 
 
 def named_by_numeral(name: str) -> Renderer | None:
-    # Alone, {{v}}, {{x}} and {{vi}} are other things on most wikis.
+    # On most wikis {{v}}, {{x}} and {{vi}} are not numerals, so they count only with a suffix.
     match = _NUMBERED_NAME.fullmatch(name)
     if not match or not (match["rest"] or (name.isalpha() and len(name) > 1 and name != "vi")):
         return None

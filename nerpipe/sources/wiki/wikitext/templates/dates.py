@@ -5,7 +5,7 @@ from datetime import date
 from nerpipe.sources.wiki.wikitext.gaps import UNKNOWN
 from nerpipe.sources.wiki.wikitext.templates.call import Call, Renderer
 
-# Not calendar.month_name, which follows the machine's locale.
+# calendar.month_name isn't used because it follows the machine's locale.
 _MONTHS = (
     "January", "February", "March", "April", "May", "June",
     "July", "August", "September", "October", "November", "December",

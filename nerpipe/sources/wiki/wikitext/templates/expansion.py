@@ -35,7 +35,10 @@ def expand_templates(text: str, page: PageContext, depth: int = 0) -> str:
 
 
 def _spans(text: str) -> list[tuple[int, int | None]]:
-    """Pair braces as MediaWiki does: (start, end) in order, with no end where it is missing."""
+    """Pair braces as MediaWiki does, and return each template's (start, end) in order.
+
+    The end is None for a template that is never closed.
+    """
     ends: dict[int, int | None] = {}
     open_runs: list[tuple[int, int]] = []
     for braces in _BRACES.finditer(text):
@@ -49,7 +52,7 @@ def _spans(text: str) -> list[tuple[int, int | None]]:
                 if count >= 2:
                     open_runs.append((run_start, count))
             if end - start >= 2:
-                ends[start] = end  # Stray closing braces go the way of an unknown template.
+                ends[start] = end  # Stray closing braces are dropped like an unknown template.
         elif text[end - 1] == "}":
             ends[start] = end
         else:

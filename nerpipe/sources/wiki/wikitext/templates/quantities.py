@@ -54,7 +54,10 @@ def _unit(code: str) -> str:
 
 
 def group_digits(number: str) -> str:
-    """Four digits stay as they are: a comma adds nothing, and they may be a year."""
+    """Put commas between the thousands of a number with five digits or more.
+
+    A number with four digits needs no comma, and it may be a year.
+    """
     whole, point, decimals = number.partition(".")
     if whole.isdecimal() and 4 < len(whole) < 30:
         return f"{int(whole):,}{point}{decimals}"

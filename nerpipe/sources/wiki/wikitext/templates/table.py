@@ -1,7 +1,7 @@
 """The templates that put words into a sentence. Any other template is dropped.
 
-Names are in lower case, with spaces for underscores and `|` between those that render alike.
-They are the English Wikipedia's, many of which other wikis share.
+Names are in lower case, with spaces for underscores. Names that share a renderer are separated by
+`|`. Most are the English Wikipedia's names, and other wikis share many of them.
 """
 
 from nerpipe.sources.wiki.wikitext.formulas import superscript
@@ -55,7 +55,8 @@ _TABLE: dict[str, Renderer] = {
     "formatnum|format price|formatprice|nts|num|number": lambda call: group_digits(call[1]),
     "val": quantities.value,
     "frac|sfrac|fraction|tfrac": quantities.fraction,
-    "e|x10^": lambda call: f"×10{superscript(call[1])}" if call[1] else "e",  # Or "2{{e}}".
+    # With no argument, {{e}} is the French ordinal ending, as in "2{{e}}".
+    "e|x10^": lambda call: f"×10{superscript(call[1])}" if call[1] else "e",
     "10^": lambda call: f"10{superscript(call[1])}",
     "sn|scinote": lambda call: f"{call[1]}×10{superscript(call[2])}",
     "sqrt|radic": pattern("√$1"),
@@ -96,7 +97,7 @@ _TABLE: dict[str, Renderer] = {
     "ce": pattern("$1 CE"),
     "s|s-|-s|-s-|s mini|s mini-|-s mini|-s mini-|siècle|siglo": centuries.century,
     "s2|s2-|-s2|-s2-|sp|sp-|-sp|-sp-": centuries.centuries,
-    # The French Wikipedia's commonest
+    # The commonest templates of the French Wikipedia
     "er|re|ème": lambda call: call.name,
     "citation|citation étrangère": centuries.quoted_words,
     "nb|petites capitales|pc|abréviation|abréviation discrète": argument(1),

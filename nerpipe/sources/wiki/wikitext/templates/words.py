@@ -28,17 +28,20 @@ def transliteration(call: Call) -> str:
 
 
 def phonetic_spelling(call: Call) -> str:
-    """A single sound is the sentence's subject. A whole word is a pronunciation guide."""
+    """Show a single sound, which is usually what the sentence is about.
+
+    The spelling of a whole word is only a guide to pronunciation, so it is dropped.
+    """
     return f"&#91;{call[1]}&#93;" if 0 < len(call[1]) <= 3 and call.arguments.get(2) == "" else ""
 
 
 def spoken_word(call: Call) -> str:
-    """A link to a recording is labelled with the word itself, or else with a prompt to listen."""
+    """Show the label of a link to a recording, unless it is only a prompt such as "listen"."""
     return "" if call[2].lower().startswith(("listen", "audio", "pronunciation")) else call[2]
 
 
 def form_of(call: Call) -> str:
-    # Since 2019 a language code comes first.
+    # Calls written since 2019 have a language code as their first argument.
     return f"{call.name} {call[1] if call['lang'] else call.first(2, 1)}"
 
 
@@ -48,7 +51,7 @@ def labelled_by_name(call: Call) -> str:
 
 
 def japanese(call: Call) -> str:
-    """The English name, then the Japanese and its transcription in brackets."""
+    """Show the English name, followed by the Japanese and its transcription in brackets."""
     name, *others = [call[key] for key in (1, 2, 3) if call[key]] or [""]
     return f"{name} ({', '.join(others)})" if others else name
 
@@ -59,13 +62,16 @@ def chinese(call: Call) -> str:
 
 
 def interlanguage_link(call: Call) -> str:
-    # Until 2016 the language code came first.
+    # Calls written until 2016 have the language code as their first argument.
     is_code_first = len(call[1]) == 2 and call[1].islower() and len(call[2]) > 3
     return call.first("lt", 2 if is_code_first else 1)
 
 
 def prefixed_ship(call: Call) -> str:
-    """In `{{HMS|Heron|1804|2}}` the third argument picks the parts to show: here, the name."""
+    """Show a ship's prefix and name.
+
+    The third argument picks the parts to show, so `{{HMS|Heron|1804|2}}` shows only the name.
+    """
     return call[1] if call[3] in ("2", "3") else f"{call.name.upper()} {call[1]}"
 
 
@@ -74,7 +80,7 @@ def ship(call: Call) -> str:
 
 
 def author_and_year(call: Call) -> str:
-    """A Harvard citation that is part of the sentence: "Noether (1921) proved"."""
+    """Show a Harvard citation that is part of the sentence, as in "Noether (1921) proved"."""
     *authors, year = call.unnamed or [""]
     return f"{' & '.join(authors)} ({year})" if authors else year
 
@@ -94,7 +100,7 @@ def list_items(call: Call) -> str:
 
 
 def block(call: Call) -> str:
-    """A wrapper around a list or paragraphs, such as one that sets them in columns."""
+    """Show what is inside a wrapper, such as one that sets a list or paragraphs in columns."""
     return f"\n{last_argument(call)}\n"
 
 
