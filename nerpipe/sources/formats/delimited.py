@@ -33,7 +33,7 @@ _BAD_QUOTE = (
 class _Layout:
     delimiter: str
     is_spaced: bool
-    """A space follows each delimiter."""
+    """True if a space follows each delimiter."""
     header: list[str]
     last_header_line: int
 
@@ -70,13 +70,14 @@ def _first_lines(file: SourceFile, options: ReadOptions) -> list[str]:
                 lines.append(line)
                 room -= len(line)
     except DamagedSourceError:
-        if not lines:  # Otherwise it is raised again, after the sound rows.
+        # If some lines were read, the main pass raises the error again after the sound rows.
+        if not lines:
             raise
     return lines
 
 
 def _find_layout(head: list[str], delimiters: str, options: ReadOptions) -> _Layout:
-    """The delimiter is the one that gives the most convincing header."""
+    """Choose the delimiter and the row that together give the most convincing header."""
     candidates = []
     for delimiter in delimiters:
         reader = csv.reader(head, delimiter=delimiter, skipinitialspace=True)
@@ -97,7 +98,7 @@ def _find_layout(head: list[str], delimiters: str, options: ReadOptions) -> _Lay
 
 
 def _headerless_layout(head: list[str], delimiters: str) -> _Layout:
-    """The delimiter is the one that cuts the most rows into the same number of cells."""
+    """Choose the delimiter that cuts the most rows into the same number of cells."""
 
     def usual_width(delimiter: str) -> tuple[int, int]:
         rows = islice(csv.reader(head, delimiter=delimiter), HEADER_SEARCH_ROWS)
@@ -120,7 +121,8 @@ def _rows(file: SourceFile, layout: _Layout, options: ReadOptions) -> Iterator[R
                 continue
             fits = not row.fault and _fits(row.cells, layout.header)
             if broken:
-                # The rest of a broken cell is one reject with it, up to the next true row.
+                # The lines after a broken row are taken for the rest of its cell. They are rejected
+                # along with it, up to the next real row.
                 if not fits or _is_prose(row.cells, layout):
                     broken.last_line = row.last_line
                     continue
@@ -140,13 +142,16 @@ def _rows(file: SourceFile, layout: _Layout, options: ReadOptions) -> Iterator[R
 
 
 def _fits(cells: list[str], header: list[str]) -> bool:
-    """Trailing delimiters, on the row or on the header, make no difference."""
+    """Tell whether a row is as wide as the header, ignoring trailing delimiters on either."""
     surplus = cells[len(header) :] or header[len(cells) :]
     return not surplus or not "".join(surplus).strip()
 
 
 def _is_prose(cells: list[str], layout: _Layout) -> bool:
-    """A sentence that happens to have the right number of commas has spaces after them."""
+    """Tell whether a row is really a sentence that happens to have the right number of commas.
+
+    In a sentence, the commas are followed by spaces.
+    """
     n_spaced = sum(cell.startswith(" ") for cell in cells[1:])
     return not layout.is_spaced and 2 * n_spaced > len(cells) - 1
 
@@ -169,7 +174,7 @@ class _RowTooLong(Exception):
 
 
 class _Lines:
-    """Feeds csv.reader, and can take back the lines that an unclosed quote swallowed."""
+    """Feeds lines to csv.reader, and can feed again those that an unclosed quote swallowed."""
 
     def __init__(self, lines: Iterator[str | Oversize], number: int, limit: int) -> None:
         self.number = number
@@ -223,7 +228,11 @@ def _parse(lines: _Lines, layout: _Layout) -> Iterator[_Parsed]:
 
 
 def _unquoted_cells(line: str | Oversize, layout: _Layout) -> list[str]:
-    """Many TSV writers never quote, so a quote there may simply start the text."""
+    """Split a TSV line at its tabs and ignore any quotes. Return [] if it doesn't fit the header.
+
+    Many programs never quote the cells of a TSV file, so a quote there may simply be the first
+    character of the text.
+    """
     if layout.delimiter != "\t" or isinstance(line, Oversize):
         return []
     cells = line.rstrip("\r\n").split("\t")

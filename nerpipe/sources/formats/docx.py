@@ -67,7 +67,7 @@ def _check_size(stream: BinaryIO, name: str) -> None:
 
 
 def _paragraphs(document: Any, name: str) -> Iterator[str]:
-    """Those of the body, without a table of contents, and then the notes."""
+    """Yield the body's paragraphs without any table of contents, and then those of the notes."""
     contents = {s.style_id for s in document.styles if _CONTENTS_STYLE.fullmatch(s.name or "")}
     notes = [link.target_part for link in document.part.rels.values() if link.reltype in _NOTES]
     for root in [document.element, *(parse_xml(part.blob) for part in notes)]:
@@ -81,7 +81,8 @@ def _paragraphs(document: Any, name: str) -> Iterator[str]:
 def _text_of(paragraph: Any) -> str:
     pieces = []
     for part in _RUN_PARTS(paragraph):
-        if next(part.iterancestors(f"{{{_WORD}}}p")) is paragraph:  # A text box has its own.
+        # A text box inside this paragraph has paragraphs of its own, which are read separately.
+        if next(part.iterancestors(f"{{{_WORD}}}p")) is paragraph:
             tag = etree.QName(part).localname
             pieces.append(part.text or "" if tag == "t" else _CHARACTERS.get(tag, ""))
     return "".join(pieces)

@@ -1,4 +1,4 @@
-"""RSS and Atom files: a document for each entry, from the text that the file itself holds."""
+"""Read RSS and Atom files. Each entry is a document, with the text that the feed itself holds."""
 
 import io
 import re
@@ -37,7 +37,8 @@ def read_feed(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
     if len(feed) > limit:
         raise SourceError(f"{file.name}: {too_long('feed', None, limit)}")
 
-    # feedparser forgives broken XML, so it would pass half an entry off as a whole one.
+    # feedparser forgives broken XML, so it would pass off half an entry as a whole one. A feed that
+    # is cut off is therefore parsed only up to its last whole entry.
     sound = _THROUGH_LAST_ENTRY.match(feed)
     is_whole = _FEED_END.search(feed, sound.end() if sound else 0) is not None
     if is_whole or sound:
@@ -50,13 +51,14 @@ def read_feed(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
 def _entries(feed: str) -> list[Any]:
     import feedparser
 
-    # feedparser lets <media:description>, a photo's caption, replace the entry's own. So rename it.
+    # feedparser lets an extension's tag replace the entry's own text, as with <media:description>,
+    # which is a photo's caption. Such tags are renamed to prevent that.
     own = set(_ATOM_PREFIX.findall(feed))
     feed = _TEXT_TAG.sub(
         lambda tag: tag[0] if tag[2] in own else f"{tag[1]}other{tag[3].replace('-', '')}", feed
     )
     feed = _BARE_AMPERSAND.sub(lambda found: found[1] or "&amp;", feed)  # As in "AT&T".
-    # Given a string, feedparser might take it for a URL and fetch it.
+    # Pass a stream, because feedparser might take a string for a URL and fetch it.
     return feedparser.parse(
         io.BytesIO(feed.encode()),
         response_headers={"content-type": "application/xml; charset=utf-8"},
@@ -116,7 +118,10 @@ def _records(entries: list[Any], name: str, options: ReadOptions) -> Iterator[Pa
 
 
 def _without_footer(html: str, link: str, title: str) -> str:
-    """A short last paragraph that links to the entry itself, such as "The post … appeared first on …"."""
+    """Remove a short last paragraph that links to the entry itself.
+
+    A common example is "The post … appeared first on …".
+    """
     body, opening, last = html.rpartition("<p")
     if not (link and opening and "</p>" in body and f'href="{link.partition("?")[0]}' in last):
         return html
@@ -124,14 +129,18 @@ def _without_footer(html: str, link: str, title: str) -> str:
 
 
 def _of_extension(entry: Any, *names: str) -> str:
-    """The longest of these that an extension gives, such as a video's description."""
+    """Return the longest of the named fields that the feed's extensions give for this entry.
+
+    A video's description is one such field.
+    """
     endings = tuple(f"other{name}" for name in names)
     texts = [text for key, text in entry.items() if key.endswith(endings) and isinstance(text, str)]
     return max(texts, key=len, default="").strip()
 
 
 def _date_of(entry: Any) -> str:
-    # An entry's own `get` warns, and answers for `updated` with `published`.
+    # `dict.get` bypasses the entry's own `get`, which warns and returns `published` if `updated` is
+    # missing.
     return dict.get(entry, "published") or dict.get(entry, "updated") or ""
 
 
@@ -142,6 +151,9 @@ def _plain(construct: Any) -> str:
 
 
 def _as_prose(value: str) -> str:
-    """RSS doesn't say whether a description is HTML, so `x < y` must survive."""
+    """Convert a value that may or may not be HTML to plain text.
+
+    RSS doesn't say whether a description is HTML, so plain text such as `x < y` must survive.
+    """
     value = value if has_tag(value) else unescaped(value)
     return fragment_text(value) if has_tag(value) else value

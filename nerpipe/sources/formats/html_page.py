@@ -1,4 +1,4 @@
-"""An HTML file is one document, its article, unless it is an export of a news archive."""
+"""An HTML file gives its article as one document, unless it is a news archive's export."""
 
 from collections.abc import Iterator
 

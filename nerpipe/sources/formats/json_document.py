@@ -1,4 +1,7 @@
-"""`.json` files: an array, arrays under the keys of an object, one document, or JSON Lines."""
+"""Read `.json` files.
+
+One may hold an array, arrays under the keys of an object, a single document, or JSON Lines.
+"""
 
 import json
 import re
@@ -38,7 +41,7 @@ def read_json(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
 
 
 def read_lines_or_array(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
-    """For `.jsonl`, a name that exports also give to one array."""
+    """Read a `.jsonl` file. Some exports use that ending for a file that is one JSON array."""
     if is_json_dump(file, options):
         return read_json_dump(file, options)
     with open_text(file, options.encoding) as text:
@@ -50,17 +53,20 @@ def _has_object_a_line(file: SourceFile, options: ReadOptions) -> bool:
     with open_text(file, options.encoding) as text, suppress(DamagedSourceError):
         lines = filter(None, map(str.strip, iter(partial(text.readline, _FIRST_LINE_CHARS), "")))
         first, second = next(lines, ""), next(lines, "")
-        # Either line may be the broken one.
+        # One of the two lines may be broken, so they need not both look like whole objects.
         if first.startswith("{") and not first.endswith(("{", "[", ",", ":")) and second:
             return second.startswith("{") or (first.endswith("}") and second[0] not in ",]}")
     return False
 
 
 def _find_document_arrays(file: SourceFile, options: ReadOptions) -> set[Keys]:
-    """Where the documents are. Empty if the outermost object is itself the document."""
+    """Return the keys that lead to each array of documents.
+
+    The set is empty if the outermost object is itself the document.
+    """
     own_names: dict[str, None] = {}
     arrays: dict[Keys, dict[str, None]] = {}
-    # Damage is met again in the second pass, after the sound documents.
+    # Damage is ignored here, because the main pass reports it after the sound documents.
     with _open_cursor(file, options) as cursor, suppress(DamagedSourceError):
         if cursor.peek() == "[":
             return {()}
@@ -77,7 +83,8 @@ def _find_document_arrays(file: SourceFile, options: ReadOptions) -> set[Keys]:
             return 0
         return 2 if options.text_column or full_text_columns(names) else 1
 
-    # An article may list its comments, and a feed may have a description of its own.
+    # An article may list its comments, and a feed may have a description of its own. So the outer
+    # object is the document only if it has a full text, or a better text field than any array has.
     best = max(map(promise, arrays.values()), default=0)
     if promise(own_names) == 2 or promise(own_names) > best:
         return set()
@@ -87,7 +94,7 @@ def _find_document_arrays(file: SourceFile, options: ReadOptions) -> set[Keys]:
 def _rows(file: SourceFile, arrays: set[Keys], options: ReadOptions) -> Iterator[Row | Rejected]:
     with _open_cursor(file, options) as cursor:
         number = 0
-        while cursor.peek():  # Joined files hold several values.
+        while cursor.peek():  # Files that were joined together hold several values.
             if not arrays:
                 number += 1
                 yield row_of(cursor.value(), f"item {number}")
@@ -101,7 +108,10 @@ def _rows(file: SourceFile, arrays: set[Keys], options: ReadOptions) -> Iterator
 
 
 def _walk(cursor: "_Cursor", path: Keys) -> Iterator[tuple[Keys, int | None, object]]:
-    """The parts of one value: each item of an array with its number, and anything else whole."""
+    """Yield the parts of the next value, each with the keys that lead to it.
+
+    An array gives each item with its number, and any other part comes whole with None for a number.
+    """
     if cursor.peek() == "[":
         for index in cursor.members("]"):
             yield path, index, cursor.value()
@@ -121,9 +131,10 @@ def _open_cursor(file: SourceFile, options: ReadOptions) -> Iterator["_Cursor"]:
 
 
 class _Cursor:
-    """The standard decoder over a sliding window.
+    """Reads JSON piece by piece, by running the standard decoder over a sliding window.
 
-    Streaming parsers can't bound a string's size, and turn lone surrogates into `?`.
+    Streaming parsers aren't used because they can't limit the size of a string, and they turn lone
+    surrogates into `?`.
     """
 
     def __init__(self, text: TextIO, name: str, limit: int) -> None:
@@ -139,7 +150,7 @@ class _Cursor:
         return self._lines_before + self._window.count("\n", 0, self._at) + 1
 
     def peek(self) -> str:
-        """The next character that is no space, or nothing at the end of the file."""
+        """Skip any white space and return the next character, or "" at the end of the file."""
         while not (match := _NOT_SPACE.search(self._window, self._at)):
             self._at = len(self._window)
             if not self._read_more():

@@ -1,4 +1,4 @@
-"""JSON Lines: one object a line."""
+"""Read JSON Lines, which has one object on each line."""
 
 import json
 from collections.abc import Iterator
@@ -10,7 +10,8 @@ from nerpipe.sources.records import Item, ReadOptions, Rejected, SourceFile
 from nerpipe.sources.tables.cells import flatten
 from nerpipe.sources.tables.rows import Row, read_table
 
-DECODER = json.JSONDecoder(strict=False)  # A raw tab in a string has only one meaning.
+# This accepts control characters in strings, since an unescaped tab can only mean a tab.
+DECODER = json.JSONDecoder(strict=False)
 
 
 def read_json_lines(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
@@ -30,7 +31,7 @@ def _rows(file: SourceFile, options: ReadOptions) -> Iterator[Row | Rejected]:
             position = f"line {number}"
             if isinstance(line, Oversize):
                 yield Rejected(position, too_long("line", line.chars, limit))
-            elif line := line.lstrip("\ufeff").strip():  # Joined files keep their marks.
+            elif line := line.lstrip("\ufeff").strip():  # Joined files keep their byte-order marks.
                 yield _parse(line, position)
 
 

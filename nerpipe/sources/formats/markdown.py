@@ -19,7 +19,7 @@ from nerpipe.sources.web.fragments import fragment_text
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.{0,20000}?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
 _TOML_FRONT_MATTER = re.compile(r"\+\+\+[ \t]*\n(.{0,20000}?)\n\+\+\+[ \t]*(?:\n|\Z)", re.S)
-# Marks of footnotes, and the tags of site generators.
+# This matches footnote marks, and the template tags of static site generators.
 _NOT_PROSE = re.compile(r"\[\^[^\]\s]{1,40}\]:?|\{\{[<%][^\n]{0,500}?[>%]\}\}|\{%[^\n]{0,500}?%\}")
 
 
@@ -48,7 +48,8 @@ def read_markdown(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
 def _split_front_matter(source: str) -> tuple[dict[str, str], str]:
     if match := _FRONT_MATTER.match(source):
         with suppress(yaml.YAMLError, RecursionError):
-            fields = yaml.load(match[1], yaml.BaseLoader)  # It makes only strings, lists and dicts.
+            # BaseLoader is safe, because it makes only strings, lists and dicts.
+            fields = yaml.load(match[1], yaml.BaseLoader)
             if isinstance(fields, dict):
                 plain = {key: value for key, value in fields.items() if isinstance(value, str)}
                 return plain, source[match.end() :]

@@ -1,4 +1,4 @@
-"""Parquet, a few rows at a time."""
+"""Read Parquet files, a few rows at a time."""
 
 import io
 from collections.abc import Iterator
@@ -40,7 +40,10 @@ def _rows(table: pq.ParquetFile, name: str) -> Iterator[Row]:
 
 
 def _with_times_as_text(batch: pa.RecordBatch) -> pa.RecordBatch:
-    """Python's datetime holds neither nanoseconds nor every year that Arrow does."""
+    """Cast dates and times to strings.
+
+    Python's datetime can't hold nanoseconds, or every year that Arrow can.
+    """
     for index, field in enumerate(batch.schema):
         if pa.types.is_temporal(field.type):
             batch = batch.set_column(index, field.name, batch.column(index).cast(pa.string()))

@@ -26,7 +26,7 @@ def read_pdf(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
                 f"{file.name}: it is larger than the limit of {limits.MAX_PDF_BYTES:,} bytes. "
                 "Split it."
             )
-        stream.read(1)  # A packed file that is cut off says so only now.
+        stream.read(1)  # A compressed file that is cut off raises its error only on the next read.
     yield Deferred(partial(_parse, data, file.name, options.language), len(data))
 
 
@@ -35,14 +35,15 @@ def _parse(data: bytes, name: str, language: str) -> Iterator[Parsed]:
     from nerpipe.sources.pdf.pages import read_pages
     from nerpipe.sources.pdf.paragraphs import text_of
 
-    for library in ("pdfminer", "pypdf"):  # They warn of every flaw that they work around.
+    # These libraries warn about every flaw that they work around.
+    for library in ("pdfminer", "pypdf"):
         logging.getLogger(library).setLevel(logging.CRITICAL)
     try:
         _check(data, name)
         pages = read_pages(data)
     except UnreadableDocumentError:
         raise
-    except Exception as error:  # The parsers have no one class of error.
+    except Exception as error:  # The parsers share no error class.
         raise UnreadableDocumentError(
             f"{name}: the PDF is cut off or corrupt ({type(error).__name__}: {error}). "
             "Download it again, or print it to a new PDF."
@@ -62,7 +63,10 @@ def _parse(data: bytes, name: str, language: str) -> Iterator[Parsed]:
 
 
 def _check(data: bytes, name: str) -> None:
-    """Refuse a locked file, and one that unpacks past the limit, which pdfminer would not notice."""
+    """Refuse a PDF that has a password, or that unpacks past the limit.
+
+    pdfminer itself sets no limit on what it unpacks.
+    """
     import pypdf
 
     too_large = UnreadableDocumentError(

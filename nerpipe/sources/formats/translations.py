@@ -1,6 +1,7 @@
-"""Translators' files, read on the side of the corpus's language and without their inline tags.
+"""Read translators' files, taking the side in the corpus's language and dropping inline tags.
 
-A unit of a TMX memory is a document. So is each <file> of an XLIFF, with a paragraph for each unit.
+Each unit of a TMX memory is a document. In XLIFF, each <file> is a document, with a paragraph for
+each of its units.
 """
 
 import re
@@ -57,7 +58,8 @@ def read_xliff(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
     stated, paragraphs, side = dict[str, str](), list[str](), None
     for event, element in _events(file, options):
         if event == "start" and element.tag in ("xliff", "file"):
-            stated |= element.attrib  # Version 2 names the languages at the root, and 1.2 by file.
+            # XLIFF 2 names the languages on the root element, and XLIFF 1.2 on each <file>.
+            stated |= element.attrib
             source = _language(stated.get("source-language") or stated.get("srcLang"))
             target = _language(stated.get("target-language") or stated.get("trgLang"))
             languages |= {source, target}
@@ -65,7 +67,8 @@ def read_xliff(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
         elif event == "end" and element.tag in _UNITS and side:
             if element.get("translate") != "no":
                 parts = [part for part in element if part.tag in ("segment", "ignorable")]
-                # What lies between segments may stand on the source's side alone.
+                # The text between segments may be given only on the source side, so it is read from
+                # there.
                 found = [p.find(side if p.tag == "segment" else "source") for p in parts]
                 paragraphs.append(_prose(found or [element.find(side)]))
         elif event == "end" and element.tag == "file":
@@ -100,16 +103,16 @@ def _prose(segments: list[Element | None]) -> str:
     for segment in segments:
         words = "" if segment is None else _words(segment)
         text += f" {words}" if text.endswith((".", "!", "?")) else words
-    return plain_title(
-        " ".join(_CODE_AS_TEXT.sub("", text).split())
-    )  # Some tools store HTML as text.
+    # Some tools store HTML as text, and `plain_title` removes its tags.
+    return plain_title(" ".join(_CODE_AS_TEXT.sub("", text).split()))
 
 
 def _words(element: Element) -> str:
     text = element.text or ""
     for child in element:
         tail = child.tail or ""
-        if child.tag in _PLACEHOLDERS:  # It may be a line break, so it must not join two words.
+        # A placeholder may stand for a line break, so dropping it must not join two words.
+        if child.tag in _PLACEHOLDERS:
             text += " " * tail[:1].isalnum()
         elif child.tag not in _PAIRED_CODES and not child.get("mtype", "").endswith("deleted"):
             text += " " * (child.get("mtype") == "seg") + _words(child)
@@ -118,7 +121,10 @@ def _words(element: Element) -> str:
 
 
 def _events(file: SourceFile, options: ReadOptions) -> Iterator[tuple[str, Element]]:
-    """Tags have lost their namespaces. A unit is forgotten once it has been yielded."""
+    """Yield the parser's start and end events, with the namespaces removed from the tags.
+
+    Each unit is taken out of the tree after its end is yielded, to save memory.
+    """
     ancestors: list[Element] = []
     with open_text(file, markup_encoding(file, options.encoding)) as text:
         source = _Bounded(text, file.name, max_record_chars(options))
@@ -140,7 +146,7 @@ def _events(file: SourceFile, options: ReadOptions) -> Iterator[tuple[str, Eleme
 
 
 class _Bounded:
-    """A text that refuses to give more than `limit` characters for one unit."""
+    """A text stream that raises an error if one unit takes more than `limit` characters."""
 
     def __init__(self, text: TextIO, name: str, limit: int) -> None:
         self._text, self._name, self._limit, self.held = text, name, limit, 0
@@ -150,4 +156,5 @@ class _Bounded:
         self.held += len(chunk)
         if self.held > self._limit:
             raise SourceError(f"{self._name}: {too_long('unit', None, self._limit)}")
-        return _CONTROL.sub(" ", chunk)  # Tools write these, though XML forbids them.
+        # Translation tools write control characters, although XML forbids them.
+        return _CONTROL.sub(" ", chunk)

@@ -35,7 +35,7 @@ def _captures(file: SourceFile, options: ReadOptions) -> Iterator[Parsed | Unpar
         number = 0
         try:
             for number, entry in enumerate(entries, 1):
-                # Requests and the crawler's notes are no records.
+                # Requests and the crawler's own notes don't count as records.
                 is_capture = entry.rec_type in _CAPTURES
                 item = _read(entry, f"record {number}", options) if is_capture else None
                 if not _is_complete(entry):
@@ -94,7 +94,7 @@ def _read(entry: Any, position: str, options: ReadOptions) -> Parsed | Unparsed:
 
 
 def _body_of(entry: Any) -> bytes:
-    """Unpacked, and at most one byte past the limit."""
+    """Return the entry's decompressed body, reading at most one byte past the size limit."""
     import urllib3
     from warcio.bufferedreaders import ChunkedDataReader
 
@@ -107,17 +107,20 @@ def _body_of(entry: Any) -> bytes:
         headers = {"Content-Encoding": packing}
         return urllib3.HTTPResponse(io.BytesIO(stored), headers, preload_content=False).read(most)
     except urllib3.exceptions.DecodeError:
-        return stored  # Some crawlers unpack the page and leave the header.
+        return stored  # Some crawlers decompress the page but keep its Content-Encoding header.
 
 
 def _packing_of(entry: Any) -> str:
-    """The Content-Encoding, if it is one that warcio can't undo."""
+    """Return the Content-Encoding if it is one that warcio can't decompress, and otherwise ""."""
     stated = entry.http_headers.get_header("Content-Encoding", "") if entry.http_headers else ""
     return stated.lower() if stated.lower() in ("br", "zstd") else ""
 
 
 def _is_complete(entry: Any) -> bool:
-    """warcio takes the end of the file for the end of a record."""
+    """Tell whether the entry has all the bytes that its header announces.
+
+    warcio itself takes the end of a cut-off file for the end of a record.
+    """
     if not entry.rec_headers.get_header("Content-Length", "").isdigit():
         return False
     while entry.raw_stream.read(CHUNK_BYTES):

@@ -1,4 +1,4 @@
-"""Excel workbooks: every sheet that has a text column."""
+"""Read every sheet of an Excel workbook that has a text column."""
 
 import io
 import re
@@ -51,7 +51,8 @@ def _load(stream: BinaryIO, name: str) -> Any:
 
     expansion = limits.Expansion(name, stored=stream.seek(0, io.SEEK_END))
     with _workbook_errors(name), warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # About styles and extensions, which aren't read.
+        # openpyxl warns about styles and extensions, which aren't read.
+        warnings.simplefilter("ignore")
         for part in zipfile.ZipFile(stream).infolist():
             expansion.add_unpacked(part.file_size)
             is_streamed = "worksheets/" in part.filename or not part.filename.endswith(".xml")
@@ -88,7 +89,8 @@ def _rows(sheet: Any, name: str, header_index: int, header: list[str]) -> Iterat
 
 
 def _cells(sheet: Any, name: str) -> Iterator[list[str]]:
-    sheet.reset_dimensions()  # Some writers state them wrongly, which would cut the sheet short.
+    # Some programs store a wrong size for the sheet, which would cut it short.
+    sheet.reset_dimensions()
     with _workbook_errors(name):
         for values in sheet.iter_rows(values_only=True):
             yield [_unescape(as_string(value)) for value in values]
@@ -101,7 +103,7 @@ def _unescape(cell: str) -> str:
 
 @contextmanager
 def _workbook_errors(name: str) -> Iterator[None]:
-    """openpyxl passes on whatever its zip and XML parsers raise."""
+    """Turn any error into a SourceError. openpyxl passes on whatever its parsers raise."""
     from defusedxml import DefusedXmlException
 
     try:

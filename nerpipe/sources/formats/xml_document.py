@@ -1,4 +1,4 @@
-"""XML, handed to the reader for its root element."""
+"""Hand an XML file to the reader that its root element calls for."""
 
 from collections.abc import Iterator
 from pkgutil import resolve_name
@@ -30,7 +30,10 @@ def read_xml(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
 
 
 def read_only_feed(file: SourceFile, options: ReadOptions) -> Iterator[Item]:
-    """For a name that promises a feed. Servers send a notice or a login form in its place."""
+    """Read a file that is named as a feed, and refuse it if it is a web page.
+
+    Servers sometimes send a notice or a login form in place of a feed.
+    """
     if root_name(file) == "html":
         raise SourceError(
             f"{file.name}: it is a web page, and no feed. Open it in a browser to see why."

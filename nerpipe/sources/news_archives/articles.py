@@ -16,7 +16,7 @@ class Article:
     headline: str
     outlet: str
     date: str
-    """As the export writes it."""
+    """The date as the export writes it."""
     id: str = ""
     meta: dict[str, str] = field(default_factory=dict)
 
@@ -44,7 +44,7 @@ def parse_export(page: str) -> html.HtmlElement:
 
 
 def of_class(name: str) -> str:
-    """An XPath to the elements with that class, in whatever case."""
+    """Return an XPath that finds the elements with this class, ignoring case."""
     lower = 'translate(@class, "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz")'
     return f'.//*[contains(concat(" ", normalize-space({lower}), " "), " {name.lower()} ")]'
 
@@ -57,5 +57,5 @@ def prose_of(elements: list[html.HtmlElement]) -> str:
 
 
 def line_of(elements: list[html.HtmlElement]) -> str:
-    """The words of the first of them."""
+    """Return the text of the first element, on one line."""
     return " ".join(prose_of(elements[:1]).split())

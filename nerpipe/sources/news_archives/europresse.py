@@ -1,4 +1,4 @@
-"""Europresse's HTML exports, which Eureka's share."""
+"""Read the HTML exports of Europresse, and those of Eureka, which have the same layout."""
 
 import re
 
@@ -19,7 +19,7 @@ _ISSUE = re.compile(r", +n[o°º]\.? ?\d.*")
 
 
 def articles_in(page: str) -> list[Article]:
-    """Nothing if the page is no such export."""
+    """Return the page's articles, or an empty list if it is not a Europresse export."""
     return list(map(_article, parse_export(page).iter("article"))) if _MARK.search(page) else []
 
 

@@ -1,4 +1,4 @@
-"""Factiva's HTML exports: with a table of field codes for each article, or as plain articles."""
+"""Read Factiva's HTML exports, in which an article is a table of coded fields or plain lines."""
 
 import re
 
@@ -20,7 +20,7 @@ _NUMBER = re.compile(r"\w+ (\w{20,})")  # "Document COAST00020240304ek3400001"
 
 
 def articles_in(page: str) -> list[Article]:
-    """Nothing if the page is no such export."""
+    """Return the page's articles, or an empty list if it is not a Factiva export."""
     if not _ARTICLE_CLASS.search(page):
         return []
     boxes = parse_export(page).xpath(of_class("article"))
@@ -51,7 +51,10 @@ def _from_fields(fields: dict[str, list[HtmlElement]]) -> Article:
 
 
 def _from_lines(box: HtmlElement) -> Article:
-    """Below the headline come the author, the length, the date, perhaps a time, and the outlet."""
+    """Read an article that has no table of fields.
+
+    Below the headline come the author, the length, the date, perhaps a time, and the outlet.
+    """
     headline = box.xpath('.//*[@id="hd" or contains(@class, "Headline")]')
     below = headline[0].xpath("ancestor-or-self::div[1]/following-sibling::div") if headline else []
     lines = [line_of([element]) for element in below or box.findall("div")]

@@ -1,7 +1,11 @@
-"""Nexis exports, from their text: the classic layout, and that of Nexis Uni and Lexis+.
+"""Split the text of a Nexis export into articles. There are two layouts.
 
-Classic: "1 of 2 DOCUMENTS", outlet, date, headline, fields, text, more fields.
-Uni: headline, outlet, date, copyright, fields, "Body", text, more fields, "End of Document".
+In the classic layout, an article starts with a line like "1 of 2 DOCUMENTS". Then come the outlet,
+the date, the headline, some fields, the text and more fields.
+
+In the layout of Nexis Uni and Lexis+, an article starts with the headline, the outlet, the date, a
+copyright line and some fields. Then come the line "Body", the text, more fields and the line "End
+of Document".
 """
 
 import re
@@ -43,7 +47,7 @@ _BLANK_LINES = re.compile(r"\n(?:[^\S\n]*\n)+")
 
 
 def articles_in(text: str) -> list[Article]:
-    """Nothing if the text is no such export."""
+    """Return the text's articles, or an empty list if it is not a Nexis export."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     _cover, *classic = _CLASSIC_START.split(text)
     if classic:
@@ -53,7 +57,7 @@ def articles_in(text: str) -> list[Article]:
         articles = [_uni([line.strip() for line in part.split("\n")]) for part in parts]
     else:
         return []
-    # Other texts may have such a line, but not the fields as well.
+    # Another text may have a line like "End of Document", but it won't have Nexis's fields too.
     return articles if any(article.meta for article in articles) else []
 
 
@@ -62,7 +66,7 @@ def articles_in_html(page: str) -> list[Article]:
 
 
 def _classic(blocks: list[str]) -> Article:
-    """Lines are wrapped, and blank ones part the blocks."""
+    """Read an article in the classic layout, whose blocks of wrapped lines end at blank lines."""
     blocks = [block for block in blocks if block.strip()]
     dated = next((index for index, block in enumerate(blocks[:5]) if _date_in(block)), None)
     masthead = [] if dated is None else "\n".join(blocks[: dated + 1]).split("\n")
@@ -70,7 +74,8 @@ def _classic(blocks: list[str]) -> Article:
     head = [
         index for index, block in enumerate(rest[:12]) if _field(block, _HEAD_FIELDS, caps=True)
     ]
-    # The headline may fill several blocks. A field far below it, such as "SOURCE:", is text.
+    # The headline may fill several blocks, up to the first field. But a line such as "SOURCE:" far
+    # below the headline is part of the text, and not a field.
     start = head[0] if head and head[0] <= 3 else min(1, len(rest))
     headline = " ".join(rest[:start])
     fields: dict[str, str] = {}
@@ -84,7 +89,10 @@ def _classic(blocks: list[str]) -> Article:
 
 
 def _uni(lines: list[str]) -> Article:
-    """A line is a paragraph. The first article follows a cover page, which lists them all."""
+    """Read an article in the Nexis Uni layout, where each line is a paragraph.
+
+    The lines of the first article start with a cover page, which lists all the articles.
+    """
     lines = [" ".join(line.split()) for line in lines if line]
     start = next((index for index, line in enumerate(lines) if _BODY.fullmatch(line)), len(lines))
     head, fields = lines[:start], dict[str, str]()
@@ -103,7 +111,10 @@ def _uni(lines: list[str]) -> Article:
 
 
 def _before_tail(blocks: list[str], fields: dict[str, str], *, caps: bool = False) -> list[str]:
-    """The text. From the end, fields and notices are taken off it, into `fields`."""
+    """Return the blocks of the article's text, without the fields and notices that follow it.
+
+    The fields that are found are added to `fields`.
+    """
     end = len(blocks)
     if not caps:
         end = next((i for i, block in enumerate(blocks) if _AFTER_BODY.fullmatch(block)), end)
@@ -111,7 +122,7 @@ def _before_tail(blocks: list[str], fields: dict[str, str], *, caps: bool = Fals
         field = _field(blocks[index], _TAIL_FIELDS, caps=caps)
         fields |= field
         is_notice = index == end - 1 == len(blocks) - 1 and _COPYRIGHT.search(blocks[index][:200])
-        # Nothing after the date of loading is text.
+        # The article's text never goes on after the Load-Date field.
         if (field and index == end - 1) or is_notice or "load-date" in field:
             end = min(end, index)
     return [block for block in blocks[:end] if block]
@@ -140,7 +151,7 @@ def _field(block: str, names: str, *, caps: bool = False) -> dict[str, str]:
 
 
 def _date_in(block: str) -> bool:
-    """A monthly has no day: "March 2024"."""
+    """Tell whether a block has a date line. A monthly publication gives no day: "March 2024"."""
     return any(
         len(line.strip()) < 90 and (date_within(line) or re.fullmatch(r"\s*\w+,? \d{4}\s*", line))
         for line in block.split("\n")

@@ -1,10 +1,10 @@
-"""Warn of an archive's export in a form that is not split into its articles."""
+"""Warn about a news archive's export in a form that nerpipe can't split into articles."""
 
 import re
 
 from nerpipe.sources.records import Notice
 
-# What Nexis, Factiva and ProQuest put after each article.
+# Nexis, Factiva and ProQuest put these lines after each article.
 _ARTICLE_END = re.compile(r"End of Document|^Document \w{25}$|^ProQuest document ID:", re.MULTILINE)
 
 

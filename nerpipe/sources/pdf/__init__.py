@@ -1,1 +1,1 @@
-"""From the pages of a PDF to paragraphs in reading order."""
+"""Turn the pages of a PDF into paragraphs in reading order."""

@@ -7,10 +7,11 @@ from nerpipe.sources.pdf.pages import Line
 
 
 def columns_of(lines: list[Line]) -> list[list[Line]]:
-    """Runs of lines that are each read from top to bottom.
+    """Split a page's lines into columns, each of which is read from top to bottom.
 
-    The page is cut at a gutter that no line crosses. If there is none, the lines that span the
-    columns, such as a title, cut it into bands, and each band is tried in turn.
+    The page is cut at a gutter, which is a vertical gap that no line crosses. If there is none, the
+    lines that span the columns, such as a title, cut the page into horizontal bands. Each band is
+    then split in the same way.
     """
     rows = _split(lines, lambda line: (line.top + line.size / 4, line.bottom - line.size / 4))
     sides = _split(lines, _across)
@@ -23,7 +24,10 @@ def columns_of(lines: list[Line]) -> list[list[Line]]:
 
 
 def _bands(rows: list[list[Line]]) -> list[list[Line]]:
-    """Each is a run of rows that have a gutter in common, or the rows between two such runs."""
+    """Group rows into bands.
+
+    A band is a run of rows that share a gutter, or the rows between two such runs.
+    """
     bands: list[list[Line]] = []
     plain: list[Line] = []
     start = 0
@@ -43,7 +47,11 @@ def _bands(rows: list[list[Line]]) -> list[list[Line]]:
 
 
 def _are_columns(sides: list[list[Line]]) -> bool:
-    """The wide spaces of justified lines may fall in line too, but they part only words."""
+    """Tell whether at least two of the groups are real columns.
+
+    The wide spaces in justified lines may also line up like a gutter, but they separate only single
+    words.
+    """
 
     def is_column(lines: list[Line]) -> bool:
         is_flush = max(line.left for line in lines) - min(line.left for line in lines) < 1
@@ -73,7 +81,7 @@ def _across(line: Line) -> tuple[float, float]:
 
 
 def _split(lines: list[Line], extent: Callable[[Line], tuple[float, float]]) -> list[list[Line]]:
-    """Groups of lines whose extents overlap, in ascending order."""
+    """Group the lines whose extents overlap, and return the groups in ascending order."""
     groups: list[list[Line]] = []
     reach = float("-inf")
     for line in sorted(lines, key=extent):

@@ -1,4 +1,4 @@
-"""Take running heads, running feet and page numbers off a PDF's pages."""
+"""Remove the "furniture" from a PDF's pages: running heads, running feet and page numbers."""
 
 import re
 from collections import defaultdict
@@ -15,7 +15,11 @@ _SAME_PLACE_POINTS = 4
 
 
 def without_furniture(pages: list[Page]) -> list[Page]:
-    """A running head has the same words, but for numbers, at the same height of a nearby page."""
+    """Return the pages without their running heads, running feet and page numbers.
+
+    A line is a running head or foot if a nearby page has the same words, apart from any numbers, at
+    the same height.
+    """
     edges = list(map(_edge_lines, pages))
     places = defaultdict(list)
     for number, lines in enumerate(edges):
@@ -23,7 +27,8 @@ def without_furniture(pages: list[Page]) -> list[Page]:
             places[_wording(line), number].append(line.top)
 
     def is_furniture(line: Line, number: int) -> bool:
-        # Heads change with the chapter, and may differ between left and right pages.
+        # Heads change with the chapter, and may differ between left and right pages. So only the
+        # two pages on either side are compared.
         nearby = (places.get((_wording(line), number + step), []) for step in (-2, -1, 1, 2))
         recurs = any(abs(top - line.top) < _SAME_PLACE_POINTS for tops in nearby for top in tops)
         return recurs or _PAGE_NUMBER.fullmatch(line.text) is not None
@@ -31,14 +36,15 @@ def without_furniture(pages: list[Page]) -> list[Page]:
     tidy = []
     for number, (page, lines) in enumerate(zip(pages, edges, strict=True)):
         gone = {line for line in lines if is_furniture(line, number)}
-        # What shares its row with the page number is a running head, even if it stands only once.
+        # Whatever shares a row with a removed line, such as a page number, is removed too, even if
+        # it appears on only one page.
         gone |= {line for line in lines for one in gone if abs(line.top - one.top) < 2}
         tidy.append(replace(page, lines=[line for line in page.lines if line not in gone]))
     return tidy
 
 
 def _edge_lines(page: Page) -> list[Line]:
-    """The rows in the top and bottom margins that white space parts from the rest of the page."""
+    """Return the lines in the top and bottom margins that white space sets off from the rest."""
     downward = sorted(page.lines, key=lambda line: line.top)
     head = _apart(downward, [line.top for line in downward])
     foot = _apart(downward[::-1], [-line.top for line in downward[::-1]])
@@ -48,7 +54,7 @@ def _edge_lines(page: Page) -> list[Line]:
 
 
 def _apart(lines: list[Line], depths: list[float]) -> list[Line]:
-    """The lines before the last wide gap among the first rows."""
+    """Return the lines that come before the last wide gap among the first few rows."""
     end = n_rows = 0
     for index, line in enumerate(lines):
         step = depths[index + 1] - depths[index] if index + 1 < len(lines) else float("inf")

@@ -11,14 +11,14 @@ from pdfminer.high_level import extract_pages
 from pdfminer.layout import LAParams, LTChar, LTContainer, LTImage, LTItem, LTPage, LTTextLine
 
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
-_LEADERS = re.compile(r"(?:\. ?){5,}")  # The dots of a table of contents.
+_LEADERS = re.compile(r"(?:\. ?){5,}")  # These are the rows of dots in a table of contents.
 _UNNAMED_GLYPH = "(cid:"
 _LEAST_PAGE_CHARS = 100
 
 
 @dataclass(frozen=True, kw_only=True)
 class Line:
-    """Measured in points from the page's top left corner."""
+    """One line of text. Its position is measured in points from the page's top left corner."""
 
     text: str
     left: float
@@ -33,7 +33,7 @@ class Page:
     lines: list[Line]
     height: float
     is_unreadable: bool
-    """It shows a picture with hardly any text, or glyphs that stand for no letters."""
+    """True if the page is a picture with hardly any text, or if its glyphs map to no letters."""
 
 
 def read_pages(data: bytes) -> list[Page]:
@@ -63,7 +63,11 @@ def _leaves(item: LTItem) -> Iterator[LTItem]:
 
 
 def _line(line: LTTextLine, height: float) -> Line | None:
-    """Without raised note marks, or the letters of a stamp that runs across or along the page."""
+    """Convert one of pdfminer's lines, or return None if no text is left in it.
+
+    Raised footnote numbers are left out. So are rotated letters, such as those of a stamp that runs
+    across the page or along its edge.
+    """
     glyphs = [part for part in line if isinstance(part, LTChar)]
     size = median(glyph.size for glyph in glyphs) if glyphs else 0
     pieces = []

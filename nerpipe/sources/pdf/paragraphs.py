@@ -14,16 +14,17 @@ _BROKEN = re.compile(r"(?<![^\W\d_])([^\W\d_]+)[-‐]\n([^\W\d_]+)")
 _SENTENCE_END = re.compile(r"""[.!?:…]["'”’»)\]]* ?»?$""")
 _BULLET = re.compile(r"[•◦▪●■‣]\s*")
 _CONJUNCTIONS = ("and", "or", "und", "oder", "en", "of", "et", "ou")  # "pre- and post-war"
-_COMMON_WORD = 3.0  # On the Zipf scale: once in a million words.
+_COMMON_WORD = 3.0  # On the Zipf scale, this is once in a million words.
 
 
 def text_of(pages: list[Page], language: str) -> str:
     paragraphs: list[list[Line]] = []
     for column in (column for page in pages for column in columns_of(page.lines)):
         if not any(_WORD.search(line.text) for line in column):
-            continue  # Numbers of lines, or the pages of a table of contents.
+            continue  # This column holds line numbers, or the page numbers of a table of contents.
         first, *rest = _paragraphs(column)
-        # Notes or a caption may stand between a paragraph and the rest of it.
+        # Footnotes or a caption may interrupt a paragraph, so look back for the last one in the
+        # same font size.
         earlier = [one for one in paragraphs[-4:] if abs(one[-1].size - first[0].size) < 0.6]
         if earlier and _goes_on(earlier[-1], first[0]):
             earlier[-1] += first
@@ -73,7 +74,11 @@ def _goes_on(paragraph: list[Line], line: Line) -> bool:
 
 
 def _mend_words(text: str, language: str) -> str:
-    """A hyphen at a line's end stays if the word has one elsewhere, or joins two words that don't fuse."""
+    """Rejoin the words that a hyphen breaks at the end of a line.
+
+    The hyphen stays if the word has one elsewhere in the text, or if the second half starts a name.
+    It also stays if both halves are common words but together they are not a known word.
+    """
     words = set(_WORD.findall(_BROKEN.sub(" ", text).lower()))
     pairs = {pair for word in words for pair in pairwise(word.split("-"))}
 

@@ -1,11 +1,11 @@
-"""Typed values, from JSON, Parquet or a spreadsheet, as the strings that a CSV would hold."""
+"""Convert typed values from JSON, Parquet or a spreadsheet to the strings that a CSV would hold."""
 
 import json
 from collections.abc import Mapping
 from datetime import date, time
 
 _MAX_NESTING = 4
-# What R, pandas, databases, spreadsheets and news services write where there is no text.
+# R, pandas, databases, spreadsheets and news services write these where there is no text.
 _NO_TEXT = {
     "NA",
     "N/A",
@@ -33,13 +33,14 @@ def flatten(fields: Mapping[str, object], prefix: str = "", depth: int = 1) -> d
 
 
 def as_string(value: object) -> str:
-    """Empty for every kind of missing value."""
+    """Convert a cell to a string, which is empty for every kind of missing value."""
     if isinstance(value, str):
         return value
     if value is None or value != value or value in ([], {}):  # NaN differs from itself.
         return ""
     if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
-        return str(int(value))  # One gap makes pandas store a column of ids as floats.
+        # pandas stores a column of ids as floats if even one of them is missing.
+        return str(int(value))
     if isinstance(value, date | time):
         return value.isoformat()
     if isinstance(value, bytes):
@@ -50,7 +51,10 @@ def as_string(value: object) -> str:
 
 
 def as_text(value: object) -> str:
-    """A document's text, which may be a list of paragraphs. Raises ValueError for other shapes."""
+    """Convert a cell, which may be a list of paragraphs, to a document's text.
+
+    Any other nested value raises ValueError.
+    """
     if isinstance(value, bytes):
         return value.decode()
     if isinstance(value, list) and all(isinstance(part, str) for part in value):

@@ -10,7 +10,8 @@ from nerpipe.sources.records import ReadOptions
 
 Role = Literal["text", "title", "date", "id", "url", "revised"]
 
-# Best first, without case, spaces or punctuation. `fields.bodyText` is `fieldsbodytext`.
+# Column names are listed best first, in lower case and without spaces or punctuation. For example,
+# `fields.bodyText` is listed as `fieldsbodytext`.
 _FULL_TEXT = """
     text content body fulltext maintext articletext articlebody articlecontent bodytext plaintext
     textcontent contenttext fullcontent newstext storytext postcontent rawtext selftext
@@ -43,11 +44,18 @@ _MAX_LISTED = 40
 
 
 class NoTextColumnError(SourceError):
-    """Raised before any record, so that an archive or a workbook can go on to its next part."""
+    """No column of a table holds the text.
+
+    This is raised before any record is yielded, so that an archive or a workbook can go on to its
+    next part.
+    """
 
 
 def find_columns(names: Sequence[str], options: ReadOptions) -> dict[Role, str]:
-    """The column for each role that has one. A column named by an option takes no other role."""
+    """Map each role, such as the text or the date, to its column if it has one.
+
+    A column that an option names is not given any other role.
+    """
     by_key = {_key(name): name for name in reversed(names)}
     named = named_columns(options)
     columns: dict[Role, str] = {}
@@ -76,7 +84,7 @@ def named_columns(options: ReadOptions) -> dict[Role, str]:
 
 
 def full_text_columns(names: Iterable[str]) -> list[str]:
-    """The columns whose names promise a whole article, and not just a summary."""
+    """Return the columns whose names suggest a whole article, and not just a summary."""
     return [name for name in names if _key(name) in _FULL_TEXT.split()]
 
 

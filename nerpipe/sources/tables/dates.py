@@ -34,7 +34,11 @@ _MAX_DATE_CHARS = 100
 
 
 class DateColumn:
-    """Reads one table's dates in turn. `all_values` is called only to settle day and month."""
+    """Reads the dates of one table, one at a time.
+
+    `all_values` is called only if a date may have either the day or the month first, to see which
+    order the other dates use.
+    """
 
     def __init__(self, table: str, order: str | None, all_values: Callable[[], Iterable[str]]):
         self._table = table
@@ -74,7 +78,8 @@ class DateColumn:
                 if len(orders) == 1:
                     examples.setdefault(orders.pop(), other)
         except DamagedSourceError:
-            if not examples:  # Otherwise the first pass reports it, after the sound rows.
+            # If there are examples to go on, the main pass reports the damage after the sound rows.
+            if not examples:
                 raise
         if len(examples) == 1:
             return next(iter(examples))
@@ -97,7 +102,7 @@ def possible_days(value: str, order: str | None = None) -> set[date]:
 
 
 def date_within(line: str) -> str | None:
-    """The first date among other words, as in "Economy, Monday 4 March 2024, p. 3"."""
+    """Find the first date in a line such as "Economy, Monday 4 March 2024, p. 3"."""
     for match in _ANY_DATE.finditer(line):
         if _readings(match[0], None):
             return match[0]
@@ -105,7 +110,7 @@ def date_within(line: str) -> str | None:
 
 
 def utc_moment(value: str) -> datetime | None:
-    """An ISO 8601 time as naive UTC."""
+    """Convert an ISO 8601 time to UTC without a time zone. Return None if it can't be read."""
     try:
         moment = datetime.fromisoformat(value.strip())
         return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
@@ -114,7 +119,7 @@ def utc_moment(value: str) -> datetime | None:
 
 
 def _readings(value: str, order: str | None) -> dict[str, date]:
-    """Each day that the value may mean, by the order of parts that gives it."""
+    """Return each day that the value may mean, keyed by the order of its parts, such as "dmy"."""
     if len(value) > _MAX_DATE_CHARS:
         return {}
     value = " ".join(value.split()).lstrip("'")  # Spreadsheets mark text with an apostrophe.
@@ -139,12 +144,14 @@ def _readings(value: str, order: str | None) -> dict[str, date]:
     if day is None:
         day = _day_with_named_month(value)
     if day is None and _MONTH_NAME.search(value):
-        day = _spelled_day(_CLOCK.sub("12:00", value))  # One clock time, so that the cache hits.
+        # Every time of day is replaced by the same one, so that the cache hits more often.
+        day = _spelled_day(_CLOCK.sub("12:00", value))
     return {"ymd": day} if day else {}
 
 
 def _day(year: str, month: str, day: str) -> date | None:
-    century = 0 if len(year) == 4 else 2000 if int(year) < 69 else 1900  # As POSIX has it.
+    # A two-digit year gets its century by the POSIX rule.
+    century = 0 if len(year) == 4 else 2000 if int(year) < 69 else 1900
     try:
         return date(century + int(year), int(month), int(day))
     except ValueError:
@@ -152,7 +159,7 @@ def _day(year: str, month: str, day: str) -> date | None:
 
 
 def _counted_day(digits: str) -> date | None:
-    """A spreadsheet's serial number, or Unix time in seconds, ms, µs or ns."""
+    """Read a number as a spreadsheet's day number, or as Unix time in seconds, ms, µs or ns."""
     number = int(digits)
     if 20_000 <= number < 70_000:
         return date(1899, 12, 30) + timedelta(days=number)
@@ -163,7 +170,7 @@ def _counted_day(digits: str) -> date | None:
 
 
 def _day_with_named_month(value: str) -> date | None:
-    """Whatever stands around it, such as a weekday or an edition."""
+    """Find a date whose month is a word, ignoring other words such as a weekday or an edition."""
     for form in _NAMED_MONTH:
         if (match := form.search(value)) and (month := _months().get(_plain(match["month"]))):
             return _day(match["year"], str(month), match["day"])
@@ -183,7 +190,7 @@ def _months() -> dict[str, int]:
 
 
 def _plain(month: str) -> str:
-    """In lower case, with no accents or full stop."""
+    """Return the month's name in lower case, without accents or a full stop."""
     return (
         unicodedata.normalize("NFD", month.lower()).encode("ascii", "ignore").decode().rstrip(".")
     )
@@ -191,7 +198,8 @@ def _plain(month: str) -> str:
 
 @lru_cache(maxsize=1 << 14)
 def _spelled_day(value: str) -> date | None:
-    # dateutil fills missing parts from a default, so two defaults show whether any is missing.
+    # dateutil fills in missing parts from a default date. If two defaults give different days, a
+    # part is missing.
     try:
         days = {
             dateutil_parser.parse(value, default=default, ignoretz=True).date()

@@ -1,4 +1,4 @@
-"""From the rows of any table to records."""
+"""Turn the rows of any table into records."""
 
 import re
 from collections import Counter
@@ -34,7 +34,7 @@ class Row(NamedTuple):
 
 
 Rows = Callable[[], Iterator[Row | Rejected]]
-"""Starts at the top each time that it is called."""
+"""A function that yields a table's rows, starting from the top each time that it is called."""
 
 
 def read_table(name: str, rows: Rows, options: ReadOptions) -> Iterator[Item]:
@@ -62,7 +62,10 @@ class _Table:
             yield Notice(f'{self._name}: {count:,} row(s) have no text, so "{column}" was read.')
 
     def _unwrapped(self, rows: Iterator[Row | Rejected]) -> Iterator[Row | Rejected]:
-        """A row with no text may be one page of an API's answer, with its articles in a list."""
+        """Replace each row that is a page of an API's results by the articles that it lists.
+
+        Such a row has no text column of its own.
+        """
         for row in rows:
             if isinstance(row, Rejected) or "text" in self._columns_of(tuple(row.cells)):
                 yield row
@@ -136,11 +139,14 @@ class _Table:
         return markup_in(record) if len(text) <= self._options.max_document_chars else record
 
     def _next_best_text(self, row: Row, columns: dict[Role, str]) -> str | None:
-        """A column that the user named has no stand-in."""
+        """Find another column to read for a row whose text is empty.
+
+        If the user named the text column, no other is used.
+        """
         if self._options.text_column:
             return None
         for name in text_columns(row.cells.keys() - columns.values()):
-            # One word is rather a code, such as the number of an "article".
+            # A single word is more likely to be a code, such as an article's number, than a text.
             if isinstance(value := row.cells[name], str) and len(value.split(maxsplit=1)) > 1:
                 return name
         return None

@@ -24,7 +24,11 @@ def header_names(cells: Iterable[str]) -> list[str]:
 def read_delimited(
     file: str, encoding: str | None, is_header: Callable[[list[str]], bool]
 ) -> Table:
-    """The delimiter is the one that gives the widest header, or else splits most of the first rows."""
+    """Read a delimited file, and work out its delimiter.
+
+    The delimiter that gives the widest header wins. If that doesn't decide it, the one that splits
+    the most of the first rows wins.
+    """
     with open_text(source_file(file), encoding) as stream:
         text = stream.read()
     csv.field_size_limit(2**31 - 1)
@@ -51,16 +55,20 @@ def read_delimited(
 
 
 def read_worksheets(file: str) -> dict[str, Table]:
-    """By where each sheet is, as a message would name it."""
+    """Read every sheet of a workbook.
+
+    Each key names the file and the sheet, for use in messages.
+    """
     import openpyxl
 
     with open_seekable(source_file(file)) as stream, warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # About styles and extensions, which aren't read.
+        # openpyxl warns about styles and extensions, which aren't read.
+        warnings.simplefilter("ignore")
         try:
             with closing(openpyxl.load_workbook(stream, read_only=True, data_only=True)) as book:
                 tables = {}
                 for sheet in book.worksheets:
-                    sheet.reset_dimensions()  # Some writers state them wrongly.
+                    sheet.reset_dimensions()  # Some programs store a wrong size for the sheet.
                     rows = [list(map(as_string, row)) for row in sheet.values]
                     tables[f'{file}, sheet "{sheet.title}"'] = rows
                 return tables

@@ -1,1 +1,1 @@
-"""HTML, wherever it comes from, as article text."""
+"""Turn HTML from any kind of source into the text of an article."""

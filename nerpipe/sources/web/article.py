@@ -1,4 +1,4 @@
-"""The article of an HTML page: its text, and what the page says of it."""
+"""Extract the article from an HTML page, along with details such as its title and date."""
 
 import warnings
 from collections.abc import Iterator
@@ -12,8 +12,9 @@ from nerpipe.sources.web.page_dates import published_on
 from nerpipe.sources.web.split_bodies import join_body
 from nerpipe.sources.web.urls import is_site_root, is_web_url
 
-warnings.filterwarnings("ignore", "SOCKS support")  # trafilatura asks for it, to fetch pages.
-# trafilatura's own names for elements.
+# Importing trafilatura may warn about SOCKS support, which it needs only to fetch pages.
+warnings.filterwarnings("ignore", "SOCKS support")
+# This maps trafilatura's own names for elements to their HTML names.
 _HTML_NAMES = {"head": "h2", "item": "li", "cell": "td", "quote": "blockquote", "lb": "br"}
 _OPEN_DATE = (
     "Some pages have a date that may have the day or the month first. They are kept without a date, "
@@ -27,7 +28,7 @@ def parse_page(record: Record, date_order: str | None) -> Iterator[Parsed]:
         return
     try:
         article = _article_of(record, date_order)
-    except Exception as error:  # One page of a crawl must not fail its neighbours.
+    except Exception as error:  # One bad page of a crawl must not stop the others.
         yield Rejected(record.position, f"the HTML can't be parsed ({error!r}). Mend the page.")
         return
     yield article
@@ -47,10 +48,11 @@ def _article_of(record: Record, date_order: str | None) -> Record:
     import trafilatura
 
     tree = trafilatura.load_html(record.text)
-    if tree is None:  # Too little markup for trafilatura to take it as a page.
+    if tree is None:  # The text has too little markup for trafilatura to accept it as a page.
         return replace(record, text=fragment_text(record.text))
     about = trafilatura.extract_metadata(tree, record.url, date_config={"extensive_search": False})
-    # Some sites give their home page as every page's address, which would merge them all.
+    # Some sites give their home page as the address of every page. Using that address would merge
+    # all of their pages into one document.
     stated_url = about.url or ""
     url = stated_url if is_web_url(stated_url) and not is_site_root(stated_url) else None
     published, open_date = record.published, None

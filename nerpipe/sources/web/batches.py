@@ -24,7 +24,11 @@ class Unparsed:
 
 
 def markup_in(record: Record) -> Record | Unparsed:
-    """The record as it is, unless its text is HTML, escaped HTML, or has character references."""
+    """Wrap the record in Unparsed if its text is HTML or escaped HTML, and otherwise return it.
+
+    In both cases the text loses any half tag at its end. Character references are decoded unless
+    the text is already HTML.
+    """
     if "<" in record.text:
         record.text = without_cut_tag(record.text)
         if found := _as_markup(record):
@@ -44,7 +48,10 @@ def _as_markup(record: Record) -> Unparsed | None:
 def defer_html(
     items: Iterable[Parsed | Unparsed], file_name: str, date_order: str | None
 ) -> Iterator[Item]:
-    """Other items join a batch that has begun, which keeps the file's order."""
+    """Gather the items that hold HTML into batches for workers to parse.
+
+    Once a batch has begun, other items join it too, so that the file's order is kept.
+    """
     batch: list[Parsed | Unparsed] = []
     size = 0
     has_pages = False

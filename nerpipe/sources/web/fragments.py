@@ -20,8 +20,9 @@ _BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 
 
 def fragment_text(html: str) -> str:
-    """All the prose of a body that has no menus or adverts to tell it from."""
-    # An element that is never closed would take the rest of the article with it.
+    """Return all the prose of an article's body, assuming that it holds no menus or adverts."""
+    # Only elements that have a closing tag are left out. One that is never closed would take the
+    # rest of the article with it.
     closed = {name.lower() for name in re.findall(r"</(\w+)", html)}
     parser = _Paragraphs(leave_out=_NOT_ARTICLE & closed, has_paragraph_tags="p" in closed)
     parser.feed(html)
@@ -59,6 +60,7 @@ class _Paragraphs(HTMLParser):
 
     def handle_data(self, data: str) -> None:
         if not self._inside:
-            # Blogs store bodies with inline tags only, and blank lines between paragraphs.
+            # Blogs store bodies that have only inline tags, with blank lines between paragraphs. So
+            # if there are no <p> tags, a blank line starts a new paragraph.
             paragraphs = [data] if self._has_paragraph_tags else _BLANK_LINE.split(data)
             self.parts.append("\n\n".join(_SPACES.sub(" ", part) for part in paragraphs))

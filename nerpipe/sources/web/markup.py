@@ -12,7 +12,7 @@ _ELEMENTS = """
     style sub sup table tbody td tfoot th thead time title tr u ul video
 """
 _NEEDS_NO_END = {"br", "hr", "img", "link", "meta", "source", "p", "li", "dd", "dt", "td", "tr"}
-# Attributes must start as name=value: `a <b and c> d` is no tag.
+# The first attribute must have the form name=value, so that `a <b and c> d` is not taken for a tag.
 _TAG = re.compile(
     rf"<(/?)({'|'.join(_ELEMENTS.split())})(?:\s+[\w:-]+\s*=[^<>]*|\s*/?)>", re.IGNORECASE
 )
@@ -25,9 +25,10 @@ _MOST_ESCAPES = 3
 
 
 def unescaped(text: str) -> str:
-    """With its character references written out, even if they were escaped twice.
+    """Decode the text's character references, even if they were escaped twice.
 
-    Only whole ones count: html.unescape alone would make "©=1" of "&copy=1" in an address.
+    Only references that end in a semicolon are decoded. By itself, html.unescape would turn
+    "&copy=1" in an address into "©=1".
     """
     for _ in range(_MOST_ESCAPES):
         plain = _ENTITY.sub(
@@ -41,7 +42,7 @@ def unescaped(text: str) -> str:
 
 
 def without_cut_tag(text: str) -> str:
-    """A text that was cut to a length may end in half a tag."""
+    """Remove the half of a tag that a text may end in if it was cut to a fixed length."""
     cut = _CUT_TAG.match(text, max(0, text.rfind("<")))
     return text[: cut.start()] if cut else text
 
@@ -63,7 +64,8 @@ def is_fragment(text: str) -> bool:
     starts_with_tag = re.fullmatch(_PROLOGUE, text[: tags[0].start()], re.DOTALL)
     if starts_with_tag and (closed or not _is_mention(tags[0])):
         return True
-    # Prose about HTML leaves tags open, and a stray tag in a long text is only residue.
+    # The text is not HTML if it only talks about tags, which tends to leave them unclosed. Nor is
+    # it HTML if it is long and has just a stray tag left in it.
     n_in_use = sum(not _is_mention(tag) for tag in tags)
     unpaired = {name for name in {*opened, *closed} - _NEEDS_NO_END if opened[name] != closed[name]}
     is_cut_off = n_in_use == len(tags) and all(opened[name] > closed[name] for name in unpaired)
@@ -73,7 +75,7 @@ def is_fragment(text: str) -> bool:
 
 
 def _is_mention(tag: re.Match[str]) -> bool:
-    """A bare tag that stands like a word, as in `the <br> tag`."""
+    """Tell whether a tag has no attributes and is used as a word, as in `the <br> tag`."""
     before = tag.string[tag.start() - 1 : tag.start()]
     after = tag.string[tag.end() : tag.end() + 2]
     is_bare = "=" not in tag[0] and not tag[0].endswith("/>")

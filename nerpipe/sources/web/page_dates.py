@@ -1,4 +1,7 @@
-"""The day on which a page's article was published. A masthead's day, or a change's, is not that."""
+"""Find the day on which a page's article was published.
+
+The date in the site's masthead doesn't count, and nor does the date of a later change.
+"""
 
 import json
 import re
@@ -11,7 +14,8 @@ from lxml.html import HtmlElement
 
 from nerpipe.sources.tables.dates import date_within, possible_days
 
-# Names of <meta> tags and microdata, best first, without case or punctuation.
+# These names of <meta> tags and microdata are listed best first, in lower case and without
+# punctuation.
 _PUBLISHED = """
     articlepublishedtime datepublished ogarticlepublishedtime ogpublishedtime publishedtime
     originalpublicationdate articlepublished pubdate publishdate publisheddate publicationdate
@@ -23,13 +27,17 @@ _LINKED_DATA = re.compile(r'"(datePublished|dateCreated)"\s*:\s*"([^"]+)"')
 _ARTICLE_TYPES = ("Article|Posting|Report|Review", "Page", "^$")  # Best first.
 _CHANGE = re.compile(r"updat|modif|revis|edited|mis à jour|aktualisiert|actualiza|bijgewerkt", re.I)
 _DATE_CLASS = re.compile(r"date|time|publish|posted|byline|meta|datum|fecha", re.I)
+# "Furniture" is whatever surrounds the article on the page. Its dates are not the article's.
 _FURNITURE = re.compile(r"comment|related|sidebar|masthead|teaser|widget", re.I)
 _IN_URL = re.compile(r"/([12]\d{3})[/-](\d\d?)[/-](\d\d?)(?!\d)")
 _LINE_CHARS, _LINES_BELOW_HEADLINE, _PROSE_WORDS = 160, 40, 3
 
 
 def published_on(page: HtmlElement, url: str, order: str | None) -> tuple[date | None, str | None]:
-    """The day, or else the page's words for it if they leave day and month open."""
+    """Return the day of publication and None, or a pair of Nones if the page has no date.
+
+    If the date may have either the day or the month first, return None and the date as written.
+    """
     unsettled, open_days = None, set[date]()
     for value in _stated_dates(page, url):
         days = possible_days(value, order)
@@ -43,7 +51,7 @@ def published_on(page: HtmlElement, url: str, order: str | None) -> tuple[date |
 
 
 def _stated_dates(page: HtmlElement, url: str) -> Iterator[str]:
-    """Best first."""
+    """Yield every date that the page or its address states, with the most reliable first."""
     named: dict[str, str] = {}
     for script in page.xpath('//script[contains(@type, "json")]/text()'):
         named = _linked_dates(script) | named
@@ -61,14 +69,18 @@ def _stated_dates(page: HtmlElement, url: str) -> Iterator[str]:
 
 
 def _linked_dates(script: str) -> dict[str, str]:
-    """JSON-LD also describes the site, and videos and pictures, each with dates of its own."""
+    """Read the article's dates from a JSON-LD script.
+
+    The script may also describe the site, videos and pictures, each with dates of its own.
+    """
     things: list[dict[str, Any]] = []
     try:
         json.loads(script, strict=False, object_hook=things.append)
     except (ValueError, RecursionError):
         things = [dict(reversed(_LINKED_DATA.findall(script)))]
     dates: dict[str, str] = {}
-    # An object comes after those inside it, such as the articles that it cites.
+    # The parser lists an object after those inside it, such as the articles that it cites. Going
+    # backwards finds the outer object first.
     for kind in _ARTICLE_TYPES:
         for thing in reversed(things):
             if re.search(kind, str(thing.get("@type", ""))):
@@ -78,7 +90,7 @@ def _linked_dates(script: str) -> dict[str, str]:
 
 
 def _shown_dates(page: HtmlElement) -> Iterator[str]:
-    """Those just below the headline, and then those that the article marks as its own."""
+    """Yield the dates shown just below the headline, and then those marked up in the article."""
     headlines = page.xpath("//article//h1") or page.xpath("//main//h1") or page.xpath("//h1")
     if headlines:
         for element in islice(headlines[0].xpath("following::*"), _LINES_BELOW_HEADLINE):
@@ -87,11 +99,12 @@ def _shown_dates(page: HtmlElement) -> Iterator[str]:
             yield from _date_in(element)
     articles = (headlines and headlines[0].xpath("ancestor::article")) or page.xpath("//article")
     bodies = articles[:1] or page.xpath("//main")[:1]
-    if not bodies:  # With no markup for the article, the headline's box is the best guide.
+    if not bodies:  # With no <article> or <main>, the headline's parent element is the best guide.
         bodies = [headlines[0].getparent()] if headlines else [page]
     for element in bodies[0].iter("*"):
         is_marked = element.tag in ("time", "abbr") or _DATE_CLASS.search(_labels(element))
-        # What stands above the headline, outside any article, is the site's own.
+        # If the headline is directly in <body>, the elements beside it are passed over. A date
+        # above the headline is then the site's own, and those below it were tried already.
         is_above = headlines and bodies[0].tag == "body" and element.getparent() is bodies[0]
         if is_marked and not is_above:
             yield from _date_in(element)
@@ -111,7 +124,8 @@ def _date_in(element: HtmlElement) -> Iterator[str]:
         if not _CHANGE.search(line):
             yield stated
         return
-    # A short line that is no sentence: "By Ann Lee, 4 March 2024", and not "It opens on 4 May 2030."
+    # A date counts only in a short line that is not a sentence. "By Ann Lee, 4 March 2024" counts,
+    # but "It opens on 4 May 2030." does not.
     is_sentence = sum(word.islower() for word in line.split()) > _PROSE_WORDS or line.endswith(".")
     if element.xpath("time[@datetime]") or (is_sentence and not _DATE_CLASS.search(labels)):
         return

@@ -1,4 +1,8 @@
-"""Mend an article whose body stands in several boxes, as it does around an advert or a paywall."""
+"""Rejoin an article whose body is split up, as it is around an advert or a paywall.
+
+A "box" is an element that holds paragraphs. "Furniture" is whatever surrounds the article on the
+page, such as comments, bylines and adverts.
+"""
 
 import re
 from collections import Counter
@@ -17,7 +21,7 @@ _LEAD = re.compile(r"lead(?!er)|lede|standfirst|chapo|intro")
 def join_body(page: HtmlElement, extracted: str) -> bool:
     """Move the rest of the article into the box that most of `extracted` came from.
 
-    False if no box of the article has prose that was left out.
+    Return False if `extracted` left out none of the article's boxes.
     """
     found = " ".join(extracted.split())
     taken, missed = Counter[HtmlElement](), set[HtmlElement]()
@@ -48,13 +52,17 @@ def join_body(page: HtmlElement, extracted: str) -> bool:
 def _paragraphs(box: HtmlElement) -> list[HtmlElement]:
     if box.find("p") is not None:
         return list(box)
-    box.tag = "p"  # A lead that is bare text.
+    box.tag = "p"  # This box is a lead paragraph written as bare text.
     box.attrib.clear()
     return [box]
 
 
 def _belongs(box: HtmlElement, body: HtmlElement) -> bool:
-    """Beside the body or of its kind, and in one article: a page may go on with other articles."""
+    """Tell whether a box is another part of the article's body.
+
+    It must be a sibling of the body or the same kind of element. It must also be in the same
+    <article>, because a page may go on with other articles.
+    """
     article = body.xpath("ancestor-or-self::article[1]")
     is_nested = box is body or box in body.iterancestors() or body in box.iterancestors()
     if is_nested or box.xpath("ancestor-or-self::article[1]") != article:
@@ -73,5 +81,8 @@ def _labels(box: HtmlElement) -> str:
 
 
 def _kind(box: HtmlElement) -> tuple[str, list[str]]:
-    """Further classes are usually modifiers, such as "after-advert"."""
+    """Return a box's tag and its first itemprop or class.
+
+    Further classes are ignored because they are usually modifiers, such as "after-advert".
+    """
     return box.tag, (box.get("itemprop") or box.get("class", "")).split()[:1]

@@ -4,7 +4,7 @@ import re
 
 from nerpipe.sources.records import Notice
 
-# "… [+1200 chars]" may fall inside a word. "[…]" follows a whole one.
+# The marker "… [+1200 chars]" may cut a word in two, but "[…]" always follows a whole word.
 _COUNTED = re.compile(r"(?:…|\.\.\.)? ?\[\+?\d+ (?:chars|characters|symbols)\]\s*$")
 _BRACKETED = re.compile(r"\[(?:…|\.\.\.|&#8230;|&hellip;)\](?=\s*(?:</p>\s*)?$)")
 _ENDINGS = ("]", "</p>")
