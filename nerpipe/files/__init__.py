@@ -1,1 +1,1 @@
-"""Local files and URLs. This package is below all the others, and imports no stage."""
+"""Local files and URLs. This package is the lowest layer, and imports no stage of the pipeline."""

@@ -12,7 +12,10 @@ PARTIAL = ".partial"
 
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
-    """Yields a temporary path. The file or folder made there is synced, then becomes `target`."""
+    """Yield a temporary path at which to make a file or a folder.
+
+    When the block ends, what was made there is flushed to disk and then replaces `target`.
+    """
     target.parent.mkdir(parents=True, exist_ok=True)
     partial = target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}{PARTIAL}")
     try:

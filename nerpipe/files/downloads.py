@@ -1,4 +1,4 @@
-"""Download a web URL to a folder. A broken transfer goes on where it stopped, in a later run too."""
+"""Download a web URL to a folder. A broken transfer is resumed, even in a later run."""
 
 import hashlib
 import logging
@@ -20,20 +20,23 @@ from nerpipe.progress import progress_bar
 
 log = logging.getLogger(__name__)
 ALWAYS_FETCHED_BYTES = 10_000_000
-"""Up to this size a file is compared by its bytes, since feeds' dates and ETags can't be trusted."""
+"""A file up to this size is always fetched, and its bytes show whether it has changed.
+
+The dates and ETags that servers give for feeds can't be trusted.
+"""
 _OVERLAP_BYTES = 1024
 _LOG_SECONDS = 30
 _RANGE = re.compile(r"bytes (\d+)-\d+/(\d+)")
 
 
 class Served(msgspec.Struct, frozen=True, kw_only=True):
-    """What a server says of a file."""
+    """What a server's headers say about a file."""
 
     size: int | None
     version: str
-    """Its ETag, or else the time of its last change, or nothing."""
+    """The file's ETag, or else the time of its last change. It is empty if neither is given."""
     name: str
-    """The file's name by the server, or else its address after any redirects."""
+    """The file name that the server gives, or else the address after any redirects."""
     content_type: str
     content_encoding: str
 
@@ -47,7 +50,7 @@ class Served(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class Download:
-    """One URL's bytes, whole or in part, and what the server said of them."""
+    """The stored bytes of one URL, which may be incomplete, and what the server said about them."""
 
     def __init__(self, url: str, downloads: Path) -> None:
         self.url = url
@@ -58,7 +61,11 @@ class Download:
         return msgspec.json.decode(self._description.read_bytes(), type=Served)
 
     def fetch(self, unless_stamp: str | None = None) -> bool:
-        """False, with nothing fetched, if it is a large file that still has that stamp."""
+        """Download the file and return True, trying again after any outage.
+
+        If the file is large and its stamp (its size and version) still equals `unless_stamp`, fetch
+        nothing and return False.
+        """
         try:
             return retrying(self.url, lambda: self._attempt(unless_stamp), self._size)
         except OSError as error:
@@ -71,7 +78,8 @@ class Download:
         return self.file.stat().st_size if self.file.exists() else 0
 
     def _attempt(self, unless_stamp: str | None) -> bool:
-        # The last bytes are asked for again. They show whether it is still the same file.
+        # To resume, ask again for the last bytes that are stored. Comparing them shows whether the
+        # server still has the same file.
         start = max(0, self._size() - _OVERLAP_BYTES) if self._is_worth_resuming() else 0
         with get(self.url, {"Range": f"bytes={start}-"} if start else {}) as response:
             served = _described(response)
@@ -101,7 +109,7 @@ class Download:
             self._save(body_of(response), file, served)
 
     def _resume(self, response: HTTPResponse, served: Served, start: int) -> bool:
-        """False if the answer doesn't continue the stored bytes."""
+        """Append the response to the stored bytes. Return False if it doesn't continue them."""
         given = _RANGE.fullmatch(response.headers.get("Content-Range", ""))
         if not given or int(given[1]) != start or served.stamp != self.served().stamp:
             return False
@@ -128,9 +136,8 @@ class Download:
         with progress_bar("Downloading", unit="B", total=size, done=file.tell()) as bar:
             for chunk in chunks:
                 bar.update(file.write(chunk))
-                if (
-                    bar.disable and time.monotonic() - logged > _LOG_SECONDS
-                ):  # There is no terminal.
+                # Without a terminal there is no progress bar, so log the progress.
+                if bar.disable and time.monotonic() - logged > _LOG_SECONDS:
                     logged, of = time.monotonic(), f" of {size / 1e6:,.0f}" if size else ""
                     log.info("%s: %s%s MB so far.", self.url, f"{file.tell() / 1e6:,.0f}", of)
         file.flush()

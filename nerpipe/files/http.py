@@ -1,7 +1,7 @@
-"""Ask a web server for something, politely and patiently.
+"""Make HTTP requests, and repeat them after a pause if the server is down or busy.
 
-This uses urllib, since other clients drop whatever a server sends past a wrong Content-Length.
-It takes its proxies from HTTP_PROXY, HTTPS_PROXY and NO_PROXY.
+This uses urllib because other clients drop whatever a server sends beyond a wrong Content-Length.
+The proxy settings come from HTTP_PROXY, HTTPS_PROXY and NO_PROXY.
 """
 
 import base64
@@ -24,16 +24,22 @@ log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 
 SILENCE_SECONDS = 60.0
-"""Only silence times out. A transfer may take as long as it likes."""
+"""A request times out only if the server sends nothing for this long.
+
+There is no limit on how long a transfer may take.
+"""
 PAUSES = (1.0, 2.0, 4.0, 8.0)
-"""Seconds before each further try. A try that gets further than any before starts the list again."""
+"""The seconds to wait before each retry.
+
+When a try gets further than any before it, the list starts again.
+"""
 LONGEST_RETRY_AFTER = 600
 _PASSING_STATUSES = (408, 425, 429)
 _CHUNK_BYTES = 1 << 20
 
 
 class OutageError(SourceError):
-    """The server can't answer now, and may later."""
+    """The server can't answer at the moment, but a later try may succeed."""
 
     def __init__(self, fault: str, *, status: int | None = None, retry_after: float = 0) -> None:
         super().__init__(fault)
@@ -46,7 +52,10 @@ def user_agent() -> str:
 
 
 def retrying(url: str, attempt: Callable[[], Result], got: Callable[[], int] = int) -> Result:
-    """Call `attempt` until it meets no outage. `got` says how far the attempts have come."""
+    """Call `attempt` until it raises no OutageError, or until the pauses run out.
+
+    `got` measures the progress so far, such as the number of bytes that have been saved.
+    """
     pauses, furthest = list(PAUSES), got()
     while True:
         try:
@@ -70,7 +79,7 @@ def retrying(url: str, attempt: Callable[[], Result], got: Callable[[], int] = i
 
 
 def get(url: str, headers: Mapping[str, str] | None = None) -> HTTPResponse:
-    """One try, through any redirects."""
+    """Send one request without retrying it, and follow any redirects."""
     opener = urllib.request.build_opener(urllib.request.HTTPCookieProcessor(), _PastTheEnd())
     with _network_errors(url):
         try:
@@ -81,10 +90,11 @@ def get(url: str, headers: Mapping[str, str] | None = None) -> HTTPResponse:
 
 
 def body_of(response: HTTPResponse) -> Iterator[bytes]:
-    """Everything that the server sends. It is an outage if that is less than it announced."""
+    """Yield all that the server sends. Raise OutageError if that is less than it announced."""
     stated, size = response.length, 0
     if "keep-alive" not in response.headers.get("Connection", "").lower():
-        response.length = None  # The server hangs up at the true end.
+        # Ignore the stated length, and read until the server closes the connection.
+        response.length = None
     try:
         while True:
             with _network_errors(response.url):
@@ -101,7 +111,10 @@ def body_of(response: HTTPResponse) -> Iterator[bytes]:
 
 
 class _PastTheEnd(urllib.request.BaseHandler):
-    """Status 416, for a range that the file no longer has, is an answer and no error."""
+    """Returns a response with status 416, where urllib would raise an error.
+
+    That status means that the file no longer has the range of bytes that was asked for.
+    """
 
     def http_error_416(self, request: object, response: HTTPResponse, *_: object) -> HTTPResponse:
         return response
@@ -111,7 +124,7 @@ def _request(url: str, headers: Mapping[str, str]) -> urllib.request.Request:
     import httpx
 
     try:
-        address = httpx.URL(url)  # It escapes spaces and accents.
+        address = httpx.URL(url)  # httpx escapes spaces and accented letters.
     except httpx.InvalidURL as error:
         raise SourceError(f"{url}: it is no valid URL ({error}). Check the address.") from error
     request = urllib.request.Request(

@@ -1,4 +1,4 @@
-"""Outputs that may go to a local path or an fsspec URL."""
+"""Write, list, copy and download files whose location may be a local path or an fsspec URL."""
 
 import os
 import shutil
@@ -16,15 +16,20 @@ from nerpipe.files.urls import is_url, is_web, remote_errors
 
 
 def cache_folder() -> Path:
-    """For copies of remote models, and the checkpoints of models that will be remote."""
+    """Return nerpipe's cache folder.
+
+    Among other things it holds downloads, copies of remote models, and the checkpoints of models
+    that will be saved to a URL.
+    """
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "nerpipe"
 
 
 @contextmanager
 def producing(location: str, *, last: str = "") -> Iterator[Path]:
-    """Yields a path at which to make a file or folder, which then goes to `location`.
+    """Yield a path at which to make a file or a folder, and then move the result to `location`.
 
-    An object store can't take a folder at once, so the file named `last` marks it as whole.
+    An object store can't receive a folder in one step. So the file named by `last` is uploaded
+    last, and its presence shows that the folder is complete.
     """
     if not is_url(location):
         with replacing(Path(location).expanduser().absolute()) as partial:
@@ -41,7 +46,7 @@ def producing(location: str, *, last: str = "") -> Iterator[Path]:
 
 
 def list_names(location: str) -> list[str] | None:
-    """The names in a folder: empty if there is nothing there, and None if it is a file."""
+    """List the names in a folder. Return [] if nothing is there, and None if it is a file."""
     if not is_url(location):
         path = Path(location).expanduser()
         return None if path.is_file() else [entry.name for entry in path.glob("*")]
@@ -54,7 +59,7 @@ def list_names(location: str) -> list[str] | None:
 
 
 def copy_folder(location: str, copy: str) -> None:
-    """Both are local, or both in one store."""
+    """Copy a folder. The two locations must both be local, or both be in the same store."""
     if not is_url(location):
         with replacing(Path(copy)) as partial:
             shutil.copytree(location, partial)
@@ -78,7 +83,10 @@ def delete_folder(location: str) -> None:
 
 @contextmanager
 def downloaded(url: str) -> Iterator[Path]:
-    """A web URL's bytes, deleted on leaving. A broken transfer stays in the cache, to be resumed."""
+    """Download a web URL and yield the file, which is deleted when the block ends.
+
+    A broken transfer stays in the cache, so that it can be resumed.
+    """
     transfer = Download(url, cache_folder() / "downloads")
     with FileLock(transfer.folder.with_suffix(".lock")):
         transfer.fetch()

@@ -1,4 +1,4 @@
-"""Locations: a local path or an fsspec URL, as a string."""
+"""Helpers for locations. A location is a string that holds a local path or an fsspec URL."""
 
 import os
 import re
@@ -25,7 +25,7 @@ def absolute(location: str) -> str:
 
 @contextmanager
 def remote_errors(url: str) -> Iterator[None]:
-    """Wrap calls to fsspec, whose back ends share no class of error."""
+    """Turn any error from fsspec into a SourceError. Its back ends share no error class."""
     try:
         yield
     except NerpipeError:

@@ -25,7 +25,7 @@ ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError,
 class Member:
     path: str
     unpack: Callable[[], AbstractContextManager[Opener]]
-    """Valid until the next member is asked for."""
+    """Makes the member ready to open. It works only until the next member is asked for."""
 
 
 def members_of(archive: SourceFile, expansion: Expansion) -> Iterator[Member]:
@@ -40,7 +40,8 @@ def _zip_members(file: SourceFile, expansion: Expansion) -> Iterator[Member]:
             unpacked = counted(chunks_of(stream), expansion.add_unpacked)
             if first := next(unpacked, b""):
                 yield first
-                # The checksum comes last, so a later fault taints what has been given.
+                # The checksum comes last, so after a later fault the bytes that were already
+                # yielded can't be trusted.
                 with _zip_errors(name, is_sound_so_far=False):
                     yield from unpacked
 
@@ -74,7 +75,7 @@ def _tar_members(file: SourceFile, expansion: Expansion) -> Iterator[Member]:
         with _tar_errors(file.name):
             stream = archive.extractfile(entry)
             assert stream is not None
-            # Counted, because a sparse member unpacks to more than it stores.
+            # The bytes are counted because a sparse member unpacks to more than it stores.
             yield from counted(chunks_of(stream), expansion.add_unpacked)
 
     with file.open() as stream, _tar_errors(file.name):
@@ -82,13 +83,17 @@ def _tar_members(file: SourceFile, expansion: Expansion) -> Iterator[Member]:
         while entry := archive.next():
             archive.members.clear()  # type: ignore[attr-defined]  # It would keep every header.
             if entry.isfile():
-                # A tar can't go back, and readers may make a second pass.
+                # The member is copied, since a streamed tar can't go back and a reader may make a
+                # second pass.
                 yield Member(_tidy(entry.name), partial(spooled, chunks(entry), file.name))
         _check_padding(stream, file.name)
 
 
 def _check_padding(stream: BinaryIO, name: str) -> None:
-    """Reading to the end also checks the compressed stream's checksum."""
+    """Check that only zero bytes follow the end of the archive.
+
+    Reading to the end also verifies the checksum of a compressed archive.
+    """
     if any(chunk.strip(b"\0") for chunk in chunks_of(stream)):
         raise damaged(name, "there is more data after the end of the tar archive")
 
@@ -102,7 +107,7 @@ def _tar_errors(name: str) -> Iterator[None]:
 
 
 class _StrictHeader(tarfile.TarInfo):
-    """tarfile takes a missing or broken header for the end of the archive."""
+    """Reports a missing or broken header, which tarfile would take for the archive's end."""
 
     @classmethod
     def fromtarfile(cls, archive: tarfile.TarFile) -> Self:

@@ -1,4 +1,4 @@
-"""What must hold for every item, whichever reader made it and whichever process parsed it."""
+"""The checks that every item must pass, whichever reader or process produced it."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -19,7 +19,7 @@ def rejected_member(member: str, error: UnreadableDocumentError) -> Rejected:
 
 
 def printable(text: str) -> str:
-    """With lone surrogates, which file names and broken records may hold, spelled out."""
+    """Replace lone surrogates by backslash escapes. File names and broken records may hold them."""
     return text.encode(errors="backslashreplace").decode()
 
 

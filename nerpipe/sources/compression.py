@@ -17,11 +17,14 @@ else:
 
 BZ2_STEP_BYTES = 64_000
 MAX_BZ2_STEP_OUTPUT_BYTES = 64_000_000
-"""A thousand times the input, and above the 46 MB that one bz2 block can hold."""
+"""The most that one step of input may unpack to.
+
+It is a thousand times the step's size, and more than the 46 MB that one bz2 block can hold.
+"""
 
 
 class _GzipDecompressor:
-    """zlib, with the interface that the other decompressors share."""
+    """Gives zlib the same interface as the other decompressors."""
 
     def __init__(self) -> None:
         self._zlib = zlib.decompressobj(wbits=zlib.MAX_WBITS | 16)
@@ -43,7 +46,11 @@ _DECOMPRESSORS: dict[str, Callable[[], Any]] = {
 
 
 def decompress(stored: Iterable[bytes], compression: str, name: str) -> Iterator[bytes]:
-    """Every stream in turn. `bz2.open` and `lzma.open` stop quietly where one starts badly."""
+    """Decompress each of the file's concatenated streams in turn.
+
+    `bz2.open` and `lzma.open` aren't used because they stop without an error at a later stream
+    whose start is damaged.
+    """
     if compression == "bz2":
         return _checked_bz2_blocks(stored, name)
     return _streams(iter(stored), compression, name)
@@ -55,7 +62,11 @@ def damaged(name: str, fault: str, *, is_sound_so_far: bool = True) -> SourceErr
 
 
 def _streams(stored: Iterator[bytes], compression: str, name: str) -> Iterator[bytes]:
-    """These formats check a stream only at its end, so corruption taints all that it has given."""
+    """Decompress gzip, xz or zstd data.
+
+    These formats verify a stream only at its end. So if a stream proves corrupt, none of the bytes
+    that it has already given can be trusted.
+    """
     decompressor, has_given = _DECOMPRESSORS[compression](), False
     while True:
         data = b""
@@ -79,7 +90,11 @@ def _streams(stored: Iterator[bytes], compression: str, name: str) -> Iterator[b
 
 
 def _checked_bz2_blocks(stored: Iterable[bytes], name: str) -> Iterator[bytes]:
-    """A block is checked as its last byte comes out, so each step's output is drained first."""
+    """Decompress bz2 data in small steps, and yield only blocks that have passed their checksum.
+
+    A block is verified as its last byte is decompressed. So all the output of a step is collected
+    before any of it is yielded.
+    """
     decompressor = bz2.BZ2Decompressor()
     for chunk in stored:
         for start in range(0, len(chunk), BZ2_STEP_BYTES):

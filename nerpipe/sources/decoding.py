@@ -1,4 +1,4 @@
-"""From bytes to text, strictly: a wrong encoding is an error and is never guessed around."""
+"""Decode bytes as text. A wrong encoding is an error, and no other encoding is guessed."""
 
 import codecs
 import io
@@ -14,13 +14,14 @@ from nerpipe.errors import SourceError
 from nerpipe.sources.records import SourceFile
 from nerpipe.sources.streams import CHUNK_BYTES
 
-# Browsers read these as their supersets, and pages count on it: Latin-1 has no curly quotes.
+# Browsers read each of these encodings as a superset of it, and web pages rely on that. For
+# example, pages that declare Latin-1 use curly quotes, which Latin-1 lacks.
 _AS_BROWSERS_READ = {"ascii": "cp1252", "iso8859-1": "cp1252", "gb2312": "gb18030"}
 
 
 @dataclass(frozen=True)
 class Oversize:
-    """Stands in for a line or a text that was measured and not kept."""
+    """Stands in for a line or a text that was too long to keep. Only its length is known."""
 
     chars: int
 
@@ -32,8 +33,9 @@ def read_head(file: SourceFile) -> bytes:
 
 @contextmanager
 def open_text(file: SourceFile, encoding: str | None) -> Iterator[TextIO]:
-    """The file's text with its line ends as they are. A byte-order mark overrules `encoding`."""
-    head = read_head(file).ljust(4)  # A mark alone is an empty file.
+    """Open the file as text, keeping its line ends. A byte-order mark overrules `encoding`."""
+    # The padding lets a file that holds only a byte-order mark be read as empty.
+    head = read_head(file).ljust(4)
     unmarked, marked = EncodingDetector.strip_byte_order_mark(head)
     encoding = marked or encoding or "utf-8"
     try:
@@ -53,13 +55,16 @@ def marked_encoding(head: bytes) -> str | None:
 
 
 def markup_encoding(file: SourceFile, encoding: str | None) -> str | None:
-    """The user's encoding, or else the one that a page or an XML file declares, or its server."""
+    """Choose the encoding of an HTML or XML file.
+
+    The user's choice comes first, then the file's own declaration, and then the server's.
+    """
     return encoding or declared_in_markup(read_head(file)) or declared_in_header(file.content_type)
 
 
 def declared_in_markup(head: bytes) -> str | None:
     label = EncodingDetector.find_declared_encoding(head, is_html=True, search_entire_document=True)
-    # What was legible as ASCII is not UTF-16, whatever it says.
+    # The declaration could be read as ASCII, so the file can't be UTF-16 even if it says so.
     return "utf-8" if label and label.startswith("utf-16") else _codec(label)
 
 

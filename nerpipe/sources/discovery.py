@@ -1,4 +1,4 @@
-"""From what a user names (a file, a folder, a glob or a URL) to the files to read."""
+"""Find the files to read for a source, which may be a file, a folder, a glob or a URL."""
 
 import glob
 import os
@@ -14,7 +14,8 @@ from nerpipe.sources.web_sources import expand_web_glob, is_web_glob
 
 WILDCARD = re.compile(r"[*?\[]")
 _WORKSPACE_MARK = "nerpipe.toml"
-# A folder with that file is a workspace. Users may keep sources in one, beside these.
+# A folder that holds nerpipe.toml is a workspace. Users may keep sources in a workspace, so only
+# the workspace's own files and folders, which have these names, are left out.
 _WORKSPACE_OWN = re.compile(
     r"nerpipe\..*|building|corpora|databases|diagnoses|locks|models|phrases|published"
     r"|reviews|serve|taught|titles|training"
@@ -22,7 +23,10 @@ _WORKSPACE_OWN = re.compile(
 
 
 class NoFilesError(SourceError):
-    """A named file is gone, or a folder has none. That is how a rotated source looks."""
+    """A named file is gone, or a folder has no file to read.
+
+    This has its own class because it is normal for a source whose old files are rotated away.
+    """
 
 
 @dataclass(frozen=True)
@@ -30,9 +34,9 @@ class Found:
     files: list[str]
     """Sorted absolute paths or full URLs."""
     ignored: list[str]
-    """Files that came along with them and hold nothing that nerpipe reads."""
+    """Other files of the source, which hold nothing that nerpipe reads."""
     faults: dict[str, str] = field(default_factory=dict)
-    """A message for each folder or link among them that can't be entered."""
+    """An error message for each of the source's folders or links that can't be entered."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,7 @@ class _Listing:
 
 
 def find_files(source: str) -> Found:
-    """The files that a source stands for. Raises SourceError if there is nothing to read."""
+    """Find the files that a source stands for. Raise SourceError if there is nothing to read."""
     listing = _list(source)
     if listing.root is None:
         return _named_file(listing.paths[0])
@@ -67,7 +71,7 @@ def find_files(source: str) -> Found:
 
 
 def list_files(source: str) -> list[str]:
-    """The same, whatever their types."""
+    """List all the files that a source stands for, whether or not nerpipe reads their types."""
     listing = _list(source)
     _refuse_faults(listing)
     return listing.paths
@@ -90,9 +94,11 @@ def _list(source: str) -> _Listing:
 
 
 def _named_file(path: str) -> Found:
-    if file_types.is_dump_index(path.rsplit("/", 1)[-1]):  # A shell's `dumps/*` names it.
+    # A shell expands `dumps/*` to include the dump's index, so an index is not an error.
+    if file_types.is_dump_index(path.rsplit("/", 1)[-1]):
         return Found(files=[], ignored=[path])
-    if not file_types.is_readable(path) and not is_web(path):  # Its server may name a format.
+    # A web address needs no known ending, because its server may state the format.
+    if not file_types.is_readable(path) and not is_web(path):
         raise file_types.unknown_type(path)
     return Found(files=[path], ignored=[])
 
@@ -126,9 +132,12 @@ def _list_local(source: str) -> _Listing:
 def _walk(
     folder: str, faults: dict[str, str], above: frozenset[str] = frozenset()
 ) -> Iterator[str]:
-    """What can't be entered goes into `faults`, and the rest is still listed."""
+    """Yield every file below a folder.
+
+    A folder or a link that can't be entered is noted in `faults`, and the walk goes on.
+    """
     real_path = os.path.realpath(folder)
-    if real_path in above:  # A link back to a folder that holds it.
+    if real_path in above:  # This is a link back to a folder above it.
         return
     try:
         entries = list(os.scandir(folder))
@@ -151,7 +160,8 @@ def _walk(
             continue
         if is_folder:
             yield from _walk(entry.path, faults, above | {real_path})
-        elif is_file or not os.path.exists(entry.path):  # Reading a dead link reports the loss.
+        elif is_file or not os.path.exists(entry.path):
+            # A dead link is listed too, so that reading it reports the missing file.
             yield entry.path
 
 

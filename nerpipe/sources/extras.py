@@ -1,4 +1,4 @@
-"""Readers whose libraries are optional."""
+"""Check that the optional libraries that a reader needs are installed."""
 
 from importlib.util import find_spec
 

@@ -10,7 +10,8 @@ from nerpipe.sources.records import Item, ReadOptions, SourceFile
 
 Reader = Callable[[SourceFile, ReadOptions], Iterator[Item]]
 
-# Readers in nerpipe.sources.formats, by name so that each is imported only when it is needed.
+# These readers are in nerpipe.sources.formats. They are given by name, so that each is imported
+# only when it is needed.
 READERS = {
     ".csv": "delimited:read_csv",
     ".tsv .tab": "delimited:read_tsv",
@@ -71,14 +72,20 @@ def is_readable(path: str) -> bool:
 
 
 def depends_on_language(path: str) -> bool:
-    """Whether the corpus's language may change what is read: a translation's side, a PDF's words."""
+    """Tell whether the corpus's language may change the text that is read from this file.
+
+    The language picks the side of a translation, and decides how a PDF's broken words are joined.
+    """
     ending = ending_of(path)
-    is_unknown = ending not in _READER_OF  # An archive, or a URL that doesn't tell.
+    is_unknown = ending not in _READER_OF  # An archive or a URL may hold any format.
     return is_unknown or _READER_OF[ending].endswith((":read_xml", ":read_pdf"))
 
 
 def is_clutter(relative_path: str) -> bool:
-    """Hidden files, Office locks, partial downloads and dump indexes, or anything inside one."""
+    """Tell whether a path is a hidden file, an Office lock, a partial download or a dump's index.
+
+    Anything inside a folder with such a name counts too.
+    """
     parts = [part for part in relative_path.split("/") if part not in (".", "..")]
     return any(_CLUTTER.search(part) or is_dump_index(part) for part in parts)
 

@@ -1,4 +1,4 @@
-"""From a path or a URL to its bytes, as stored or decompressed."""
+"""Open a path or a URL, and give its bytes either as they are stored or decompressed."""
 
 import io
 import os
@@ -29,7 +29,7 @@ from nerpipe.sources.web_sources import format_name
 
 
 def source_file(location: str, expansion: Expansion | None = None) -> SourceFile:
-    """A local file or a URL. Nothing is read until it is opened."""
+    """Make a SourceFile for a local path or a URL. Nothing is read until it is opened."""
     expansion = expansion or Expansion(location)
     stored = _WebCopy(location).open if is_web(location) else partial(_open_location, location)
     return packed_file(location, partial(_open_stored, location, stored, expansion), expansion)
@@ -46,7 +46,10 @@ def downloaded_file(download: Download, expansion: Expansion) -> SourceFile:
 def packed_file(
     name: str, open_raw: Opener, expansion: Expansion, *, named_like: str | None = None
 ) -> SourceFile:
-    """Bytes that are compressed as their name says, or as `named_like` does."""
+    """Make a SourceFile for stored bytes that may be compressed.
+
+    The ending of `named_like`, or else of `name`, gives the compression and the format.
+    """
     compression = compression_of(named_like or name)
 
     @contextmanager
@@ -70,7 +73,10 @@ def packed_file(
 
 @contextmanager
 def open_seekable(file: SourceFile) -> Iterator[BinaryIO]:
-    """For formats that keep their index at the end: zip, XLSX and Parquet."""
+    """Open the file so that it can seek, through a temporary copy if necessary.
+
+    Zip, XLSX and Parquet need this because they keep their index at the end.
+    """
     with file.open() as stream:
         if stream.seekable():
             yield stream
@@ -98,7 +104,7 @@ def _open_stored(
     with stored, expansion.reading():
         try:
             size = stored.seek(0, io.SEEK_END)
-        except (ValueError, OSError):  # A remote file that only goes forward.
+        except (ValueError, OSError):  # Some remote files can't seek.
             size = None
         if size is None:
             yield stream_of(iter(partial(read_at, None, CHUNK_BYTES), b""))
@@ -117,7 +123,10 @@ def _open_location(location: str) -> BinaryIO:
 
 
 class _WebCopy:
-    """Downloads a URL when it is first opened, into a nameless file that goes with this object."""
+    """Downloads a URL when it is first opened.
+
+    The copy is a nameless file that lasts as long as this object does.
+    """
 
     def __init__(self, url: str) -> None:
         self._url = url

@@ -17,9 +17,9 @@ MOST_CHARS = 500
 _PHRASE_COLUMNS = ("phrase", "phrases", "term", "terms", "name", "names", "keyword", "keywords")
 _TYPE_COLUMNS = ("type", "label", "category")
 _COMMENT = re.compile(r"\s*#(\s|$)")  # "#MeToo" is a phrase.
-_MARKED_AS_TEXT = re.compile(
-    r"^'(?=\s*[=+\-@])"
-)  # As our own CSV files keep a formula from running.
+# nerpipe's own CSV files put an apostrophe before such a cell, so that a spreadsheet doesn't run it
+# as a formula.
+_MARKED_AS_TEXT = re.compile(r"^'(?=\s*[=+\-@])")
 
 
 class Phrase(NamedTuple):
@@ -40,7 +40,7 @@ def read_phrases(file: str, encoding: str | None) -> list[Phrase]:
         raise NerpipeError(
             f"{file}: phrases are read from .txt, .csv, .tsv or .xlsx. Save it as one."
         )
-    # Beside a sheet with a header, one without is notes.
+    # If any sheet has a header, the sheets without one are taken for notes and left out.
     headed = {where: table for where, table in tables.items() if _header_row(table) is not None}
     for where in tables.keys() - headed.keys() if headed else ():
         if any(map(any, tables[where])):
@@ -56,7 +56,11 @@ def _is_header(cells: list[str]) -> bool:
 
 
 def _header_row(table: Table) -> int | None:
-    """Titles and notes may stand above a header of several columns. A lone "name" must come first."""
+    """Return the index of the header row, or None if there is no header.
+
+    Titles and notes may stand above the header, but it must then have more filled cells than they
+    do, or name a type column. So a lone "name" is a header only in the first row that isn't blank.
+    """
     rows = [
         (n, cells) for n, cells in enumerate(table[:HEADER_SEARCH_ROWS]) if "".join(cells).strip()
     ]

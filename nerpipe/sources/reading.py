@@ -14,10 +14,11 @@ from nerpipe.sources.tables.columns import NoTextColumnError
 
 
 def read_file(source: str | Download, options: ReadOptions) -> Iterator[Item]:
-    """Every item in a file, a URL or a download. The same bytes and options give the same sequence.
+    """Yield every item in a file, a URL or a download.
 
-    Raises SourceError if the file can't be read as it is, and DamagedSourceError, after the
-    items that are sound, if it is cut off or corrupt.
+    The same bytes and options always give the same sequence. A file that can't be read as it is
+    raises SourceError. A file that is cut off or corrupt first yields its sound items, and then
+    raises DamagedSourceError.
     """
     if isinstance(source, Download):
         expansion = Expansion(source.url)
@@ -70,7 +71,8 @@ def _read_archive(
             n_read += 1
             yield rejected_member(name[len(expansion.name) + 1 :], error)
         except NoTextColumnError as error:
-            # Data sets ship side tables, and there is no way to name only some members.
+            # Data sets often include tables with no text, and a user can't select single members of
+            # an archive. So this is only a warning.
             no_text = no_text or error
             yield Notice(printable(f"{error} This member was left out."))
     if not n_read:

@@ -18,7 +18,7 @@ class ReadOptions:
     url_column: str | None = None
     max_document_chars: int = 50_000_000
     language: str = "en"
-    """The corpus's. It is a setting of the corpus, and no option of a source."""
+    """The corpus's language. It is set for the whole corpus, and is not an option of a source."""
 
 
 OPTION_NAMES = [option.name for option in fields(ReadOptions) if option.name != "language"]
@@ -26,45 +26,57 @@ OPTION_NAMES = [option.name for option in fields(ReadOptions) if option.name != 
 
 @dataclass(frozen=True, kw_only=True)
 class SourceFile:
-    """One file, or one member of an archive. Both openers may be called more than once."""
+    """One file, or one member of an archive. `open` and `open_raw` may be called repeatedly."""
 
     name: str
-    """For messages: the path, or `archive.zip/member.csv`."""
+    """The name that messages show, which is the path or a form like `archive.zip/member.csv`."""
     ending: str = ""
-    """Its format's, such as `.csv`. A URL need not end in it."""
+    """The ending that stands for the file's format, such as `.csv`. A URL need not end in it."""
     content_type: str = ""
-    """What its web server said."""
+    """The Content-Type header, if the file came from a web server."""
     compression: str | None
     """`gzip`, `bz2`, `xz`, `zstd` or None."""
     open: Callable[[], AbstractContextManager[BinaryIO]]
-    """Decompressed bytes. Reading raises DamagedSourceError where the stream is broken."""
+    """Opens the decompressed bytes. Reading them raises DamagedSourceError at a broken place."""
     open_raw: Callable[[], AbstractContextManager[BinaryIO]]
-    """The bytes as stored."""
+    """Opens the bytes as they are stored, without decompressing them."""
     count_unpacked: Callable[[int], None] = lambda size: None
-    """A reader that unpacks stored bytes itself reports their size here, for the limit on bombs."""
+    """A reader that decompresses the stored bytes itself reports the resulting size here.
+
+    That size counts towards the limit that stops decompression bombs.
+    """
 
 
 @dataclass(slots=True, kw_only=True)
 class Record:
     position: str
-    """Where a person finds it: `line 12`, `page "Orbit"`. Empty if the file is one document."""
+    """Where the record is in its file, such as `line 12` or `page "Orbit"`.
+
+    It is empty if the whole file is one document.
+    """
     text: str
     title: str | None = None
     url: str | None = None
     published: date | None = None
     revised: datetime | None = None
-    """Naive UTC. Decides, before `published`, which version of a document is the newest."""
+    """The time of the last change, in UTC and without a time zone.
+
+    It decides which version of a document is the newest, and takes precedence over `published`.
+    """
     id: str | None = None
     page: str | None = None
     """A wiki page's identity, as `host:page id`."""
     member: str = ""
-    """The archive member that it came from. Ids are unique within a member, not an archive."""
+    """The archive member that the record came from.
+
+    An id is unique within its member, but need not be unique in the whole archive.
+    """
     meta: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
 class Skipped:
-    """A record that is no document by design: `redirect`, `other namespace`, `empty`."""
+    """A record that is left out by design, for a reason such as `redirect` or `empty`."""
 
     reason: str
 
@@ -79,7 +91,10 @@ class Rejected:
 
 @dataclass(frozen=True, slots=True)
 class Title:
-    """A wiki title, and its target if it is a redirect. Not a record: it comes beside one."""
+    """A wiki page's title, with its target if the page is a redirect.
+
+    A title doesn't count as a record. The reader yields it in addition to the page's record.
+    """
 
     title: str
     target: str | None = None
@@ -87,7 +102,7 @@ class Title:
 
 @dataclass(frozen=True, slots=True)
 class Notice:
-    """A warning about the file that loses no record, such as dates that could not be read."""
+    """A warning about a problem that costs no record, such as dates that could not be read."""
 
     message: str
 
@@ -97,12 +112,15 @@ Parsed = Record | Skipped | Rejected | Title | Notice
 
 @dataclass(frozen=True, slots=True)
 class Deferred:
-    """Costly parsing for a worker to do. It carries its own bytes: workers never open sources."""
+    """Costly parsing that is left for a worker to do.
+
+    It carries the bytes to be parsed, because workers never open sources.
+    """
 
     parse: Callable[[], Iterable[Parsed]]
-    """Picklable: a `functools.partial` of a module-level function."""
+    """This must be picklable, so use a `functools.partial` of a module-level function."""
     size: int
-    """About how many uncompressed bytes it stands for."""
+    """The approximate size of the data in bytes, once it is decompressed."""
 
 
 Item = Parsed | Deferred

@@ -28,18 +28,24 @@ def counted(chunks: Iterable[bytes], count: Callable[[int], None]) -> Iterator[b
 
 
 def stream_of(chunks: Iterable[bytes]) -> BinaryIO:
-    """A forward-only file. If the chunks end in an error, it comes after their last byte."""
+    """Wrap chunks as a file that can't seek.
+
+    If the chunks end in an error, it is raised only after their last byte has been read.
+    """
     return _SoundBytesFirst(_Chunks(iter(chunks)), CHUNK_BYTES)
 
 
 def view_of(read_at: Callable[[int, int], bytes], size: int) -> BinaryIO:
-    """A seekable file over `read_at(offset, length)`, with a position of its own."""
+    """Wrap `read_at(offset, length)` as a seekable file that keeps its own position."""
     return io.BufferedReader(_View(read_at, size), CHUNK_BYTES)
 
 
 @contextmanager
 def spooled(chunks: Iterable[bytes], name: str) -> Iterator[Opener]:
-    """Keep bytes for reading again: in memory, or if they are many in a nameless temporary file."""
+    """Store the chunks, and yield a function that opens them as often as needed.
+
+    They are kept in memory, or in a nameless temporary file if they are large.
+    """
     with tempfile.SpooledTemporaryFile(_SPOOL_IN_MEMORY_BYTES) as spool:
         try:
             size = sum(spool.write(chunk) for chunk in chunks)
@@ -70,7 +76,8 @@ class _Chunks(io.RawIOBase):
         return self._position
 
     def readinto(self, buffer: "WriteableBuffer") -> int:
-        if self._error:  # A generator that has failed would look like a clean end.
+        # Raise the error again, since a generator that has failed would seem to have ended cleanly.
+        if self._error:
             raise self._error
         try:
             rest = self._rest or memoryview(next(self._chunks, b""))
@@ -86,7 +93,10 @@ class _Chunks(io.RawIOBase):
 
 class _SoundBytesFirst(io.BufferedReader):
     def read(self, size: int | None = -1) -> bytes:
-        """Unlike BufferedReader's, it returns the bytes before an error, and raises next time."""
+        """Return the bytes that come before an error, and raise the error on the next call.
+
+        BufferedReader's own `read` would lose those bytes.
+        """
         if size is None or size < 0:
             return super().read()
         parts: list[bytes] = []

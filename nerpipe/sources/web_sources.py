@@ -24,7 +24,7 @@ def is_web_glob(url: str) -> bool:
 
 
 def expand_web_glob(url: str) -> list[str]:
-    """Follows the links of the server's index pages, one folder at a time."""
+    """List the URLs that match a glob, by following the server's index pages folder by folder."""
     scheme, _, host, *names = url.split("/")
     found = [f"{scheme}//{host}"]
     for name in names:
@@ -45,7 +45,11 @@ def check_address(url: str) -> None:
 
 
 def format_name(url: str, served: Served) -> str:
-    """A file name whose ending gives the format: the URL's own, or else by the server's word."""
+    """Return a file name whose ending gives the download's format.
+
+    The URL's own name is tried first, then the name that the server gives, and then the content
+    type.
+    """
     subtype = served.content_type.partition(";")[0].partition("/")[2].strip().lower()
     names = [file_types.name_of(url), file_types.name_of(served.name), _ENDINGS.get(subtype, "")]
     name = next(filter(file_types.is_readable, names), None)
@@ -59,7 +63,8 @@ def format_name(url: str, served: Served) -> str:
             f"{url}: the server packs it with {served.content_encoding}, though it was asked not "
             "to. Download it with `curl --compressed`, and name the result."
         )
-    # Servers also give a Content-Encoding for files that are stored packed.
+    # Servers also send a Content-Encoding for a file that is stored compressed. So a name that
+    # already has a compression ending gets no second one.
     return name if file_types.compression_of(name) else name + _PACKINGS[served.content_encoding]
 
 

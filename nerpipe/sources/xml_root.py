@@ -1,4 +1,4 @@
-"""What kind of XML a file is, found before any parser that might expand entities sees it."""
+"""Find out what kind of XML a file is, before any parser that might expand entities sees it."""
 
 from xml.parsers import expat
 
@@ -12,7 +12,10 @@ class _RootFound(Exception):
 
 
 def root_name(file: SourceFile) -> str:
-    """The first element's name, in lower case and without its prefix. Refuses entities."""
+    """Return the name of the root element, in lower case and without its prefix.
+
+    A file that declares entities is refused.
+    """
 
     def on_element(name: str, attributes: dict[str, str]) -> None:
         raise _RootFound(name)
