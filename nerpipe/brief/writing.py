@@ -16,7 +16,8 @@ from nerpipe.files.atomic import write_whole
 from nerpipe.glossary.cells import printable
 
 _FORMATS = {".md": "markdown", ".html": "html", ".htm": "html", ".json": "json"}
-_MARKUP = re.compile(r"[\\`*_\[\]<>&|~$#!]|^[-+=]|(?<=^\d)\.")
+_MARKUP = re.compile(r"[\\`*_\[\]<>&|~$#!]|^[-+=]")
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])")
 _MOST_OUTLETS, _LONGEST_SENTENCE = 20, 500
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -129,4 +130,4 @@ def _count(number: int, noun: str) -> str:
 
 def _text(text: str) -> str:
     """Put text on one line and escape it, so that Markdown doesn't read it as markup."""
-    return _MARKUP.sub(lambda mark: f"\\{mark[0]}", printable(text))
+    return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", printable(text)))

@@ -2,7 +2,9 @@ import json
 
 import lxml.html
 import pytest
+from markdown_it import MarkdownIt
 
+from nerpipe.brief.writing import _text
 from tests.answers.county import article, county_models, refresh
 from tests.answers.town import HOSTILE
 
@@ -57,6 +59,11 @@ def test_text_stays_text_in_its_page(nights, tmp_path):
     assert "</script><img src=x" in page.text_content()
     links = {link.text: link.get("href") for link in page.xpath("//a")}
     assert links == {"*a* [b](c)": "https://news.example/a_%28b%29"}
+
+
+@pytest.mark.parametrize("sentence", ["1. Wind.", "12. Wind.", "1) Wind.", "- *Wind*", "# Wind"])
+def test_a_sentence_that_looks_like_markup_stays_a_sentence(sentence):
+    assert MarkdownIt().render(_text(sentence)) == f"<p>{sentence}</p>\n"
 
 
 def test_a_refresh_that_fails_and_brings_nothing_says_so(nights):
