@@ -1,4 +1,5 @@
-"""Whatever finds spans beside our own networks, and the layers that finders fill.
+"""The finders other than our own networks, and the layers that finders fill.
 
-`nerpipe.text.texts.Finder` is the protocol, and `kinds` lists the finders.
+A finder is anything that finds spans in texts. `nerpipe.text.texts.Finder` is the protocol, and
+`kinds` lists the finders.
 """

@@ -1,7 +1,8 @@
 """A Hugging Face token-classification model as a finder.
 
-It reads a sentence at a time, and a longer sentence than it can take in overlapping windows. A word
-has the tag of its first piece, so a span never ends inside a word.
+The model reads one sentence at a time. A sentence that is too long for it is read in overlapping
+windows. Its tokenizer cuts words into pieces, and a word takes the tag of its first piece, so a
+span never ends inside a word.
 """
 
 import re
@@ -27,7 +28,7 @@ from nerpipe.text.texts import Texts
 from nerpipe.text.words import UNSPACED_SCRIPTS, Indices
 
 _MOST_PIECES = 510
-_CPU_PIECES, _GPU_PIECES = 1024, 16_384  # In one batch.
+_CPU_PIECES, _GPU_PIECES = 1024, 16_384  # These are the most pieces in one batch.
 _UNSPACED = re.compile(UNSPACED_SCRIPTS)
 
 
@@ -72,7 +73,10 @@ class HuggingFaceFinder:
         return texts.name_spans(found, self.labels)
 
     def _pieces(self, texts: Texts) -> tuple[Indices, Indices, Indices, Indices]:
-        """Every sentence's pieces with their starts and ends, and the edges between sentences."""
+        """Cut every sentence into pieces.
+
+        Return the pieces' ids, starts and ends, and the indices at which the sentences divide them.
+        """
         sentence_edges = texts.sequence.sentence_edges
         openings = texts.token_starts[sentence_edges[:-1]].tolist()
         closings = texts.token_ends[sentence_edges[1:] - 1].tolist()
@@ -86,7 +90,11 @@ class HuggingFaceFinder:
         return pieces, starts, ends, np.append(0, counts.cumsum())
 
     def _tag(self, pieces: Indices, edges: Indices) -> tuple[Indices, np.ndarray]:
-        """Each piece's tag and its chance, from the window that has the piece in its core."""
+        """Return each piece's tag and the probability of that tag.
+
+        Where windows overlap, a piece takes its tag from the window that has it in its core, which
+        is the part between the margins.
+        """
         size = min(self.framing.most_pieces, _MOST_PIECES)
         windows = cut_windows(edges, size=size, margin=size // 8)
         windows = windows[(-windows.lengths).argsort(kind="stable")]
@@ -113,16 +121,17 @@ class HuggingFaceFinder:
 
 
 def _runs(is_tagged: np.ndarray, edges: Indices) -> Iterator[tuple[int, int]]:
-    """The start and end of each row of tagged words. A sentence's edge ends a row."""
+    """Return the start and end of each run of tagged words. A run stops at a sentence's end."""
     cuts = np.union1d(np.flatnonzero(np.diff(is_tagged)) + 1, edges)
     chosen = is_tagged[cuts[:-1]]
     return zip(cuts[:-1][chosen].tolist(), cuts[1:][chosen].tolist(), strict=True)
 
 
 def _words(texts: Texts, starts: Indices, ends: Indices) -> tuple[Indices, Indices, Indices]:
-    """Each word's first piece, its start and its end, from the starts and ends of the pieces.
+    """Return each word's first piece, start and end, given the starts and ends of the pieces.
 
-    Words are our tokens. In a script without spaces a token is a whole clause, so pieces serve.
+    The words are our own tokens. In a script without spaces one token is a whole clause, so there
+    each piece counts as a word.
     """
     token = texts.token_ends.searchsorted(starts, "right")  # A piece may begin with a space.
     real = np.flatnonzero(np.append(texts.token_starts, ends.max(initial=0))[token] < ends)

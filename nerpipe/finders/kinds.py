@@ -1,7 +1,8 @@
-"""From what a user calls a model to its folder, and from a folder to a finder.
+"""Find a model's folder from the name that a user gives it, and load a finder from that folder.
 
-Every kind is a folder of files and an id that hashes them. So a worker can be sent any kind, and a
-refresh with nothing to do loads none.
+Every kind of model is a folder of files, with an id that is a hash of them. A model of any kind can
+therefore be sent to a worker. The id is known without loading the model, so a refresh with nothing
+to do loads none.
 """
 
 import json
@@ -32,14 +33,18 @@ _LOADERS = {
     "patterns": "nerpipe.finders.patterns:PatternFinder",
     "phrases": "nerpipe.finders.phrases:PhraseFinder",
 }
-"""Each is called with the folder and a device."""
+"""The loader for each kind of model. It is called with the folder and a device."""
 _HUB_NAME = re.compile(r"[A-Za-z0-9][\w.-]*/\w[\w.-]*", re.ASCII)
 _TOKENIZER_FILES = ["*.json", "vocab.txt", "merges.txt", "*.model", "bpe.codes"]
-_WEIGHT_FILES = ["model*.safetensors", "pytorch_model*.bin"]  # In order of preference.
+_WEIGHT_FILES = ["model*.safetensors", "pytorch_model*.bin"]  # The first is preferred.
 
 
 def load_finder(folder: ModelFolder, device: str = "cpu", *, in_haste: bool = False) -> "Finder":
-    """In haste, another library's transformer may run in eight bits, and differ on a few names."""
+    """Load the finder for a model's folder.
+
+    With `in_haste`, another library's transformer may run in eight-bit integers, which is quicker
+    but gives different results for a few names.
+    """
     finder = resolve_name(_LOADERS[folder.kind])(folder, device)
     if in_haste and hasattr(finder, "hasten"):
         finder.hasten()
@@ -47,9 +52,11 @@ def load_finder(folder: ModelFolder, device: str = "cpu", *, in_haste: bool = Fa
 
 
 def locate_model(model: str | Path, language: str = "en") -> ModelFolder:
-    """Ours by folder, URL or bundled name; Hugging Face's by name or folder; or `spacy:NAME`.
+    """Find the folder of a model of any kind.
 
-    `patterns` is that of `language`, unless it names its own, as `patterns:fr` does.
+    One of our own models is given by its folder, URL or bundled name, a Hugging Face model by its
+    name or folder, and a spaCy pipeline as `spacy:NAME`. `patterns` means the patterns of
+    `language`, unless it names a language itself, as `patterns:fr` does.
     """
     if is_patterns(model):
         return pattern_model(str(model).partition(":")[2] or language)
@@ -64,13 +71,13 @@ def locate_model(model: str | Path, language: str = "en") -> ModelFolder:
 
 
 def is_named(model: str) -> bool:
-    """Whether it means the same from every working folder, without being a path."""
+    """Say whether `model` is a name, which unlike a path means the same in any working folder."""
     is_package = model.startswith(SPACY) and not Path(model.removeprefix(SPACY)).is_dir()
     return is_bundled(model) or is_patterns(model) or is_package or _is_hub_name(model)
 
 
 def lasting_name(model: str) -> str:
-    """The name under which a corpus remembers it."""
+    """Return the name under which a corpus remembers a model. A path is made absolute."""
     if is_named(model):
         return model
     return (
@@ -79,12 +86,19 @@ def lasting_name(model: str) -> str:
 
 
 def _is_hub_name(model: str) -> bool:
-    """A mistyped "models/mine" is not sent to the hub, as long as the folder `models` is there."""
+    """Say whether `model` looks like the name of a model on the Hugging Face hub.
+
+    It doesn't if its first part exists here as a path. A mistyped "models/mine" is therefore not
+    sent to the hub, as long as the folder `models` is there.
+    """
     return bool(_HUB_NAME.fullmatch(model)) and not Path(model.partition("/")[0]).exists()
 
 
 def _from_hub(name: str) -> Path:
-    """The hub is asked only while its cache lacks the model, so the model never changes unasked."""
+    """Return the folder of a hub model, downloading it if necessary.
+
+    The hub is asked only if the local cache lacks the model, so the model never changes by itself.
+    """
     from huggingface_hub import snapshot_download
     from huggingface_hub.errors import LocalEntryNotFoundError
     from huggingface_hub.utils import disable_progress_bars

@@ -1,4 +1,7 @@
-"""Concepts, names and the user's phrases as one set of spans. A span that several find is one."""
+"""Merge concepts, names and the user's phrases into one set of spans.
+
+A span that several of these layers find appears only once.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -33,7 +36,10 @@ def joined(parts: list[Found]) -> Found:
 
 @dataclass(frozen=True, kw_only=True)
 class Merged:
-    """The arrays have an entry for each span. Where a layer lacks the span, its type is None."""
+    """The spans of all the layers, with an entry in each array for each span.
+
+    If the names or the phrases layer didn't find a span, its type for that layer is None.
+    """
 
     spans: CharSpans
     labels: list[str]
@@ -45,14 +51,22 @@ class Merged:
 
 
 def plain_label(concept_labels: list[str]) -> str:
-    """The label of a span that the concepts model didn't find. Queries on its one label keep all rows."""
+    """Return the label for spans that the concepts model didn't find.
+
+    If that model has only one label, it is used for these spans too, so that a query which filters
+    on it keeps every row.
+    """
     return concept_labels[0] if len(concept_labels) == 1 else CONCEPT
 
 
 def merge(concepts: Found, names: Found, phrases: Found, *, label: str) -> Merged:
-    """A span has the score of the first layer that has it. `label` is for those that `concepts` lacks."""
+    """Merge the spans of the three layers.
+
+    A span takes its score from the first layer that has it, in the order of the arguments. Spans
+    that are not in `concepts` get `label`.
+    """
     labels, parts, seen = [*concepts.labels, label], [concepts.spans], _keys(concepts.spans)
-    # Of two labels on one name the likelier is first, and so is the one that is kept.
+    # If a name has two labels, the one with the higher score sorts first and is kept.
     best_first = np.lexsort((-names.spans.score, _keys(names.spans)))
     name_spans = names.spans[best_first[np.unique(_keys(names.spans)[best_first], True)[1]]]
     for spans in (name_spans, phrases.spans):
@@ -76,7 +90,7 @@ def _keys(spans: CharSpans) -> Indices:
 
 
 def _rows_in(known: Indices, keys: Indices) -> Indices:
-    """Where each key stands among the sorted `known` ones, or -1."""
+    """Return each key's index in the sorted array `known`, or -1 if it is not there."""
     rows = known.searchsorted(keys)
     return np.where(np.append(known, -1)[rows] == keys, rows, -1)
 
@@ -87,14 +101,17 @@ def _labels_at(rows: Indices, found: Found) -> NDArray[np.object_]:
 
 @dataclass(frozen=True, kw_only=True)
 class Extractor:
-    """Finders as `nerpipe.load` gives them. With names alone, a mention's label is its type."""
+    """What `nerpipe.load` returns to run a concepts finder, a names finder or both.
+
+    If there is only a names finder, a mention's label is its type.
+    """
 
     language: str
     concepts: Finder | None
     names: Finder | None
 
     def extract(self, texts: Iterable[str]) -> list[list[Mention]]:
-        """One list of mentions for each text, ordered by start, then end."""
+        """Return one list of mentions for each text, ordered by start, then end."""
         return [found for group in in_batches(texts, self.language) for found in self._list(group)]
 
     def _list(self, texts: Texts) -> list[list[Mention]]:

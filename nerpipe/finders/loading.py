@@ -13,7 +13,11 @@ if TYPE_CHECKING:
 
 
 def chosen_names(names: str, *, model: str, language: str) -> str:
-    """`auto` is the bundled names model beside the bundled concepts or `patterns` in English, else `none`."""
+    """Work out which names model `auto` stands for. Any other choice stays as it is.
+
+    It is the bundled names model if the language is English and `model` is the bundled concepts
+    model or `patterns`. Otherwise it is `none`.
+    """
     if names != AUTO:
         return names
     return NAMES_MODEL if model in (DEFAULT_MODEL, PATTERNS) and language == "en" else NONE

@@ -1,4 +1,8 @@
-"""Find terms by their parts of speech: every run of words that has one of its language's shapes."""
+"""Find terms by their parts of speech.
+
+Every run of words that has one of its language's shapes is found. `nerpipe.text.grammars` explains
+the shapes and lists them.
+"""
 
 from collections.abc import Callable
 from itertools import product
@@ -15,7 +19,7 @@ from nerpipe.text.spans import CharSpans, TokenSpans
 from nerpipe.text.texts import Texts
 from nerpipe.text.words import Indices
 
-_LETTERS = ".NPApd"  # The dot is any other word.
+_LETTERS = ".NPApd"  # The dot stands for any other word.
 _OTHER, _NOUN, _PROPER, _ADJECTIVE, _LINK, _ARTICLE = range(len(_LETTERS))
 _BY_TAG = {"NOUN": _NOUN, "PROPN": _PROPER, "X": _PROPER, "ADJ": _ADJECTIVE}
 _LONGEST_NAME = 5
@@ -42,7 +46,7 @@ class PatternFinder:
         return texts.char_spans(TokenSpans.gather(parts))
 
     def _letters(self, sequence: TokenSequence, first: Indices, stop: Indices) -> Indices:
-        """One for each word."""
+        """Return each word's letter, as an index into `_LETTERS`."""
         grammar, tags = self._grammar, self._tag(sequence)
         forms = list(map(caseless_form, sequence.vocabulary))
 
@@ -59,7 +63,10 @@ class PatternFinder:
         )
         head, other = (first, stop - 1) if grammar.is_head_first else (stop - 1, first)
         is_content = np.isin(letters, (_NOUN, _PROPER, _ADJECTIVE))
-        # "IL-2" is named by its other end. "Wind-powered" stands before a noun as an adjective does.
+        # A hyphenated word normally takes the letter of its head, which is its last part in
+        # English. If the head is not a noun or an adjective, as in "IL-2", the other end decides.
+        # If the head is a verb, as in "wind-powered", the word counts as an adjective, because it
+        # stands before a noun as one does.
         is_verb = tags[head] == "VERB"
         hyphenated = np.where(
             is_content[other], np.where(is_verb, _ADJECTIVE, letters[other]), _OTHER
@@ -68,12 +75,15 @@ class PatternFinder:
 
 
 def _may_be_a_term(form: str) -> bool:
-    """A tagger takes stray marks, single letters and web addresses for nouns."""
+    """Rule out stray marks, single letters and web addresses, which a tagger takes for nouns."""
     return len(form) > 1 and any(map(str.isalpha, form)) and "/" not in form and form[-1] != "'"
 
 
 def _word_edges(sequence: TokenSequence) -> tuple[Indices, Indices]:
-    """The first token of each word, and the one after its last. Hyphens join tokens into a word."""
+    """Return the first token of each word, and the token after its last.
+
+    Tokens that are joined by hyphens make one word.
+    """
     vocabulary = sequence.vocabulary
     is_hyphen = hyphens(sequence)
     is_word = np.array([form[0].isalnum() for form in vocabulary], np.bool_)[sequence.form]
@@ -86,7 +96,10 @@ def _word_edges(sequence: TokenSequence) -> tuple[Indices, Indices]:
 
 
 def _weights_by_length(grammar: Grammar) -> list[NDArray[np.float32]]:
-    """For each length from 1 on, the weight of every shape, with its letters read as a number."""
+    """Build a table of the shapes' weights for each length of shape, starting at 1.
+
+    A shape's index in its table is its letters read as the digits of a number.
+    """
     shapes = {"P" * length: NAME_WEIGHT for length in range(1, _LONGEST_NAME + 1)}
     for shape, weight in grammar.shapes.items():
         # A proper noun may stand for any noun: "maladie de Parkinson", "Banque de France".

@@ -1,8 +1,9 @@
 """Find every occurrence of a user's phrases, whatever their case or spacing.
 
-Text is cut into atoms: words, and single marks. The stored list has a hash of every beginning of
-every phrase. A walk from each atom stops at the first hash that the list lacks, so the time depends
-on the text and hardly on the number of phrases.
+Text is cut into atoms, which are words and single marks. The stored list has a hash of every
+beginning of every phrase. From each atom, the search adds one atom at a time and stops at the first
+hash that the list lacks. The time therefore depends on the length of the text, and hardly at all on
+the number of phrases.
 """
 
 import re
@@ -50,15 +51,20 @@ class _Atoms:
         return cls(hashes[form], edges[:-1:2], edges[1::2], is_mark[form])
 
     def extended(self, so_far: Hashes, first: Indices, width: int) -> Hashes:
-        """The hashes of the phrases that start at `first`, one atom longer than `width`."""
+        """Extend by one atom the hashes of the phrases of `width` atoms that start at `first`."""
         hashes = (so_far ^ so_far >> np.uint64(29)) + self.hashes[first + width]
-        if width == 1:  # The one space that counts: ".NET" is not in "It ended. Net income fell".
+        if width == 1:
+            # The only space that counts is one after a mark that starts a phrase. It keeps ".NET"
+            # from being found in "It ended. Net income fell".
             hashes += self.is_mark[first] & (self.starts[first + 1] > self.ends[first])
         return hashes * _MIX
 
 
 def phrase_keys(phrases: list[str]) -> tuple[Hashes, Hashes]:
-    """Each phrase's hash, which is 0 if it has no letter or digit, and the hashes of all beginnings."""
+    """Return each phrase's hash, and the hashes of every beginning of every phrase.
+
+    A phrase with no letter or digit has the hash 0.
+    """
     atoms = _Atoms.of("\n".join(phrases))
     edges = atoms.starts.searchsorted(np.cumsum([0, *(len(phrase) + 1 for phrase in phrases)]))
     has_word = np.diff(np.append(0, (~atoms.is_mark).cumsum())[edges]) > 0
@@ -81,7 +87,7 @@ class PhraseFinder:
         self.keys: Hashes = stored["key"].to_numpy()
         self.labels: list[str] = types.dictionary.to_pylist()
         self.label: Indices = types.indices.fill_null(-1).to_numpy()
-        """For each key; -1 where it is only the beginning of a phrase."""
+        """Each key's index in `labels`, or -1 if the key is only the beginning of a phrase."""
 
     def find(self, texts: Texts) -> CharSpans:
         return CharSpans.gather([*self._walk(texts)])
@@ -94,9 +100,8 @@ class PhraseFinder:
         stop, hashes = stops[stops.searchsorted(first, "right")], np.zeros(len(first), np.uint64)
         while len(first):
             hashes = atoms.extended(hashes, first, width)
-            distinct, which = np.unique(
-                hashes, return_inverse=True
-            )  # In order, look-ups are quick.
+            # The hashes are quicker to look up in sorted order.
+            distinct, which = np.unique(hashes, return_inverse=True)
             row = (self.keys.searchsorted(distinct) % len(self.keys))[which]
             is_known = self.keys[row] == hashes
             whole = np.flatnonzero(is_known & (self.label[row] >= 0))

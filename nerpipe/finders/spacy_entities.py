@@ -20,12 +20,14 @@ _CPU = torch.device("cpu")
 
 
 class SpacyFinder:
-    """spaCy gives no confidence, so every span scores 1. It runs on the CPU."""
+    """Runs a spaCy pipeline on the CPU. spaCy gives no confidence, so every span scores 1."""
 
     def __init__(self, folder: ModelFolder, device: str) -> None:
         self.labels: list[str] = folder.description["labels"]
         self.pipeline = load_pipeline(f"{SPACY}{folder.path}")
-        self.pipeline.max_length = 2**31  # Windows limit tokens, and one token may be very long.
+        # spaCy's limit on characters is lifted. A window has a limited number of tokens, but one
+        # token may be very long.
+        self.pipeline.max_length = 2**31
 
     def hasten(self) -> None:
         for _, component in self.pipeline.pipeline if prefers_integers(_CPU) else []:
@@ -35,7 +37,7 @@ class SpacyFinder:
                     replace_linear_layers(shim._model)
 
     def find(self, texts: Texts) -> CharSpans:
-        # Windows of like length are read together, with little padding.
+        # Windows of similar length are read together, so that they need little padding.
         windows = sorted(_windows(texts), key=lambda window: window[0] - window[1])
         found, done = [], 0
         while done < len(windows):

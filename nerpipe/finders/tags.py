@@ -1,4 +1,4 @@
-"""The many ways in which token-classification models spell their tags, as one."""
+"""Convert the many spellings of token-classification models' tags to a single one."""
 
 import re
 
@@ -10,7 +10,10 @@ _PLACED = re.compile(r"([BIESLUM])(?:[-_](.+))?")
 
 
 def plain_tag(tag: str) -> str:
-    """As `nerpipe.examples.iob` reads it, with a usual type where the label is one: "B-person"."""
+    """Spell a tag the way that `nerpipe.examples.iob` reads it.
+
+    A label that stands for one of the usual types becomes that type, so "B-PER" becomes "B-person".
+    """
     if tag in _OUTSIDE:
         return "O"
     placed = _PLACED.fullmatch(tag)

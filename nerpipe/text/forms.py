@@ -1,4 +1,7 @@
-"""Normal forms. Concept ids hash them, so a change here breaks users' stored ids."""
+"""Normal forms, which are the spellings under which mentions are counted together.
+
+A concept's id is a hash of its normal form, so a change here breaks users' stored ids.
+"""
 
 import re
 import unicodedata
@@ -16,18 +19,23 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("“”", '"')
     | dict.fromkeys("‐‑‒–−", "-")
 )
-# Normalising sorts a run of combining marks in quadratic time. Unicode's remedy is a joiner after 30.
+# Unicode normalisation sorts a run of combining marks in quadratic time. The standard's remedy is
+# to break a long run with a joiner character after every 30 marks.
 _LONG_RUN, _JOINER = re.compile(rf"([{MARKS}]{{30}})(?=[{MARKS}])"), "\u034f"
 _CHUNK = re.compile(rf"(?:{LETTER}|[.&])+")
 
 
 def normal_form(surface: str) -> str:
-    """Unicode and spaces normalised, and lower-cased except for acronyms: "US" is not "us"."""
+    """Normalise Unicode and spaces, and lower the case of everything but acronyms.
+
+    Acronyms keep their capitals so that "US" stays distinct from "us".
+    """
     form = plain_form(surface)
     if form.islower() or (form[1:].islower() and form.isalpha()):
         return form.lower()
     if " " in form and form.isupper():
-        # A headline or a dateline, such as "NEW YORK". Its capitals say nothing, so the spelling must.
+        # This is a headline or a dateline, such as "NEW YORK". Every word is in capitals, so only
+        # its spelling can show whether it is an acronym.
         return _CHUNK.sub(
             lambda word: word[0] if reads_as_acronym(word[0]) else word[0].lower(), form
         )
@@ -35,7 +43,7 @@ def normal_form(surface: str) -> str:
 
 
 def caseless_form(surface: str) -> str:
-    """What titles are matched on: title lists don't keep case reliably."""
+    """Return the form that titles are matched on, since title lists don't keep case reliably."""
     return plain_form(surface).casefold()
 
 
@@ -44,12 +52,12 @@ def concept_id(language: str, form: str) -> int:
 
 
 def stable_hash(text: str) -> int:
-    """63 bits, so that it is a non-negative BIGINT in every client."""
+    """Hash a text to 63 bits, so that the result is a non-negative BIGINT in every client."""
     return xxhash.xxh3_64_intdigest(text.encode("utf-8", "surrogatepass")) >> 1
 
 
 def plain_form(surface: str) -> str:
-    """One spelling of accents, spaces, quotes and dashes, with case as it is."""
+    """Give accents, spaces, quotes and dashes one spelling each, and leave the case as it is."""
     if not surface.isascii():
         surface = _LONG_RUN.sub(rf"\1{_JOINER}", surface.translate(_PLAIN))
         surface = unicodedata.normalize("NFKC", surface)

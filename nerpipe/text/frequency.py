@@ -4,13 +4,17 @@ import logging
 from collections.abc import Callable
 from functools import cache, partial
 
-# wordfreq finds these itself, under nb, fil and sh. For others its nearest is another language.
+# wordfreq lists these languages under nb, fil and sh, and finds them there by itself. For any other
+# code that it doesn't list, its nearest match would be a different language.
 _LISTED_AS_ANOTHER = ("no", "nn", "tl", "hr", "sr", "bs")
 
 
 @cache
 def zipf_scale(language: str) -> Callable[[str], float | None]:
-    """Gives log10 of uses per billion words, or None where wordfreq can't read the language."""
+    """Return a function that gives the log10 of a phrase's uses per billion words.
+
+    The function returns None if wordfreq can't read the language.
+    """
     import wordfreq
 
     logging.getLogger("wordfreq").setLevel(logging.ERROR)  # It warns of each near match.

@@ -1,15 +1,19 @@
 """The shapes that terms have in each language.
 
-A shape has a letter for each word: N is a noun, P a proper noun, A an adjective, p a preposition that
-may link two nouns, and d an article. Each has a weight, for how often such a phrase is a term.
+A shape has a letter for each word: N is a noun, P a proper noun, A an adjective, p a preposition
+that may link two nouns, and d an article. Each shape has a weight, which reflects how often a
+phrase of that shape is a term.
 """
 
 from dataclasses import dataclass, field
 
 NAME_WEIGHT = 0.15
-"""Of a phrase of nothing but proper nouns. Every other weight is 0.4 or more, which tells them apart."""
+"""The weight of a phrase whose nouns are all proper nouns.
+
+Every other weight is 0.4 or more, so the weight alone shows that a phrase is a name.
+"""
 HOLDER_WEIGHT = 0.4
-"""Of a phrase with both a noun and a proper noun, which is seldom a term."""
+"""The weight of a phrase with both a noun and a proper noun. Such a phrase is seldom a term."""
 
 
 def _words(text: str) -> frozenset[str]:
@@ -20,10 +24,10 @@ def _words(text: str) -> frozenset[str]:
 class Grammar:
     shapes: dict[str, float]
     links: frozenset[str] | None = None
-    """The prepositions that stand for p, in lower case. None means all."""
+    """The prepositions that p stands for, in lower case. None means every preposition."""
     articles: frozenset[str] = field(default_factory=frozenset)
     is_head_first: bool = False
-    """Whether a phrase or a hyphenated word is named by its first noun, or else by its last."""
+    """Whether the main noun of a phrase or a hyphenated word is its first rather than its last."""
 
 
 def _weighted(by_weight: dict[float, str]) -> dict[str, float]:
@@ -70,7 +74,11 @@ _ROMANCE = ("ca", "gl", "it", "pt", "ro")
 
 
 def grammar_of(language: str) -> Grammar:
-    """Another language gets the Romance shapes, or those of adjectives and nouns in either order."""
+    """Return a language's grammar, or a general one if it has none of its own.
+
+    A Romance language gets the shapes of French and Spanish. Any other language gets shapes in
+    which an adjective may stand before or after its noun.
+    """
     if language in GRAMMARS:
         return GRAMMARS[language]
     if language in _ROMANCE:

@@ -16,7 +16,7 @@ Rules = list[tuple[str, str]]
 
 
 def _rules(text: str) -> Rules:
-    """From "aux>al s>", the endings and what takes their place, in order of preference."""
+    """Parse rules such as "aux>al s>" into endings and their replacements, best first."""
     return [(rule.partition(">")[0], rule.partition(">")[2]) for rule in text.split()]
 
 
@@ -53,11 +53,14 @@ _RARITY = 30  # A dictionary form is at most this many times rarer than an infle
 class Base(NamedTuple):
     key: str
     distance: int
-    """Of the forms with one key, the dictionary form has the least."""
+    """How far the form is from the dictionary form, which has the least distance for its key."""
 
 
 def base_of(form: str, language: str) -> Base | None:
-    """`form` is a normal form. None for a language with no rules here."""
+    """Return the key that a normal form shares with its other inflections, and its distance.
+
+    The result is None if the form has no words or the language has no rules here.
+    """
     words = _WORD.findall(form) if language in (*_NUMBER, "es") else []
     if not words:
         return None
@@ -78,7 +81,7 @@ def base_of(form: str, language: str) -> Base | None:
 
 @lru_cache(maxsize=200_000)
 def singular(noun: str, language: str) -> str:
-    if not noun.islower():  # An acronym.
+    if not noun.islower():  # The noun is an acronym.
         return noun.removesuffix("'s").removesuffix("s")
     if language == "es":  # The plural may move an accent: "imagen", "imágenes".
         plain = re.sub("\u0301", "", unicodedata.normalize("NFD", noun))
@@ -98,7 +101,7 @@ def _without_agreement(adjective: str, language: str) -> str:
 
 
 def _oddness(adjective: str, noun: str) -> int:
-    """How far a German adjective's ending is from that of the nominative with no article."""
+    """Measure how far a German adjective's ending is from the nominative with no article."""
     order = ("e", "er", "en") if _FEMININE.search(noun) else ("er", "es", "e", "en")
     return next((n for n, ending in enumerate(order) if adjective.endswith(ending)), len(order))
 
@@ -130,12 +133,16 @@ def _guesses(word: str, rules: Rules, language: str) -> Iterator[str]:
             yield from _dutch_spellings(stem)
             continue
         if language == "de" and ending == "e" and (at := max(map(stem.rfind, "äöü"))) >= 0:
-            yield stem[:at] + stem[at].translate(_UMLAUTS) + stem[at + 1 :]  # "Kräfte"
+            # "Kräfte" becomes "Kraft".
+            yield stem[:at] + stem[at].translate(_UMLAUTS) + stem[at + 1 :]
         yield stem + replacement
 
 
 def _dutch_spellings(stem: str) -> Iterator[str]:
-    """A stem with no ending: "boss-en" is "bos", "bom-en" is "boom", and "golv-en" is "golf"."""
+    """Yield the ways in which a Dutch stem may be spelt once its ending is gone.
+
+    For example, "boss-en" becomes "bos", "bom-en" becomes "boom", and "golv-en" becomes "golf".
+    """
     if stem[-1] == stem[-2]:
         yield stem[:-1]
         return

@@ -16,11 +16,11 @@ _COMMONEST = {
     "ru": "и в не на что с по из это как для от был или",
 }
 _FEWEST_WORDS = 200
-_USUAL_SHARE = 0.08  # Running text has a fifth or so of its words in its own list.
+_USUAL_SHARE = 0.08  # About a fifth of the words of running text are in its language's list.
 
 
 def other_language(text: str, stated: str) -> str | None:
-    """The language that it seems to be in instead, or None if it may well be in the stated one."""
+    """Return the language that the text seems to be in, or None if the stated one is plausible."""
     words = Counter(re.findall(r"[^\W\d_]+", text.lower()))
     if stated not in _COMMONEST or words.total() < _FEWEST_WORDS:
         return None

@@ -14,12 +14,15 @@ _SENTENCE_END = re.compile(r"""(?:^|[.!?:\n])[\s"'“‘(]*$""")
 
 
 def type_of(label: str) -> str:
-    """PER, GPE and the like as one of the usual types. Any other label stays as it is."""
+    """Map a label such as PER or GPE to one of the usual types. Other labels stay as they are."""
     return _TYPE_OF_LABEL.get(label.lower(), label)
 
 
 def trimmed_name(text: str, start: int, end: int) -> tuple[int, int]:
-    """Without a leading "the" or a possessive. "The Hague" keeps a capital that isn't a sentence's."""
+    """Return a name's start and end without a leading "the" or a possessive ending.
+
+    A capitalised "The" is kept unless it opens a sentence, so "The Hague" stays whole.
+    """
     surface = text[start:end]
     start, end = start + len(surface) - len(surface.lstrip()), start + len(surface.rstrip())
     if article := _ARTICLE.match(text, start, end):

@@ -21,7 +21,11 @@ def span_keys(
     ends: Indices,
     fold: Callable[[str], str] = caseless_form,
 ) -> Indices:
-    """`phrase_key` of token spans, taken from slices of one buffer, which is several times faster."""
+    """Compute the `phrase_key` of each span of tokens.
+
+    The hashes are taken from slices of one buffer, which is several times faster than building a
+    string for each span.
+    """
     forms = [fold(form).encode("utf-8", "surrogatepass") for form in sequence.vocabulary]
     spellings = np.array([forms, [b" " + form for form in forms]], object).reshape(2, -1)
     where = (sequence.spaced.astype(np.int8), sequence.form)
@@ -34,8 +38,12 @@ def span_keys(
 
 
 def among(known: np.ndarray, keys: np.ndarray) -> NDArray[np.bool_]:
-    """`known` is sorted. It may be a memory-mapped file that all workers share."""
+    """Say for each key whether it is in `known`, which must be sorted.
+
+    `known` may be a memory-mapped file that all workers share.
+    """
     if not len(known):
         return np.zeros(len(keys), np.bool_)
-    distinct, which = np.unique(keys, return_inverse=True)  # In order, look-ups stay in the cache.
+    # Looking the keys up in sorted order keeps the look-ups within the CPU's cache.
+    distinct, which = np.unique(keys, return_inverse=True)
     return (known[known.searchsorted(distinct) % len(known)] == distinct)[which]

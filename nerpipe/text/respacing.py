@@ -13,13 +13,16 @@ _ADDED_SPACE = re.compile(
 
 
 def without_added_spaces(joined: str) -> tuple[str, Indices]:
-    """`joined` has a space between all tokens. Also gives where each character stood in it."""
+    """Remove the spaces that running text would not have from tokens joined by spaces.
+
+    Return the new text and, for each of its characters, its position in `joined`.
+    """
     added = [match.start() for match in _ADDED_SPACE.finditer(joined)]
     return _ADDED_SPACE.sub("", joined), np.delete(np.arange(len(joined)), added)
 
 
 def retokenize(joined: str) -> Tokens:
-    """The tokens of `without_added_spaces`, with offsets that point into `joined`."""
+    """Tokenise the text of `without_added_spaces`, giving offsets that point into `joined`."""
     text, place = without_added_spaces(joined)
     tokens = tokenize(text)
     return Tokens(tokens.forms, place[tokens.starts], place[tokens.ends - 1] + 1, tokens.spaced)

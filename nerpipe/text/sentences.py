@@ -6,10 +6,12 @@ from itertools import pairwise
 
 import sentencex
 
-# Both patterns open with one set of characters, which `re` searches for several times as fast.
+# `PARAGRAPH_BREAK` and `_BLANKED` each start with a single character class, because `re` searches
+# for such a pattern several times as fast.
 PARAGRAPH_BREAK = re.compile(r"[\r\n\f\u2029](?:(?<=[\f\u2029])|(?:(?<=\r)\n)?+[^\S\r\n]*[\r\n])")
-# sentencex never splits inside quotes or brackets, so an unclosed one would swallow pages, and it
-# panics on some odd spaces. A line break inside a block is a space.
+# Some characters are replaced by spaces before sentencex sees the text. It never splits inside
+# quotes or brackets, so an unclosed one would make pages into one sentence. It also panics on some
+# unusual spaces. A line break inside a block of text counts as a space too.
 _ODD_SPACES = r"\x85\xa0\u1680\u2000-\u200b\u2028\u2029\u202f\u205f\u3000\ufeff"
 _BLANKED = re.compile(rf"""["'`“”„‘’«»‹›()\[\]{{}}\x00-\x1f{_ODD_SPACES}\ud800-\udfff]""")
 _LINE = re.compile(r"[^\r\n]+")
@@ -19,7 +21,10 @@ _ITEM_WORDS, _LIST_ITEMS = 3, 3
 
 
 def sentence_starts(text: str, language: str) -> Iterator[int]:
-    """Ascending offsets. A token belongs to the last sentence that starts at or before it."""
+    """Yield the offsets at which sentences start, in ascending order.
+
+    A token belongs to the last sentence that starts at or before it.
+    """
     for start, end in _blocks(text):
         yield from _paragraph_starts(text[start:end], start, language)
 
@@ -29,7 +34,10 @@ def has_standalone_lines(text: str) -> bool:
 
 
 def _blocks(text: str) -> Iterator[tuple[int, int]]:
-    """Paragraphs, and the lines in them that stand alone, such as a headline or a menu's item."""
+    """Yield the start and end of each block of text.
+
+    A block is a paragraph, or a line in one that stands alone, such as a headline or a menu item.
+    """
     start = 0
     for end, after in [*(gap.span() for gap in PARAGRAPH_BREAK.finditer(text)), (len(text), 0)]:
         if text.find("\n", start, end) >= 0 or text.find("\r", start, end) >= 0:
@@ -42,14 +50,14 @@ def _blocks(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _block_ends(lines: list[str]) -> Iterator[int]:
-    """The lines that end because their author ended them, and not because they were full."""
+    """Yield the indices of the lines that their author ended, rather than wrapped when full."""
     is_item = [len(line.split(maxsplit=_ITEM_WORDS)) <= _ITEM_WORDS for line in lines]
     for number, (line, following) in enumerate(pairwise(lines)):
         if not line or not following or line.endswith((",", "-")):
             continue
         nearby = slice(max(0, number - 2), number + 3)
         if following[0].islower():
-            # It goes on with a sentence, unless both lines are items of a list.
+            # The next line continues a sentence, unless both lines are items of a list.
             is_list = len(lines) >= _LIST_ITEMS and is_item[number] and is_item[number + 1]
             if not is_list or sum(is_item[nearby]) < _LIST_ITEMS:
                 continue
@@ -67,7 +75,8 @@ def _paragraph_starts(paragraph: str, offset: int, language: str) -> Iterator[in
     blanked = _BLANKED.sub(" ", paragraph)
     for sentence in sentencex.get_sentence_boundaries(language, blanked)[1:]:
         start = sentence["end_index"] - len(sentence["text"].lstrip(" "))
-        # The blanked marks that touch the first word open this sentence; the rest close the last.
+        # Quotes and brackets that touch the first word belong to this sentence. Any others before
+        # it belong to the previous sentence.
         opening = start
         while opening > 0 and blanked[opening - 1] == " " and not paragraph[opening - 1].isspace():
             opening -= 1

@@ -54,12 +54,12 @@ class TokenSequence:
         return self.sentence_edges.searchsorted(tokens, "right") - 1
 
     def n_words(self, starts: Indices, ends: Indices) -> Indices:
-        """The length of token spans in space-separated words: "IL-2 gene" has two."""
+        """Count the space-separated words in each span of tokens. "IL-2 gene" has two."""
         return 1 + self._spaces_so_far[ends - 1] - self._spaces_so_far[starts]
 
     @cached_property
     def tokens_left(self) -> NDArray[np.int32]:
-        """For each token, how many its sentence has from it on."""
+        """For each token, the number of tokens left in its sentence, counting the token itself."""
         sentence_end = np.repeat(self.sentence_edges[1:], np.diff(self.sentence_edges))
         return (sentence_end - np.arange(len(self))).astype(np.int32)
 
@@ -93,7 +93,9 @@ def join_texts(texts: Iterable[SplitText]) -> TokenSequence:
         text_edges.append(text_edges[-1] + len(tokens.forms))
     sentence_edges = np.concatenate([*sentence_firsts, text_edges[-1:]]).astype(np.int64)
     all_spaced = np.concatenate(spaced)
-    all_spaced[sentence_edges[:-1]] = True  # A sentence reads the same wherever it stands.
+    # A sentence's first token always counts as following a space, so that the sentence is read the
+    # same way wherever it stands.
+    all_spaced[sentence_edges[:-1]] = True
     return TokenSequence(
         vocabulary=list(index),
         form=np.concatenate(forms),
@@ -106,7 +108,11 @@ def join_texts(texts: Iterable[SplitText]) -> TokenSequence:
 
 
 def split_texts(texts: Iterable[str], language: str) -> TokenSequence:
-    """As `join_texts` of each `split_text`, but each distinct run between spaces is split once."""
+    """Split texts into one sequence of tokens.
+
+    The result is the same as calling `split_text` on each text and then `join_texts`. Here each
+    distinct run of characters between spaces is tokenised only once.
+    """
     texts = list(texts)
     runs, run = numbered(" ".join(texts).split(" "))
     tokens = tokenize(" " + " ".join(runs))
@@ -142,7 +148,7 @@ def split_texts(texts: Iterable[str], language: str) -> TokenSequence:
 
 
 def numbered(strings: list[str]) -> tuple[list[str], NDArray[np.int32]]:
-    """The distinct strings in order of first use, and each string's place among them."""
+    """Return the distinct strings in order of first use, and each string's index among them."""
     index: defaultdict[str, int] = defaultdict(count().__next__)
     numbers = np.fromiter(map(index.__getitem__, strings), np.int32, len(strings))
     return list(index), numbers

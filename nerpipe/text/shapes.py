@@ -84,12 +84,12 @@ class Shapes:
         self.opens_sentence[sequence.sentence_edges[:-1]] = True
 
     def have(self, shape: Shape) -> Flags:
-        """Which tokens have any of these shapes."""
+        """Say for each token whether it has any of these shapes."""
         return self._shapes & int(shape) != 0
 
     @cached_property
     def in_headline(self) -> Flags:
-        """There, capitals say nothing about names."""
+        """For each token, whether it is in a headline, where capitals say nothing about names."""
         edges = self.sequence.sentence_edges
         lower, capitalised = (
             np.diff(np.append(0, self.have(shape).cumsum())[edges])
@@ -99,12 +99,19 @@ class Shapes:
 
     @cached_property
     def capital_tells(self) -> Flags:
-        """Where only a name is capitalised: after a plain word, a comma or "Mr.", in running text."""
+        """For each token, whether a capital letter there would show that it is a name.
+
+        That holds after a lower-case word, a comma or a title such as "Mr.", but not in a headline
+        or at the start of a sentence.
+        """
         follows_plain = _before(self.have(Shape.LOWER_CASE | Shape.COMMA | Shape.HONORIFIC))
         return follows_plain & ~self.opens_sentence & ~self.in_headline
 
     def capitalised_runs(self) -> Places:
-        """Each as long as it can be, through hyphens and the full stops of initials."""
+        """Find the longest runs of capitalised words.
+
+        A run continues through hyphens and through the full stops of initials.
+        """
         capitalised = self.have(Shape.CAPITALISED)
         after_initial = self.have(Shape.FULL_STOP) & _before(self.have(Shape.ONE_LETTER))
         joints = (self._inner_hyphens | after_initial) & _before(capitalised)
@@ -112,7 +119,7 @@ class Shapes:
         return self._runs(capitalised | joints)
 
     def codes(self) -> Places:
-        """Words with digits, such as "G20", "COVID-19", "H-1B", "SARS-CoV-2" and "omega-3"."""
+        """Find words with digits, such as "G20", "COVID-19", "H-1B", "SARS-CoV-2" and "omega-3"."""
         is_word = self.have(Shape.CAPITALISED | Shape.LOWER_CASE) & ~self.have(Shape.BEFORE_NUMBERS)
         named = is_word & self.have(Shape.CAPITALISED)
         to_number = self._inner_hyphens & (
@@ -125,12 +132,13 @@ class Shapes:
         )
         so_far = np.append(0, (to_number | self.have(Shape.CODE)).cumsum())
         has_digit = so_far[ends] > so_far[starts]
-        # "$5M" and "9.5K" are amounts, while "5G" stands after a space.
+        # A number attached to the token before it is an amount, as in "$5M". A code such as "5G"
+        # follows a space.
         is_amount = self.have(Shape.NUMBER)[starts] & self.is_attached[starts]
         return starts[has_digit & ~is_amount], ends[has_digit & ~is_amount]
 
     def hashtags(self) -> Places:
-        """As in "#MeToo", and in "C#"."""
+        """Find hashtags such as "#MeToo", and single letters followed by a hash, such as "C#"."""
         is_word, hashes = self.have(Shape.CAPITALISED | Shape.LOWER_CASE), self.have(Shape.HASH)
         ends_word = self.is_attached & _before(is_word | self.have(Shape.NUMBER))
         leads = hashes & _after(is_word & self.is_attached)

@@ -11,7 +11,7 @@ from nerpipe.text.words import Indices
 
 @dataclass(frozen=True)
 class Spans:
-    """Sorted by start, then end, then label. Ends are exclusive."""
+    """Spans are sorted by start, then end, then label. Ends are exclusive."""
 
     start: Indices
     end: Indices
@@ -54,34 +54,37 @@ def covered(spans: TokenSpans, n_tokens: int) -> NDArray[np.bool_]:
 
 
 def ranges(starts: Indices, lengths: Indices) -> Indices:
-    """All the ranges `start, ..., start + length - 1`, end to end."""
+    """Concatenate the ranges `start, ..., start + length - 1` for all the starts and lengths."""
     before = lengths.cumsum() - lengths
     return np.repeat(starts - before, lengths) + np.arange(lengths.sum())
 
 
 def starting_within(starts: Indices, lows: Indices, highs: Indices) -> tuple[Indices, Indices]:
-    """Pairs of indices: a range from low up to high, and a start in it. Starts must ascend."""
+    """Pair each range, from its low up to its high, with every start that lies in it.
+
+    Return the indices of the ranges and of the starts. `starts` must be in ascending order.
+    """
     first = starts.searchsorted(lows)
     counts = starts.searchsorted(highs) - first
     return np.repeat(np.arange(len(lows)), counts), ranges(first, counts)
 
 
 def crossing_pairs(starts: Indices, ends: Indices) -> tuple[Indices, Indices]:
-    """Indices (earlier, later) of spans that overlap with neither holding the other."""
+    """Return the indices (earlier, later) of the pairs of spans that overlap without nesting."""
     earlier, later = starting_within(starts, starts + 1, ends)
     crosses = ends[later] > ends[earlier]
     return earlier[crosses], later[crosses]
 
 
 def without_crossing(spans: TokenSpans) -> TokenSpans:
-    """Of two spans that overlap without nesting, the one that scores less is dropped."""
+    """Drop the lower-scoring span of every pair that overlaps without nesting."""
     earlier, later = crossing_pairs(spans.start, spans.end)
     weaker = np.where(spans.score[earlier] < spans.score[later], earlier, later)
     return spans[np.bincount(weaker, minlength=len(spans)) == 0]
 
 
 def nested_pairs(starts: Indices, ends: Indices) -> tuple[Indices, Indices]:
-    """Indices (outer, inner) of every span that strictly holds another."""
+    """Return the indices (outer, inner) of the pairs in which one span holds a shorter one."""
     outer, inner = starting_within(starts, starts, ends)
     sizes = ends - starts
     holds = (ends[inner] <= ends[outer]) & (sizes[inner] < sizes[outer])
@@ -89,7 +92,10 @@ def nested_pairs(starts: Indices, ends: Indices) -> tuple[Indices, Indices]:
 
 
 def flattened(starts: Indices, ends: Indices) -> Indices:
-    """Indices of spans that don't overlap: of two that do, the earlier, or else the longer."""
+    """Choose spans that don't overlap, and return their indices.
+
+    When two overlap, the earlier one is kept. If they start together, the longer one is kept.
+    """
     order = np.lexsort((-ends, starts))
     kept, edge = [], 0
     for index, start, end in zip(
@@ -102,7 +108,11 @@ def flattened(starts: Indices, ends: Indices) -> Indices:
 
 
 def nesting_levels(n_spans: int, outer: Indices, inner: Indices) -> Indices:
-    """Level 1 holds no other span; any other level is one above the highest that it holds."""
+    """Give each span its level of nesting.
+
+    A span that holds no other is at level 1. Any other is one level above the highest that it
+    holds.
+    """
     levels = np.ones(n_spans, np.int64)
     while (too_low := levels[outer] <= levels[inner]).any():
         levels[outer[too_low]] += 1
@@ -110,7 +120,10 @@ def nesting_levels(n_spans: int, outer: Indices, inner: Indices) -> Indices:
 
 
 def mean_scores(proposed: list[TokenSpans]) -> TokenSpans:
-    """Spans of one label, from several models. One that a model lacks has its score of 0."""
+    """Average the scores that several models give to spans of a single label.
+
+    A model that did not propose a span counts as giving it a score of 0.
+    """
     places = np.concatenate([spans.start << 32 | spans.end for spans in proposed])
     distinct, which = np.unique(places, return_inverse=True)
     total = np.bincount(which, np.concatenate([spans.score for spans in proposed]))

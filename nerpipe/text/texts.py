@@ -21,9 +21,10 @@ _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 @dataclass(frozen=True)
 class Texts:
-    """Positions count code points through all the texts, with a gap of one after each.
+    """A group of texts in one language that are read together.
 
-    The texts are split into words and sentences only once, however many finders read them.
+    Positions count code points through all the texts, with a gap of one after each. The texts are
+    split into words and sentences only once, however many finders read them.
     """
 
     strings: list[str]
@@ -40,7 +41,10 @@ class Texts:
 
     @cached_property
     def joined(self) -> str:
-        """One string that positions index. Lone surrogates are replaced: other libraries refuse them."""
+        """All the texts as one string, which positions index.
+
+        Lone surrogates are replaced, because other libraries refuse them.
+        """
         return _SURROGATE.sub("\ufffd", " ".join(self.strings))
 
     @cached_property
@@ -60,14 +64,17 @@ class Texts:
         return CharSpans(start, end, spans.label, spans.score)
 
     def places(self, spans: CharSpans) -> tuple[Indices, Indices, Indices]:
-        """For each span: the number of its text, and its start and end within that text."""
+        """Return the index of each span's text, and the span's start and end within that text."""
         text = self.text_of(spans.start)
         return text, spans.start - self.starts[text], spans.end - self.starts[text]
 
     def name_spans(
         self, found: Iterable[tuple[int, int, str, float]], labels: list[str]
     ) -> CharSpans:
-        """From another library's starts, ends, labels and scores, with edges as our names have them."""
+        """Make spans from the starts, ends, labels and scores that another library found.
+
+        Each span is trimmed by `trimmed_name`, so that its edges follow our rules for names.
+        """
         rows = []
         for start, end, label, score in found:
             index = self.starts.searchsorted(start, "right") - 1
@@ -82,7 +89,7 @@ class Texts:
     def mentions(
         self, spans: CharSpans, labels: list[str], types: list[str | None] | None = None
     ) -> list[list[Mention]]:
-        """One list for each text. `types` has an entry for each span."""
+        """Return one list of mentions for each text. `types` has an entry for each span."""
         by_text: list[list[Mention]] = [[] for _ in self.strings]
         columns = (*self.places(spans), spans.label, spans.score.astype(float).round(6))
         for index, start, end, label, score, type in zip(
@@ -94,7 +101,10 @@ class Texts:
 
 
 class Finder(Protocol):
-    """To add a kind of finder, write a class with these two members and name it in `finders.kinds`."""
+    """Anything that finds labelled spans in texts.
+
+    To add a kind of finder, write a class with these two members and name it in `finders.kinds`.
+    """
 
     @property
     def labels(self) -> list[str]:
@@ -112,7 +122,10 @@ def in_batches(strings: Iterable[str], language: str) -> Iterator[Texts]:
 def grouped_by_size(
     items: Iterable[Item], n_chars: Callable[[Item], int], enough: int = _CHARS_AT_ONCE
 ) -> Iterator[list[Item]]:
-    """By default, as many at a time as a network reads efficiently."""
+    """Group items, closing each group once it has at least `enough` characters.
+
+    The default size is one that a network reads efficiently.
+    """
     group, size = [], 0
     for item in items:
         group.append(item)

@@ -13,10 +13,12 @@ _ABBREVIATIONS = (
     "Mrs?|Ms|Dr|St|Jr|Sr|Inc|Corp|Co|Ltd|Bros|Sens?|Reps?|Gov|Gen|Lt|Col|Sgt|Capt|Adm|Prof|Rev|"
     "Mt|Ft|Ph\\.D|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|vs?|etc"
 )
-# "anti-abortion" is one token, so that "anti" is never a concept; "anti-NATO" is three.
+# One of these prefixes joins a lower-case word, so "anti-abortion" is one token and "anti" is never
+# a concept. Before a capital it doesn't join, so "anti-NATO" is three tokens.
 _PREFIXES = "anti|co|counter|de|e|ex|inter|mid|multi|neo|non|post|pre|pro|re|semi|sub|un|vice"
 _BEFORE_NOT = "do|does|did|is|are|was|were|has|have|had|ca|wo|ai|could|should|would|need|must"
-# French drops a vowel before these: "l'énergie" is two tokens, and the name "D'Angelo" one.
+# French shortens words such as "le" and "de" before these letters. "l'énergie" is split into two
+# tokens, while the name "D'Angelo" stays as one.
 _VOWELS = "aeiouyhàâéèêîïôœû"
 
 
@@ -31,11 +33,14 @@ MARKS = _of_category("M")
 INVISIBLE = _of_category("Cf")
 LETTER = rf"[\w{MARKS}]"
 UNSPACED_SCRIPTS = r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]"
-"""A character of Thai, Lao, Burmese, Khmer, Japanese or Chinese, which put no space between words."""
+"""Matches a character of a script that puts no spaces between words.
+
+The scripts are those of Thai, Lao, Burmese, Khmer, Japanese and Chinese.
+"""
 _CLITIC = rf"(?i:s|re|ve|ll|d|m)(?!{LETTER})"
 _JOINER = rf"(?:[\xad\u200c\u200d\u2060]++|&|['’](?!{_CLITIC}))"
 _KINDS_OF_TOKEN = [
-    r"[A-Za-z]++(?=[ ,])",  # Most tokens end here; the result is the same without it.
+    r"[A-Za-z]++(?=[ ,])",  # This shortcut matches most tokens, and changes no result.
     r"(?:https?://|www\.)\S*[\w/]",
     rf"[^\W\d_](?:\.[^\W\d_](?!{LETTER}))++\.?",  # U.S.
     rf"(?:{_ABBREVIATIONS})\.(?!{LETTER})",
@@ -43,7 +48,7 @@ _KINDS_OF_TOKEN = [
     rf"(?i:(?:{_BEFORE_NOT})(?=n['’]t\b))",
     rf"(?<=[\w{MARKS}.)])['’]{_CLITIC}",
     rf"(?:[cdjlmnst]|(?:jus|lors|puis)?qu)['’](?=(?i:[{_VOWELS}]))|[CDJLNS]['’](?=[{_VOWELS}])",
-    r"L['’](?=[AEIOUYH][A-Z]|[ÂÉÈÊÎÔŒ])",  # "L'ECG" and "L'Écosse", but not "L'Oréal".
+    r"L['’](?=[AEIOUYH][A-Z]|[ÂÉÈÊÎÔŒ])",  # This splits "L'ECG" and "L'Écosse", but not "L'Oréal".
     rf"(?:(?i:{_PREFIXES})-(?=[a-z]))?{LETTER}++(?:{_JOINER}{LETTER}++)*+",
     r"\.{2,}|-{2,}",
     rf"[^\x00-\x1f\x7f-\x9f{INVISIBLE}][{MARKS}]*+",
@@ -72,7 +77,7 @@ def tokenize(text: str) -> Tokens:
 
 
 def given_tokens(text: str, bounds: list[tuple[int, int]]) -> Tokens:
-    """Tokens that an annotated data set has already fixed."""
+    """Make tokens from the bounds that an annotated data set has already fixed."""
     starts, ends = np.array(bounds, np.int64).reshape(-1, 2).T
     spaced = np.concatenate([[False], starts[1:] > ends[:-1]])[: len(bounds)]
     return Tokens([text[start:end] for start, end in bounds], starts, ends, spaced)
