@@ -1,4 +1,7 @@
-"""ACTER in its own layout: texts, the IOB files that tag their tokens, and the lists of terms."""
+"""Read the ACTER data set in its own layout.
+
+It has texts, IOB files that tag their tokens, and lists of terms.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -19,13 +22,20 @@ _KEPT = re.compile(r'[^\s"]')
 
 
 def is_acter(names: Iterable[str]) -> bool:
-    """The tags alone, without their texts, are plain IOB."""
+    """Say whether these files include an ACTER file of tags together with its text.
+
+    Files of tags without their texts are read as plain IOB instead.
+    """
     known = set(names)
     return any(_text_name(match) in known for match in map(_TAGS.fullmatch, known) if match)
 
 
 def read_acter(files: dict[str, SourceFile], *, with_entities: bool) -> Iterator[Example]:
-    """The IOB files have only outermost terms. A listed term inside one is a nested span."""
+    """Read each ACTER text with its terms.
+
+    The IOB files mark only the outermost terms. Any term from the domain's list that occurs inside
+    one of those is added as a nested span.
+    """
     lists: dict[str, frozenset[str]] = {}
     for name in sorted(files):
         match = _TAGS.fullmatch(name)
@@ -60,7 +70,10 @@ def _read(files: dict[str, SourceFile], name: str) -> str:
 
 
 def _align(rows: str, text: str, name: str) -> list[Span]:
-    """The IOB files differ from the text in spaces and quotation marks, and nothing else."""
+    """Find where the terms that an IOB file tags stand in the text.
+
+    The file's tokens differ from the text only in spaces and quotation marks, so those are ignored.
+    """
     places = [match.start() for match in _KEPT.finditer(text)]
     kept, done, bounds, tags = "".join(_KEPT.findall(text)), 0, [], []
     for number, row in enumerate(rows.splitlines(), 1):

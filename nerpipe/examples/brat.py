@@ -13,7 +13,7 @@ _ENTITY = re.compile(r"T\S*\t(\S+) (\d+ \d+(?:;\d+ \d+)*)\t(.*)", re.DOTALL)
 
 
 def read_brat(lines: Iterable[str], text: str, name: str) -> Example:
-    """Relations, events, attributes and notes are no spans, and are passed over."""
+    """Read a text's entities. Relations, events, attributes and notes are skipped."""
     entities = []
     for number, line in enumerate(lines, 1):
         if line.startswith("T"):
@@ -33,7 +33,8 @@ def read_brat(lines: Iterable[str], text: str, name: str) -> Example:
             or " ".join(text[start:end] for start, end in parts).split() != surface.split()
         ]
 
-    # Version control and editors change a text's line ends after it was annotated.
+    # Version control or an editor may have changed the line ends since the text was annotated, so
+    # use the line ends that fit the offsets best.
     unix = text.replace("\r\n", "\n")
     text = min([text, unix, unix.replace("\n", "\r\n")], key=lambda text: len(misplaced(text)))
     if wrong := misplaced(text):

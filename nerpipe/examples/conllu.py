@@ -37,10 +37,11 @@ def _cells(line: str, where: str) -> list[str]:
 
 
 def _words(rows: list[list[str]]) -> Iterator[tuple[str, str, bool]]:
-    """Each form, with its tag and whether a space follows.
+    """Yield each word's form, its tag and whether a space follows it.
 
-    A token of several words is split where the words spell it, as "do" and "n't" do. French "du" is
-    "de" and "le", which no text has, so it stays whole with the tag of the first.
+    A token of several words is split if the words spell it, as "do" and "n't" spell "don't". French
+    "du" is listed as "de" and "le", which is not what any text says. Such a token stays whole and
+    takes the tag of its first word.
     """
     remaining = iter(rows)
     for row in remaining:

@@ -12,7 +12,8 @@ from nerpipe.text.sequence import SplitText, TokenSequence, join_texts
 from nerpipe.text.spans import TokenSpans
 from nerpipe.text.words import Indices
 
-# Neighbouring sentences with no named document probably share one.
+# Examples that name no document are grouped into documents of this many, because neighbouring
+# sentences probably come from the same one.
 _UNNAMED_PER_DOCUMENT = 25
 
 
@@ -27,7 +28,7 @@ class Dataset:
     unaligned: Counter[str]
     """The other gold spans, counted by what is wrong with them."""
     unaligned_words: Indices
-    """Their lengths in words."""
+    """The length in words of each unaligned span."""
 
     @property
     def n_gold(self) -> int:

@@ -20,7 +20,7 @@ CONCEPT = "concept"
 """The label of a span that has no type."""
 TERM = "term"
 PARTS = {"train": range(8), "dev": range(8, 9), "test": range(9, 10)}
-"""The tenths of a data set's documents that each part takes."""
+"""Documents are hashed into ten groups, and this says which groups each part takes."""
 
 
 class Span(NamedTuple):
@@ -34,17 +34,17 @@ class Example:
     text: str
     spans: list[Span]
     doc: str | None = None
-    """Names the document, so that examples from one are known to belong together."""
+    """The document's name, which shows that examples from one document belong together."""
     token_bounds: list[tuple[int, int]] | None = None
-    """Set where the data fixes its own tokens. The text is then one sentence."""
+    """The tokens' offsets, if the data fixes its own tokens. The text is then one sentence."""
     part: str | None = None
-    """Set where the data has its own split."""
+    """The example's part (train, dev or test), if the data has its own split."""
     domain: str | None = None
-    """Names the subject. A terms model learns its ranking with each domain held out in turn."""
+    """The text's subject. A terms model learns its ranking with each domain held out in turn."""
     term_list: frozenset[str] | None = None
     """The domain's terms, where the data lists them apart from its spans."""
     is_silver: bool = False
-    """Silver data trains, and never validates."""
+    """Whether the spans were marked automatically. Such data is for training, not validation."""
 
     def split(self, language: str, *, keep_tokens: bool) -> SplitText:
         if self.token_bounds is None:
@@ -55,7 +55,7 @@ class Example:
         return SplitText(tokens, np.zeros(min(1, len(tokens.forms)), np.int64))
 
     def sentences(self, language: str) -> Iterator["Example"]:
-        """Sentences stay together where a span joins them."""
+        """Yield an example for each sentence. Sentences stay together if a span crosses them."""
         if self.token_bounds is not None:
             yield self
             return
@@ -72,18 +72,23 @@ class Example:
             yield replace(self, text=self.text[start:end], spans=moved)
 
     def in_part(self) -> str:
-        """A document stays in its part, whatever else the data set gains or loses."""
+        """Return the part that the example is in: train, dev or test.
+
+        Unless the data has its own split, the part comes from a hash of the document's name, or
+        else of the text. A document therefore stays in its part, whatever else the data set gains
+        or loses.
+        """
         tenth = stable_hash(self.doc or self.text) % 10
         return self.part or next(name for name, tenths in PARTS.items() if tenth in tenths)
 
 
 def as_terms(example: Example) -> Example:
-    """A terms model tells no types apart."""
+    """Give every span the label `term`, because a terms model doesn't tell types apart."""
     return replace(example, spans=sorted({span._replace(label=TERM) for span in example.spans}))
 
 
 def as_raw_text(example: Example) -> Example:
-    """An example that came as tokens, spaced as running text is."""
+    """Give an example that came as tokens the spacing of running text."""
     if example.token_bounds is None:
         return example
     text, place = without_added_spaces(example.text)
@@ -95,9 +100,10 @@ def as_raw_text(example: Example) -> Example:
 
 
 def as_names(example: Example, types: Container[str] | None = None) -> Example:
-    """With the usual labels as types, and without the article or possessive that some data marks.
+    """Turn an example's spans into names as nerpipe marks them.
 
-    With `types`, spans of other types are left out.
+    Labels such as PER become the usual types, and the article or possessive that some data includes
+    in a name is trimmed off. With `types`, spans of other types are left out.
     """
     names = {
         Span(*trimmed_name(example.text, start, end), type_of(label))
@@ -108,7 +114,7 @@ def as_names(example: Example, types: Container[str] | None = None) -> Example:
 
 
 def outermost(spans: list[Span]) -> list[Span]:
-    """Flat spans: of two that overlap, the one that starts first, or else the longer."""
+    """Keep only spans that don't overlap, preferring the earlier of two, or else the longer."""
     spans = sorted(spans)
     starts, ends = np.array([span[:2] for span in spans], np.int64).reshape(-1, 2).T
     return [spans[index] for index in flattened(starts, ends).tolist()]
@@ -125,7 +131,7 @@ def from_tokens(
     doc: str | None = None,
     space_after: list[bool] | None = None,
 ) -> Example:
-    """An example from one sentence's tokens, and spans in tokens with exclusive ends."""
+    """Make an example from one sentence's tokens. `spans` count tokens, with exclusive ends."""
     pieces, bounds, offset = [], [], 0
     for token, spaced in zip(tokens, space_after or [True] * len(tokens), strict=True):
         bounds.append((offset, offset + len(token)))

@@ -12,7 +12,8 @@ from nerpipe.files.atomic import replacing
 from nerpipe.text.words import tokenize
 
 _LONGEST_FILE_NAME = 60
-# What str.splitlines takes for the end of a line. In brat a span can't hold one.
+# This matches the part of a span that is on one line, because a span in brat can't hold a line
+# break. The breaks are the characters at which str.splitlines splits.
 _ONE_LINE = re.compile(r"\S(?:[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*\S)?")
 
 
@@ -42,12 +43,19 @@ def export(out: Path, examples: list[Example], language: str) -> None:
 
 
 def _plain(label: str) -> str:
-    """Both formats part their fields with spaces, and CoNLL joins tags with marks."""
+    """Replace the characters that a label can't hold with underscores.
+
+    CoNLL and brat both separate their fields with white space, and CoNLL joins tags with
+    punctuation.
+    """
     return re.sub(r"[\s|,;+]", "_", label)
 
 
 def _conll_lines(examples: list[Example], language: str) -> Iterator[str]:
-    """A token a line, with a column of IOB2 tags for each layer of nesting, the outermost first."""
+    """Yield a line for each token, with a column of IOB2 tags for each layer of nesting.
+
+    The outermost layer comes first.
+    """
     sentences = [
         (example.doc or str(number), sentence, _layers(sentence.spans))
         for number, example in enumerate(examples, 1)
@@ -72,7 +80,10 @@ def _layers(spans: Iterable[Span]) -> list[list[Span]]:
 
 
 def _tokens(sentence: Example) -> Iterator[tuple[int, int]]:
-    """Another library's model may end a span inside one of our tokens, which is then cut there."""
+    """Yield the start and end of each token, cutting a token where a span's edge is inside it.
+
+    That can happen when the spans come from another library's model.
+    """
     tokens, edges = tokenize(sentence.text), {edge for span in sentence.spans for edge in span[:2]}
     for start, end in zip(tokens.starts.tolist(), tokens.ends.tolist(), strict=True):
         yield from pairwise([start, *sorted(edge for edge in edges if start < edge < end), end])
@@ -86,7 +97,7 @@ def _tag(layer: list[Span], place: int) -> str:
 
 
 def _write_brat(folder: Path, examples: list[Example]) -> None:
-    """Examples of one document share a file, as its paragraphs."""
+    """Write a brat folder, in which one document's examples are the paragraphs of one file."""
     folder.mkdir()
     named = [(example.doc or str(number), example) for number, example in enumerate(examples, 1)]
     for number, (doc, own) in enumerate(groupby(named, lambda one: one[0]), 1):

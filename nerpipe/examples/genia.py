@@ -26,5 +26,8 @@ def read_genia(files: list[SourceFile]) -> Iterator[Example]:
 
 
 def _type_of(element: Any) -> str | None:
-    """Coordinated terms, whose class reads "(AND …)", are left out, as are the other classes."""
+    """Return an element's type if it is one of the five, and otherwise None.
+
+    Coordinated terms, whose class reads "(AND …)", also get None and so are left out.
+    """
     return next((name for name in _TYPES if element.get("sem", "").startswith(f"G#{name}")), None)

@@ -1,4 +1,4 @@
-"""CoNLL-style columns: a token a line, with one column of tags for each layer of nesting."""
+"""Read CoNLL-style files, with a line for each token and a tag column for each nesting layer."""
 
 import logging
 import re
@@ -43,7 +43,11 @@ def read_iob(lines: Iterable[str], name: str) -> Iterator[Example]:
 
 
 def tags_to_spans(tags: list[str]) -> Iterator[tuple[int, int, str]]:
-    """Reads IO, IOB1, IOB2, IOBES and BILOU, and nested tags joined by "|" or ",", outermost first."""
+    """Turn a sentence's tags into spans of tokens.
+
+    The tags may be IO, IOB1, IOB2, IOBES or BILOU. Nested tags may be joined by "|", ",", ";" or
+    "+", with the outermost first.
+    """
     stacks = list(map(_JOINT.split, tags))
     for depth in range(max(map(len, stacks), default=0)):
         start, label = None, ""
@@ -108,7 +112,7 @@ def _tag_columns(rows: list[_Row], word_column: int, name: str) -> list[int]:
     for column in range(word_column + 1, width):
         odd = [row for row in rows if not _TAG.fullmatch(row.cells[column])]
         if 2 * len(odd) > len(rows):
-            continue  # Lemmas or parts of speech.
+            continue  # This column holds something else, such as lemmas or parts of speech.
         if odd:
             raise NerpipeError(
                 f"{name}, line {odd[0].line}: {odd[0].cells[column]!r} is no tag. Tags look like "

@@ -1,4 +1,7 @@
-"""JSON Lines with spans over a `text`, in characters, or over `tokens`. Ends are exclusive."""
+"""Read and write examples as JSON Lines.
+
+A span counts the characters of a line's `text`, or else its `tokens`. Ends are exclusive.
+"""
 
 import gzip
 import json
@@ -40,7 +43,11 @@ _Spans = list[tuple[int, int, str] | _NamedSpan]
 
 
 class _Line(msgspec.Struct):
-    """doccano's exports have used all of `entities`, `label`, `labels`, `annotations` and `data`."""
+    """The fields that a line may have.
+
+    doccano's exports have used each of `entities`, `label`, `labels` and `annotations` for the
+    spans, and `data` for the text.
+    """
 
     spans: _Spans | None = None
     entities: _Spans | None = None
@@ -66,7 +73,8 @@ class _Line(msgspec.Struct):
 
 def read_jsonl(lines: Iterable[str], name: str) -> Iterator[Example]:
     decoder, n_unaccepted = msgspec.json.Decoder(_Line), 0
-    # A line with no list of spans has none, unless no line has one: the key is then misnamed.
+    # A line with no list of spans is an example with no spans. If no line has a list, though, the
+    # key must be misnamed, so examples are held back until one is seen.
     waiting: list[Example] = []
     has_spans = False
     for number, text in enumerate(lines, 1):
@@ -117,7 +125,7 @@ def example_line(example: Example) -> bytes:
 
 @contextmanager
 def writing_examples(out: str) -> Iterator[Callable[[bytes], object]]:
-    """Yields a function that takes lines. The file appears when all are written."""
+    """Yield a function that writes lines to `out`. The file appears once all are written."""
     if not out.endswith((".jsonl", ".jsonl.gz")):
         raise NerpipeError(f"{out}: examples are JSON Lines. End the name in .jsonl or .jsonl.gz.")
     with producing(out) as partial, partial.open("wb") as stream:

@@ -1,4 +1,7 @@
-"""ACL RD-TEC 2.0: abstracts, with a file for each annotator. Its classes of term count as one."""
+"""Read ACL RD-TEC 2.0, a set of abstracts with a file for each annotator.
+
+All of its classes of term get the same label.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,7 +14,7 @@ from nerpipe.sources.records import SourceFile
 
 
 def read_rd_tec(files: list[SourceFile]) -> Iterator[Example]:
-    """Where several files have one abstract, a term is a span that all of them mark."""
+    """Read the abstracts. If several files have the same one, only spans in all of them count."""
     readings: defaultdict[str, list[tuple[str, str, list[Span]]]] = defaultdict(list)
     for file in files:
         paper = parse_xml(file)
@@ -26,7 +29,11 @@ def read_rd_tec(files: list[SourceFile]) -> Iterator[Example]:
 
 
 def _abstract(paper: Any) -> tuple[str, list[Span]]:
-    """Sentences are kept apart, and titles left out: nobody marked their terms."""
+    """Return an abstract's text and its terms.
+
+    A blank line follows each sentence, to keep the sentences apart. Titles are left out, because
+    nobody marked their terms.
+    """
     text, spans = "", []
     for sentence in paper.iter("S"):
         words, marked = text_and_spans(sentence, lambda tag: TERM if tag.tag == "term" else None)

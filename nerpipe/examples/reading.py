@@ -36,16 +36,17 @@ _LINE_READERS = {
     ".conllu": read_conllu,
     **dict.fromkeys([".conll", ".iob", ".iob2", ".bio", ".tsv", ".txt"], read_iob),
 }
-_XML_READERS = {"set": read_genia, "paper": read_rd_tec}  # By the root element.
+_XML_READERS = {"set": read_genia, "paper": read_rd_tec}  # The keys are root elements.
 _ENDINGS = [*_LINE_READERS, ".ann", ".xml"]
-# So many files are a document each. A few, such as train, dev and test, hold many.
+# With at least this many files, each file counts as one document. A smaller set, such as train, dev
+# and test, has many documents in each file.
 _FILES_AS_DOCUMENTS = 6
 WITH_ENTITIES = "#with-entities"
 _NOTES = re.compile(r"^read_?me|^licen[cs]e|licen[cs]e$", re.IGNORECASE)
 
 
 def read_examples(sources: Iterable[str]) -> Iterator[Example]:
-    """A source that ends in #train, #dev or #test stands for that part of it."""
+    """Read the examples of each source. An ending of #train, #dev or #test picks that part."""
     for source in sources:
         location, part = split_part(source)
         count = 0
@@ -97,7 +98,11 @@ def _with_brat_partner(path: str) -> list[str]:
 
 
 def _members(path: str) -> Iterator[SourceFile]:
-    """In memory, because a tar can't go back and brat needs two files at once."""
+    """Read an archive's files of examples into memory.
+
+    They can't be streamed, because a tar file can only be read forwards and brat needs two files at
+    once.
+    """
     expansion = Expansion(path)
     for member in members_of(source_file(path, expansion), expansion):
         if ending_of(member.path) in _ENDINGS and not is_clutter(member.path):
@@ -163,7 +168,10 @@ def _with_ending(name: str, ending: str) -> str:
 
 
 def _trimmed(example: Example) -> Example:
-    """A double click selects the space after a word too."""
+    """Trim white space from the edges of spans.
+
+    Annotation tools leave it there, because a double click selects the space after a word too.
+    """
     text = example.text
     if not any(text[start].isspace() or text[end - 1].isspace() for start, end, _ in example.spans):
         return example

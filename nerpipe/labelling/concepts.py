@@ -28,7 +28,9 @@ def label_texts(
         sequence.end_char[spans.end - 1].tolist(),
         strict=True,
     ):
-        if end - start > 1:  # Every letter is a title, and the "s" of "cause(s)" is no concept.
+        # Spans of one character are left out. Every letter is a Wikipedia title, but the "s" of
+        # "cause(s)" is not a concept.
+        if end - start > 1:
             by_text[index].append(Span(start, end, CONCEPT))
     return by_text
 

@@ -1,4 +1,8 @@
-"""The part-of-speech patterns of terms, and silver data made from them (Marciniak et al., 7.2)."""
+"""Learn the part-of-speech patterns of terms, and make silver data from them.
+
+Silver data is text that is marked automatically. The method is that of Marciniak et al., section
+7.2.
+"""
 
 import random
 from collections import Counter, defaultdict
@@ -15,7 +19,7 @@ from nerpipe.text.sequence import TokenSequence, split_texts
 
 
 def term_patterns(examples: Iterable[Example], language: str, tagger: Tagger) -> dict[str, str]:
-    """For each labelled phrase, without case, its commonest run of tags."""
+    """Map each labelled phrase, in its caseless form, to its commonest sequence of tags."""
     seen: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for group in in_groups(examples):
         sequence = split_texts((example.text for example in group), language)
@@ -33,7 +37,7 @@ def term_patterns(examples: Iterable[Example], language: str, tagger: Tagger) ->
 def learn_patterns(
     examples: Iterable[Example], language: str, tagger: Tagger, count: int
 ) -> dict[str, int]:
-    """The commonest patterns of the outermost terms, each with how many distinct terms have it."""
+    """Return the commonest patterns of the outermost terms, with their counts of distinct terms."""
     flat = (replace(example, spans=outermost(example.spans)) for example in examples)
     tally = Counter(term_patterns(flat, language, tagger).values())
     return {pattern: tally[pattern] for pattern in commonest(tally, count)}
@@ -53,7 +57,10 @@ def silver_examples(
     share: float,
     seed: int,
 ) -> Iterator[Example]:
-    """A text's marks depend on it and the seed alone."""
+    """Mark a random `share` of the spans in each text that match one of the patterns.
+
+    The random choice depends only on the text and the seed, and not on the other texts.
+    """
     for group in in_groups(texts):
         sequence = split_texts((example.text for example in group), language)
         tags = tagger(sequence)

@@ -1,8 +1,8 @@
 """Order a corpus's sentences by how much a teacher's labels on them would teach.
 
-A teacher is slow, so its time goes first to sentences that bring capitalised words which the
-corpus uses often and the student hasn't met. The order doesn't depend on how many sentences are
-taken, so a longer run extends a shorter one.
+The teacher is a slow model whose labels train a fast one, the student. Its time goes first to
+sentences with capitalised words that the corpus uses often and that the student hasn't met. The
+order doesn't depend on how many sentences are taken, so a longer run extends a shorter one.
 """
 
 import heapq
@@ -18,9 +18,10 @@ from nerpipe.text.sequence import split_texts
 
 _PROSE_TOKENS = range(7, 61)
 _LEAST_PLAIN_WORDS, _LEAST_PLAIN_SHARE = 5, 0.45
-# A list of names would always win, so only a sentence's best few count.
+# Only this many of a sentence's best runs of capitalised words count towards its worth. Otherwise a
+# list of names would always win.
 _RUNS_COUNTED = 4
-# What any sentence costs beyond its length, in tokens. Without it only short ones would win.
+# Each sentence costs this many tokens on top of its length. Otherwise only short ones would win.
 _OVERHEAD = 12
 # One sentence in this many is taken at random, so that the student meets ordinary text too.
 _RANDOM_EVERY = 6
@@ -33,11 +34,14 @@ class Sentence:
     n_tokens: int
     capitalised_runs: tuple[str, ...]
     is_prose: bool
-    """Not a heading, a list item or a table's row."""
+    """False for a heading, a list item or a table's row."""
 
 
 def sentences_by_worth(corpora: list[Iterable[Example]], language: str) -> Iterator[Sentence]:
-    """Every distinct sentence, the most useful first. Corpora take turns of equal length."""
+    """Yield every distinct sentence, the most useful first.
+
+    The corpora take turns, so that each gives about the same number of tokens.
+    """
     seen: set[str] = set()
     pools = [list(_distinct(_sentences(texts, language), seen)) for texts in corpora]
     uses = Counter(run for pool in pools for s in pool for run in s.capitalised_runs)
@@ -56,7 +60,11 @@ def sentences_by_worth(corpora: list[Iterable[Example]], language: str) -> Itera
 def _best_first(
     pool: list[Sentence], uses: Counter[str], taught: Counter[str]
 ) -> Iterator[Sentence]:
-    """A sentence's worth only falls as others are taught, so a stale worth is an upper bound."""
+    """Yield the sentence that is worth most each time, with an occasional random one.
+
+    A sentence's worth can only fall as others are taught. An old value in the heap is therefore an
+    upper bound, and needs working out again only when it reaches the top.
+    """
 
     def worth(sentence: Sentence) -> float:
         gains = (math.log1p(uses[run]) * 0.5 ** taught[run] for run in sentence.capitalised_runs)

@@ -19,7 +19,10 @@ Tagger = Callable[[TokenSequence], NDArray[np.str_]]
 
 @cache
 def load_tagger(name: str, language: str, stanza_dir: str | None = None) -> Tagger:
-    """`name` is `bundled`, `stanza`, or the folder of a model trained with the `tagger` preset."""
+    """Load the tagger `bundled` or `stanza`, or a model trained with the `tagger` preset.
+
+    For a trained model, `name` is its folder.
+    """
     if name == "stanza":
         return partial(_tag_with_stanza, _load_stanza(language, stanza_dir))
     folder = find_model(_bundled(language) if name == "bundled" else name)
@@ -39,7 +42,7 @@ def load_tagger(name: str, language: str, stanza_dir: str | None = None) -> Tagg
 
 
 def tagger_of(folder: ModelFolder) -> Tagger:
-    """The tagger behind a model of the kind `patterns`."""
+    """Load the tagger that a model of the kind `patterns` uses."""
     if "tagger" in folder.description:
         return load_model(ModelFolder(folder.path, folder.description["tagger"])).tag
     return load_tagger("stanza", folder.description["language"])
@@ -50,7 +53,7 @@ def _bundled(language: str) -> str:
 
 
 def best_tagger(language: str, stanza_dir: str | None = None) -> str:
-    """Stanza where its models are installed or asked for, and else the bundled one."""
+    """Choose Stanza if its models are installed or asked for, and otherwise the bundled tagger."""
     return "stanza" if stanza_dir or stanza_taggers(language) else "bundled"
 
 
@@ -75,9 +78,8 @@ def _load_stanza(language: str, folder: str | None) -> Any:
 
 
 def _tag_with_stanza(pipeline: Any, sequence: TokenSequence) -> NDArray[np.str_]:
-    windows = cut_windows(
-        sequence.sentence_edges, size=200, margin=20
-    )  # Its memory grows with sentence length.
+    # Long sentences are cut up, because Stanza's memory use grows with a sentence's length.
+    windows = cut_windows(sequence.sentence_edges, size=200, margin=20)
     if not len(windows):
         return np.array([], np.str_)
     tagged = pipeline(

@@ -8,5 +8,8 @@ _QUALIFIER = re.compile(r"(?<=\S) \([^()]+\)$")
 
 
 def title_key(title: str) -> int:
-    """The hash that a title shares with its mentions: "Mercury (planet)" is "mercury"."""
+    """Return the hash that a title shares with its mentions.
+
+    A qualifier in brackets is dropped, so "Mercury (planet)" has the hash of "mercury".
+    """
     return phrase_key(_QUALIFIER.sub("", title) if title.endswith(")") else title)

@@ -1,4 +1,7 @@
-"""The augment stage: write silver examples for the texts of files or corpora."""
+"""The augment stage: write silver examples for the texts of files or corpora.
+
+A silver example is marked automatically, here with the part-of-speech patterns of known terms.
+"""
 
 import logging
 from collections import Counter

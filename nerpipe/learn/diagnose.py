@@ -43,7 +43,7 @@ def diagnose(
     device: str = "auto",
     stanza_dir: str | None = None,
 ) -> tuple[dict[str, list[Row]], Path]:
-    """The rows of each table, and the folder that has them and the plots."""
+    """Run a diagnosis, and return each table's rows and the folder of the tables and plots."""
     if bool(data) == bool(corpus):
         raise NerpipeError("Give either annotated DATA or --corpus NAME.")
     name = check_corpus_name(name or corpus or _name_for(data[0]), "diagnosis")

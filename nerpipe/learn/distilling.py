@@ -1,4 +1,7 @@
-"""Distil a slow teacher into a fast student: choose the text, have it labelled, and compare the two."""
+"""Distil a slow model, the teacher, into a fast one, the student.
+
+This module chooses the text, has the teacher label it, and compares the two models.
+"""
 
 import logging
 import re
@@ -29,7 +32,10 @@ from nerpipe.training.train import check_out
 
 log = logging.getLogger(__name__)
 _POOL_WORDS = 10_000_000
-"""Sentences are chosen from a sample of each corpus of this size, or all of a smaller one."""
+"""Sentences are chosen from a sample of each corpus, of this many words.
+
+The sample is larger if more words are asked for, and a smaller corpus is used whole.
+"""
 _HELD_OUT_DOCUMENTS, _HELD_OUT_CHARS = 50, 4000
 _LEAST_DOCUMENTS = 10
 _TIMED_CHARS = 20_000
@@ -43,7 +49,7 @@ class Plan:
     corpora: list[str]
     language: str
     labels: list[str]
-    """Those of the teacher's that the student learns."""
+    """The teacher's labels that the student learns."""
     preset: str
     out: str
 
@@ -51,7 +57,7 @@ class Plan:
         return f"{self.out}.examples/{part}.jsonl.gz"
 
     def changes(self, n_words: int) -> dict[str, Any]:
-        """To the preset, under any that the user makes."""
+        """Return the changes to make to the preset. The user's own changes override them."""
         epochs = min(max(_WORDS_TO_READ // max(n_words, 1), _LEAST_EPOCHS), _MOST_EPOCHS)
         credit = f"The labels are model-labelled, by {self.teacher.id}, with `nerpipe distil`."
         changes: dict[str, Any] = {"training": {"epochs": epochs}, "card": {"credits": [credit]}}
@@ -69,7 +75,7 @@ def plan_distilling(
     labels: list[str],
     preset: str | None,
 ) -> Plan:
-    """Whatever can be refused is refused here, before the slow steps."""
+    """Check the request and make a plan, so that any refusal comes before the slow steps."""
     if not corpora:
         raise NerpipeError("Name a corpus for the teacher to label.")
     names = [workspace.known_corpus(name).name for name in dict.fromkeys(corpora)]
@@ -96,7 +102,7 @@ def plan_distilling(
 
 
 def check_examples(sources: list[str]) -> None:
-    """A wrong path is refused now, and not after hours of teaching."""
+    """Read one example from each source, so that a wrong path fails before hours of teaching."""
     for source in sources:
         next(read_examples([source]))
 
@@ -128,7 +134,11 @@ def make_examples(
 
 
 def _choose_texts(workspace: Workspace, plan: Plan, words: int) -> dict[str, list[Example]]:
-    """Held-out texts are the openings of whole documents, none of whose sentences trains."""
+    """Choose the texts of the train, dev and test parts.
+
+    The dev and test texts are the openings of documents that are held out whole, so none of those
+    documents' sentences is chosen for training.
+    """
     corpora = [
         list(corpus_texts(workspace, name, max(words, _POOL_WORDS))) for name in plan.corpora
     ]
@@ -167,7 +177,10 @@ def _opening(example: Example, language: str) -> Example:
 
 
 def compare_models(plan: Plan, device: str) -> dict[str, Any]:
-    """The student's agreement with its teacher on the held-out texts, and both speeds on one thread."""
+    """Measure the student's agreement with its teacher on the held-out texts.
+
+    The speed of each model is measured too, on one thread.
+    """
     examples = list(read_examples([plan.examples("test")]))
     texts, student = [example.text for example in examples], find_model(plan.out)
     threads = torch.get_num_threads()

@@ -31,7 +31,8 @@ from nerpipe.storage.workspace import Workspace
 from nerpipe.text.words import Indices
 
 log = logging.getLogger(__name__)
-# By the last digit of doc_id, so that a document stays in its part as the corpus grows.
+# A document's part is chosen by the last digit of its doc_id, so that it stays in that part as the
+# corpus grows.
 _TENTHS = {None: list(range(10)), "train": list(range(8)), "dev": [8], "test": [9]}
 
 
@@ -41,7 +42,7 @@ class Labeller:
     tagger: str
     stanza_dir: str | None
     titles: str
-    """The name of the titles' hashes among the shards, where every worker can reach them."""
+    """The name of the file of title hashes. It is kept with the shards for every worker to read."""
 
 
 def label(

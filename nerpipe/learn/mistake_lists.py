@@ -19,7 +19,7 @@ _COLUMNS = (
     *("kind", "gold", "gold_label", "found", "found_label", "sentence", "doc"),
     *("gold_start", "gold_end", "found_start", "found_end"),
 )
-_MOST_ON_PAGE, _COMMONEST = 2000, 10  # Of each kind.
+_MOST_ON_PAGE, _COMMONEST = 2000, 10  # Both limits apply to each kind of mistake.
 
 
 def check_name(file: Path) -> None:
@@ -33,7 +33,7 @@ def write_mistakes(file: Path, mistakes: list[Mistake], model: str) -> None:
 
 
 def _row(one: Mistake) -> list[Cell]:
-    """Offsets count from the start of the example's text."""
+    """Return a mistake as a row. Its offsets count from the start of the example's text."""
 
     def described(span: Span | None) -> list[Cell]:
         return [one.words(span), span and span.label]
@@ -69,7 +69,10 @@ def _write_page(file: Path, mistakes: list[Mistake], model: str) -> None:
 
 
 def _pieces(one: Mistake) -> list[tuple[str, str]]:
-    """The sentence in runs, each with the sides that mark it: "gold", "found", both or none."""
+    """Cut the sentence at the edges of the spans, and say which spans cover each piece.
+
+    A piece is marked "gold", "found", both or neither.
+    """
     sides = {name: span for name, span in (("gold", one.gold), ("found", one.found)) if span}
     edges = sorted({0, len(one.sentence), *(edge for span in sides.values() for edge in span[:2])})
     return [

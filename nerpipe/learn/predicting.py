@@ -28,7 +28,11 @@ def predict(
     words: int | None,
     device: str,
 ) -> dict[str, int]:
-    """`data` are examples, whose own spans are dropped. `words` samples each corpus."""
+    """Mark the texts of files, corpora and examples with a model, and write them to `out`.
+
+    `data` names files of examples, whose own spans are dropped. With `words`, only a sample of that
+    many words is taken from each corpus.
+    """
     if not (sources or corpora or data):
         raise NerpipeError(
             "There is no text to mark. Name some files, or give --corpus or --examples."

@@ -23,11 +23,15 @@ class Plan:
     language: str
     current: str
     names: str
-    """The corpus's names model, which a new concepts model must not take away."""
+    """The corpus's names model, which it must keep when it gets a new concepts model."""
     candidate: str
-    """The same for every run on a corpus, so that killed training goes on from its checkpoint."""
+    """The folder of the new model.
+
+    It is the same for every run on a corpus, so that training which was killed can go on from its
+    checkpoint.
+    """
     examples: dict[str, str]
-    """By part: train, dev and test."""
+    """The file of examples for each part: train, dev and test."""
 
 
 def plan_retraining(workspace: Workspace, corpus: str, store: str | Path | None) -> Plan:
@@ -50,7 +54,8 @@ def plan_retraining(workspace: Workspace, corpus: str, store: str | Path | None)
             "only concepts. Use the deployment train/default with your own annotations."
         )
     if DESCRIPTION in (list_names(candidate) or []):
-        delete_folder(candidate)  # The last one was judged, and copied elsewhere if it won.
+        # The previous candidate has been judged, and was copied elsewhere if it won.
+        delete_folder(candidate)
     return Plan(
         language=config.language,
         current=f"{PATTERNS}:{config.language}" if current.kind == PATTERNS else config.model,

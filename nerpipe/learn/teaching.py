@@ -1,4 +1,7 @@
-"""Have a slow model label texts, once. What it finds is kept in the workspace, without the texts."""
+"""Have a slow model label texts, and never the same text twice.
+
+The spans that it finds are kept in the workspace under each text's hash. The texts are not kept.
+"""
 
 import json
 import logging
@@ -18,7 +21,7 @@ from nerpipe.text.forms import stable_hash
 from nerpipe.text.texts import Texts, grouped_by_size
 
 log = logging.getLogger(__name__)
-# A kill loses one job's work: a minute or so of a large model.
+# If the run is killed, one job's work is lost. That is a minute or so for a large model.
 _CHARS_A_JOB = 60_000
 
 

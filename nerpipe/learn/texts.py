@@ -1,4 +1,4 @@
-"""The texts of a corpus, or of files that are in none, as examples with no spans."""
+"""Read the texts of a corpus, or of files outside any corpus, as examples with no spans."""
 
 import tempfile
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from nerpipe.storage.workspace import Workspace
 def corpus_texts(
     workspace: Workspace, name: str, most_words: int | None = None
 ) -> Iterator[Example]:
-    """With `most_words`, a sample that is the same every time."""
+    """Yield a corpus's texts, or with `most_words` a sample that is the same every time."""
     corpus = workspace.known_corpus(name)
     with corpus.writing(), open_engine(corpus.scratch) as engine:
         manifest = corpus.manifest()
@@ -27,7 +27,7 @@ def corpus_texts(
 
 
 def source_texts(sources: list[str]) -> Iterator[Example]:
-    """Whatever `nerpipe ingest` reads."""
+    """Yield the texts of any sources that `nerpipe ingest` can read."""
     with tempfile.TemporaryDirectory() as folder:
         workspace = Workspace(folder)
         with start_run(workspace, "texts", Request(sources=sources), command="ingest") as run:
