@@ -1,1 +1,1 @@
-"""How far to trust a model on some texts, and why: the analyses of Marciniak et al."""
+"""Judge how far to trust a model on some texts, and why, with the analyses of Marciniak et al."""

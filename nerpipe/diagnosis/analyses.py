@@ -108,7 +108,10 @@ class Analysis:
         ]
 
     def curve(self) -> Iterator[Row]:
-        """Each point scores against the terms of the sentences read so far."""
+        """Yield points that show how the results change as more sentences are read.
+
+        Each point is scored against only the terms of the sentences read so far.
+        """
         n_sentences = len(self.sequence.sentence_edges) - 1
         predicted, gold = self._first_sentences(self.found), self._first_sentences(self.gold or [])
         right = {term: max(gold[term], predicted[term]) for term in gold.keys() & predicted.keys()}
@@ -136,7 +139,10 @@ class Analysis:
                 yield {"unit": unit, "change": change, "n": int(chosen.sum()), "n_right": n_right}
 
     def _was_in_a_training_term(self, word: str) -> bool:
-        """The model remembers tokens, and a hyphenated word is several."""
+        """Say whether every token of a word was in some term that the model trained on.
+
+        The model remembers tokens rather than words, and a hyphenated word may be several tokens.
+        """
         return bool(self.vocabulary.has_words(tokenize(word).forms).all())
 
     def _patterns(self) -> dict[str, str]:
@@ -147,7 +153,7 @@ class Analysis:
         return term_patterns(marked, self.language, self.tagger)
 
     def _uses(self, terms: list[str]) -> list[list[int]]:
-        """For each term, its missed and its found occurrences."""
+        """Count each term's occurrences that the model missed, and those that it found."""
         sequence = self.sequence
         keys, which = np.unique(np.array([*map(phrase_key, terms)], np.int64), return_inverse=True)
         longest = max((len(tokenize(term).forms) for term in terms), default=1)

@@ -1,4 +1,7 @@
-"""Reasons to distrust a model that need no gold labels. docs/terminology.md has the limits' source."""
+"""Find reasons to distrust a model. Only the score against gold terms needs gold labels.
+
+The limits below are rules of thumb, as docs/terminology.md says.
+"""
 
 import math
 from collections import Counter
@@ -104,7 +107,11 @@ def _occurrences_missed(analysis: Analysis) -> Finding:
 
 
 def _carried_over(analysis: Analysis, *, is_for_terms: bool) -> Finding:
-    """A concept or an entity is one in any domain, and a term is not."""
+    """Measure the share of the predicted terms that were labelled in the training data.
+
+    A high share is a concern only for a model that finds terms. A concept or an entity is one in
+    any domain, but a term of one domain may not be a term in another.
+    """
     rows = sorted(analysis.sets["predicted"], key=lambda row: -row["found"])
     carried = [row["term"] for row in rows if row["is_carried_over"]]
     share = len(carried) / max(len(rows), 1)

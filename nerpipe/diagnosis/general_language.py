@@ -32,12 +32,15 @@ class GeneralLanguage:
         self._stop_words = {w for w, _ in Counter(known or self._rates).most_common(_STOP_WORDS)}
 
     def content_words(self, text: str) -> list[str]:
-        """A hyphenated word is one word."""
+        """Return a text's words without its stop words. A hyphenated word counts as one word."""
         words = (word.removesuffix("'s") for word in _WORD.findall(caseless_form(text)))
         return [w for w in words if w not in self._stop_words and any(map(str.isalpha, w))]
 
     def per_million(self, word: str) -> float:
-        """A hyphenated word that isn't listed has the mean of its parts."""
+        """Return how often a word is used in a million words.
+
+        A hyphenated word that isn't listed gets the mean rate of its parts.
+        """
         parts = [word] if word in self._rates else word.split("-")
         return 1e6 * fmean(self._rates.get(part, 0) for part in parts)
 

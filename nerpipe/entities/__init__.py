@@ -1,1 +1,4 @@
-"""Which names may stand for one entity. sql/entities decides, with the whole corpus as evidence."""
+"""Work out which names may stand for the same entity.
+
+The SQL in sql/entities makes the decision, with the whole corpus as evidence.
+"""

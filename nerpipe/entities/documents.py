@@ -1,4 +1,4 @@
-"""The names of one document, each with the longer names in it that it may be short for."""
+"""For each name in a document, find the longer names there that it may be short for."""
 
 import re
 from collections import defaultdict
@@ -11,7 +11,7 @@ from nerpipe.text.names import PERSON, PLACE
 # A headline or a caption may use a surname this many characters before the text gives the full name.
 _HEADLINE_CHARS = 300
 _LATE_CHARS, _MANY_USES = 3000, 25
-# What a longer name's uses count for, by how the short form is made from it.
+# Each use of a longer name counts for this much, depending on how the short form is made from it.
 _WEIGHTS: dict[Shortening, float] = {
     "surname": 1,
     "first name": 0.15,
@@ -20,10 +20,11 @@ _WEIGHTS: dict[Shortening, float] = {
     "first words": 0.5,
 }
 _FIRST_INTRODUCED = 3
-"""Uses that are added for the longer name that the document gives first."""
+"""The longer name that a document gives first is credited with this many extra uses."""
 _DEFINED = 1000
-"""The weight of a longer name that has the short one after it, in brackets."""
-# The party and seat after a politician's name, as in "Ada Quill (D-Ohio)", is no name.
+"""The weight of a longer name that defines an acronym, with one of the two in brackets."""
+# A tag is the party and seat after a politician's name, as in "Ada Quill (D-Ohio)". It doesn't
+# count as a name.
 _TAG = re.compile(r"[A-Z]-[A-Z][\w.]*(?: [A-Z]\w*)?")
 _TAG_OPENING = re.compile(r"(?:, | \()[A-Z]-")
 _BRACKET = re.compile(r"""\s?\(["“]?$""")
@@ -38,9 +39,9 @@ class Written(NamedTuple):
     surface: str
     uses: int
     outer_uses: int
-    """Those that no other name holds."""
+    """The number of uses that are not inside another name."""
     start: int | None
-    """Where the first of those starts."""
+    """Where the first of the outer uses starts, or None if there are none."""
     ends: list[int]
 
 
@@ -48,7 +49,7 @@ class Candidate(NamedTuple):
     key: int
     weight: float
     is_introduced: bool
-    """Whether the document gives the longer name before it uses the short one."""
+    """Whether the longer name comes before the short one, or within `_HEADLINE_CHARS` after it."""
     is_defined: bool
 
 
@@ -71,7 +72,7 @@ def document_names(
 
 
 def _is_tag(written: Written, text: str) -> bool:
-    """Whether every use is such a tag, or the second half of one."""
+    """Say whether every use of a name is a tag such as "D-Ohio", or the second half of one."""
     size = len(written.surface)
     if written.surface[1:2] == "-" and _TAG.fullmatch(written.surface):
         return written.type == PERSON or all(
@@ -87,9 +88,10 @@ def _candidates(
 ) -> Iterator[Candidate]:
     first, start = min((one.start or 0 for one, _, _ in matches), default=0), short.start or 0
     for longer, name, shortening in matches:
-        # Initials match by chance. "Apple" before "Apple Music" is no short form of it.
+        # Initials often match by chance, so an acronym must have the longer name's type.
         if shortening == "acronym" and longer.type != short.type:
             continue
+        # "Apple" is not short for "Apple Music" if the document uses it before the longer name.
         if shortening == "first words" and start < (longer.start or 0):
             continue
         if _is_stray(longer, short):
@@ -100,7 +102,10 @@ def _candidates(
 
 
 def _is_stray(longer: Written, short: Written) -> bool:
-    """A text about Plato that lists "Timaeus Plato" once, far down, has not given his full name."""
+    """Say whether a longer name occurs just once, and long after a much-used short one began.
+
+    A text about Plato that lists "Timaeus Plato" once, far down, has not given his full name.
+    """
     is_late = (longer.start or 0) > (short.start or 0) + _LATE_CHARS
     return is_late and longer.uses == 1 and short.outer_uses >= _MANY_USES
 
@@ -108,7 +113,10 @@ def _is_stray(longer: Written, short: Written) -> bool:
 def _definitions(
     text: str, short: Written, by_end: dict[int, tuple[Written, Name]]
 ) -> Iterator[Candidate]:
-    """The names that have an acronym after them in brackets, or that stand in brackets after it."""
+    """Yield the names that the text gives as the meaning of an acronym.
+
+    Either the acronym is in brackets after the name, or the name is in brackets after the acronym.
+    """
     for end in short.ends:
         start, nearby = end - len(short.surface), []
         if bracket := _BRACKET.search(text, max(0, start - 3), start):
@@ -122,7 +130,11 @@ def _definitions(
 
 
 def _abbreviates(acronym: str, name: str, type: str) -> bool:
-    """Its letters stand in the name in order, and most are initials. For a person they all are."""
+    """Say whether an acronym can stand for a name.
+
+    Its letters must occur in the name in order, and most of them must be among the name's capitals.
+    For a person or a name of one word, they must be exactly the name's capitals.
+    """
     letters, initials = (re.sub(r"[\W_]", "", acronym), "".join(filter(str.isupper, name)))
     if type == PERSON or len(letters) < 2 or " " not in name:
         return len(letters) > 1 and letters == initials != name

@@ -1,4 +1,7 @@
-"""One name by itself: its key, which its other spellings share, and the short forms that it may have."""
+"""Read one name without its context, and work out its key and its possible short forms.
+
+The key is a hash that the name shares with its other spellings.
+"""
 
 import re
 import unicodedata
@@ -25,15 +28,15 @@ _MOST_LETTERS, _LONG_WORD = 7, 8
 @dataclass(frozen=True, slots=True)
 class Name:
     spelling: str
-    """Without a title or a possessive."""
+    """The name as it is written. A person's name loses any title or possessive."""
     key: int
     short_key: int | None
-    """What it is listed under among the `short_forms` of a longer name."""
+    """The key under which a longer name would list this one among its `short_forms`."""
     short_forms: ShortForms
     is_plainly_short: bool = False
-    """A lone surname or an acronym. Any other name may just as well be whole."""
+    """True for a lone surname or an acronym. Any other name may just as well be a full one."""
     plain_key: int | None = None
-    """Its key without its middle names, or without the country in "U.S. Senate" and the like."""
+    """The name's key without its middle names, or without the country in "U.S. Senate"."""
     middle: str | None = None
     """The initials of what `plain_key` leaves out."""
 
@@ -59,7 +62,8 @@ def _person(written: str) -> Name:
 
     short_forms = _short_forms_of_person(own, generation)
     first = _folded(word_lists.FORMAL_NAMES.get(own[0], own[0]))
-    # One word of two parts, such as "Ocasio-Cortez", is a name of its own and no first name.
+    # A hyphenated word alone, such as "Ocasio-Cortez", is a name of its own. Its first part is not
+    # treated as a first name.
     key = _key(PERSON, [first, *words[1:]] if len(parts) > 1 else words)
     if len(parts) - has_generation < 3:
         return Name(spelling, key, _key(PERSON, words), short_forms, len(parts) == 1)
@@ -70,7 +74,11 @@ def _person(written: str) -> Name:
 
 
 def _short_forms_of_person(words: list[str], generation: list[str]) -> ShortForms:
-    """A middle word may be the surname, as in Spanish, but is less often used alone."""
+    """List the keys of the short forms that a person's name may have.
+
+    A middle word may be the surname, as in Spanish. It is less often used alone than the last word,
+    though, so it counts as a first name.
+    """
     initials = [word[0] for word in words[:-1]]
     endings = [words[start:] for start in range(1, len(words))]
     if len(words) > 2:
@@ -82,7 +90,10 @@ def _short_forms_of_person(words: list[str], generation: list[str]) -> ShortForm
 
 
 def _other(spelling: str, type: str) -> Name:
-    """Organisations and places share keys, since one name is often taken for both."""
+    """Read a name that is not a person's.
+
+    Organisations and places share their keys, because one name is often taken for both.
+    """
     written = _words(_DOTTED.sub(lambda letters: letters[0].replace(".", ""), spelling))
     words = written[1:] if written[:1] == ["the"] and len(written) > 1 else written or [spelling]
     whole = words
@@ -115,14 +126,17 @@ def _other(spelling: str, type: str) -> Name:
 
 
 def _initials(words: list[str]) -> set[str]:
-    """With and without the small words: "DOJ", and "FBI"."""
+    """Return a name's initials both with its small words, as in "DOJ", and without, as in "FBI"."""
     main = [word for word in words if word not in word_lists.LEFT_OUT_OF_ACRONYMS]
     found = {"".join(word[0] for word in some) for some in (words, main)}
     return {letters for letters in found if 2 <= len(letters) <= _MOST_LETTERS}
 
 
 def _parts(words: list[str]) -> list[list[str]]:
-    """Such as "Harvard" for Harvard University, and "Times" for the New York Times."""
+    """List the parts of a name that may stand for all of it.
+
+    Examples are "Harvard" for Harvard University, and "Times" for the New York Times.
+    """
     endings = [words[start:] for start in range(1, len(words) - (words[-1] in word_lists.CHAMBERS))]
     if cuts := [n for n, word in enumerate(words) if n and word in word_lists.LEFT_OUT_OF_ACRONYMS]:
         # "Bank of England" is "the Bank", and never "England".
@@ -135,7 +149,7 @@ def _parts(words: list[str]) -> list[list[str]]:
 
 
 def _folded(word: str) -> str:
-    """A long word is the same however it was transliterated: "Zelensky", "Zelenskiy"."""
+    """Give the transliterations of a long word, such as "Zelensky" and "Zelenskiy", one form."""
     return _DOUBLED.sub(r"\1", word.replace("y", "i")) if len(word) >= _LONG_WORD else word
 
 
@@ -146,5 +160,8 @@ def _words(spelling: str) -> list[str]:
 
 
 def _key(kind: str, words: list[str]) -> int:
-    """Spaces don't count: "al-Qaeda" is "Al Qaeda". An entity's id is first its key, so keep it."""
+    """Hash a name's words without spaces, so that "al-Qaeda" and "Al Qaeda" share a key.
+
+    A new entity takes its id from its key, so don't change how keys are made.
+    """
     return stable_hash(f"{kind}\0{''.join(words)}")

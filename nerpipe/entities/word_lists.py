@@ -1,4 +1,4 @@
-"""The words that names are compared by. They are English, but for a few legal forms and particles."""
+"""The word lists used to compare names. All are English but a few legal forms and particles."""
 
 
 def _words(text: str) -> frozenset[str]:
@@ -18,7 +18,7 @@ GENERATIONS = _words("jr sr ii iii iv")
 LEGAL_FORMS = _words(
     "ag bv co company corp corporation gmbh inc incorporated limited llc llp lp ltd nv plc sa spa"
 )
-"""An organisation is the same with these at its end, and without them."""
+"""An organisation's name means the same with or without one of these at its end."""
 KINDS_OF_BODY = _words(
     """
     agency airlines airways association bancorp bank brothers capital center centre college
@@ -34,9 +34,12 @@ PARTS_OF_BODIES = _words(
     foundation office panel republicans staff subcommittee unit
     """
 )
-"""A name that ends in one is not the body that it begins with: "Senate Finance Committee"."""
+"""A name that ends in one of these is not the body that it begins with.
+
+For example, the "Senate Finance Committee" is not the "Senate".
+"""
 CHAMBERS = _words("assembly congress house parliament senate")
-"""Each is a whole name: "the House" is not the White House."""
+"""Each of these is a full name by itself, so "the House" is not short for the White House."""
 FULL_NAMES = {
     **dict.fromkeys(["us", "usa", "unitedstatesofamerica"], "unitedstates"),
     "uk": "unitedkingdom",
@@ -44,7 +47,7 @@ FULL_NAMES = {
     "eu": "europeanunion",
     "ussr": "sovietunion",
 }
-"""English texts never define these. The keys are without spaces or dots."""
+"""Short names that English texts never define, with their full names, without spaces or dots."""
 LEFT_OUT_OF_ACRONYMS = _words("and at d de der des du et for für in l la of on the to und")
 _NICKNAMES = """
     alexander:alex andrew:andy anthony:tony benjamin:ben bernard:bernie charles:chuck,charlie

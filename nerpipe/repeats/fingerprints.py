@@ -1,8 +1,11 @@
 """Fingerprint whole sentences, and a sample of the passages inside them.
 
-The sample is chosen by winnowing (Schleimer, Wilkerson and Aiken, 2003): of every few overlapping
-passages, the one with the lowest hash. Two texts that share a long enough run of words then share
-a fingerprint, wherever the run stands. Quoted words get none, since a quotation is no furniture.
+The sample is chosen by winnowing (Schleimer, Wilkerson and Aiken, 2003), which keeps the passage
+with the lowest hash out of every few overlapping ones. Two texts that share a long enough run of
+words then share a fingerprint, wherever the run stands.
+
+Quoted words get no fingerprint. Many articles may repeat a quotation, but it is still part of their
+content and must not be taken for boilerplate.
 """
 
 from typing import NamedTuple
@@ -19,7 +22,7 @@ _NONE = np.uint64(2**64 - 1)
 
 
 class Sentences(NamedTuple):
-    """In order, and with no overlap. `text` is the number of a sentence's text."""
+    """Sentences in order, with no overlap. `text` is the index of each sentence's text."""
 
     text: Indices
     start: Indices
@@ -47,7 +50,7 @@ def sentence_prints(words: Words, sentences: Sentences) -> Prints:
 
 
 def passage_prints(words: Words, sentences: Sentences) -> Prints:
-    """A passage lies within one sentence."""
+    """Fingerprint a sample of the passages. A passage always lies within one sentence."""
     first, stop = _word_ranges(words, sentences)
     n_passages = max(len(words.starts) - PASSAGE_WORDS + 1, 0)
     hashes, place = np.zeros(n_passages, np.uint64), np.arange(n_passages)
@@ -74,7 +77,11 @@ def _word_ranges(words: Words, sentences: Sentences) -> tuple[Indices, Indices]:
 
 
 def _winnowed(hashes: Hashes) -> Indices:
-    """The lowest of each window that has no gap. Shorter runs between gaps are not sampled."""
+    """Return the positions of the lowest hash in each window of `WINDOW` passages.
+
+    A window is skipped if it has a gap, which is a passage marked `_NONE`. A run between gaps that
+    is shorter than a window is therefore not sampled.
+    """
     if len(hashes) < WINDOW:
         return np.empty(0, np.int64)
     shifted = [hashes[offset : len(hashes) - WINDOW + 1 + offset] for offset in range(WINDOW)]

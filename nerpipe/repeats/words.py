@@ -10,7 +10,8 @@ from nerpipe.text.words import Indices
 
 Hashes = NDArray[np.uint64]
 MIX = np.uint64(0x9E3779B97F4A7C15)
-_LAST_PLAIN = 0x3001  # No later character is white space or a quotation mark.
+# No character from here on is white space or one of the quotation marks below.
+_LAST_PLAIN = 0x3001
 _IS_SPACE = np.array([chr(code).isspace() for code in range(_LAST_PLAIN + 1)])
 _IS_MARK = np.isin(np.arange(_LAST_PLAIN + 1), [*map(ord, '"“”„«»')])
 _BEFORE_OPENING = [*map(ord, "([—–:")]
@@ -20,7 +21,10 @@ _LONGEST_QUOTATION = 800
 
 @dataclass(frozen=True)
 class Words:
-    """Positions count code points through all the texts, with a space before and after each."""
+    """The words of some texts.
+
+    Positions count code points through all the texts, with a space before and after each text.
+    """
 
     texts: list[str]
 
@@ -38,17 +42,20 @@ class Words:
 
     @cached_property
     def hashes(self) -> Hashes:
-        """From each word's pairs of neighbouring characters. The kind of white space doesn't count."""
+        """A hash of each word, made from its pairs of neighbouring characters.
+
+        The kind of white space around a word makes no difference to its hash.
+        """
         codes = self._codes * ~self._is_space
         pairs = (codes[:-1] * np.uint32(0x01000193) + codes[1:]) * np.uint32(0x85EBCA6B)
         pairs ^= pairs >> np.uint32(15)
         return np.add.reduceat(pairs, self.starts - 1, dtype=np.uint64) * MIX
 
     def are_quoted(self, positions: Indices) -> NDArray[np.bool_]:
-        """Whether the last quotation mark before each position is one that opens."""
+        """Say for each position whether the last quotation mark before it is an opening one."""
         marks = np.flatnonzero(_IS_MARK[self._plain_codes])
         follows_gap = self._is_space[marks - 1] | np.isin(self._codes[marks - 1], _BEFORE_OPENING)
-        # French sets its marks off with spaces.
+        # French puts a space after its opening mark, where other languages have none.
         is_french = self._codes[marks] == ord("«")
         opens = follows_gap & (~self._is_space[marks + 1] | is_french)
         events = np.concatenate([self.text_starts - 1, marks])
