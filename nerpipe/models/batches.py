@@ -16,7 +16,11 @@ _CONTEXT = 8
 
 @dataclass(frozen=True)
 class Windows:
-    """Token ranges. A long sentence has overlapping windows whose cores tile it exactly."""
+    """Ranges of tokens that a network reads at once.
+
+    A long sentence is cut into windows that overlap. Each has a core with margins of context around
+    it, and every token of the sentence is in exactly one core.
+    """
 
     start: Indices
     end: Indices
@@ -36,13 +40,16 @@ class Windows:
 
 
 def window_sizes(encoder_window: int, max_span: int) -> tuple[int, int]:
-    """The size of a window, and of the margins around its core."""
+    """Return the size of a window, and the size of each margin around its core."""
     margin = max_span + _CONTEXT
     return max(encoder_window, 3 * margin), margin
 
 
 def cut_windows(sentence_edges: Indices, *, size: int, margin: int) -> Windows:
-    """A span belongs to the window whose core holds its first token, so it is found once."""
+    """Cut sentences into windows.
+
+    A span belongs to the window whose core holds its first token, so it is found only once.
+    """
     first, stop = sentence_edges[:-1], sentence_edges[1:]
     step = np.where(stop - first <= size, size, size - 2 * margin)
     counts = -((first - stop) // step)
@@ -59,14 +66,17 @@ def cut_windows(sentence_edges: Indices, *, size: int, margin: int) -> Windows:
 
 @dataclass(frozen=True, kw_only=True)
 class Batch:
-    """Rows are tokens. An empty row follows each window and keeps it apart from the next."""
+    """Windows laid end to end, with a row for each token.
+
+    An empty row follows each window and keeps it apart from the next.
+    """
 
     windows: Windows
     first_row: Indices
     token: Indices
-    """For each row, its token in the sequence; 0 in an empty row."""
+    """For each row, the index of its token in the sequence. An empty row has 0."""
     tokens_left: Indices
-    """How many tokens the row's window has from it on; 0 in an empty row."""
+    """For each row, how many tokens remain in its window, counting its own. An empty row has 0."""
     in_core: NDArray[np.bool_]
 
     @property
@@ -74,9 +84,10 @@ class Batch:
         return self.tokens_left > 0
 
     def neighbours(self, distance: int) -> Indices:
-        """For each row in turn: the row this far before it, itself, and the row this far after it.
+        """Return three row numbers for each row, all in one flat array.
 
-        Where its window has no such row, the number is that of the row after the batch's last.
+        They are the row `distance` before it, the row itself, and the row `distance` after it. A
+        neighbour outside the row's window gets the number one past the batch's last row.
         """
         n_rows = len(self.token)
         rows = np.full((n_rows, 3), n_rows)
@@ -86,14 +97,18 @@ class Batch:
         return rows.ravel()
 
     def owned_spans(self, max_span: int) -> NDArray[np.bool_]:
-        """[row, length - 1]: the spans that this batch answers for."""
+        """Mark the spans that start in a core and end within its window, as [row, length - 1]."""
         return (np.arange(max_span) < self.tokens_left[:, None]) & self.in_core[:, None]
 
 
 def pack_batches(
     windows: Windows, n_rows: int, *, pad: bool = False, most_windows: int | None = None
 ) -> Iterator[Batch]:
-    """Batches of at most `n_rows` rows, or one window if that is longer. `pad` fills them up."""
+    """Yield batches of at most `n_rows` rows.
+
+    A window that is longer than that gets a batch to itself. With `pad`, shorter batches are filled
+    up with empty rows.
+    """
     rows_so_far = np.concatenate([[0], (windows.lengths + 1).cumsum()])
     start = 0
     while start < len(windows):

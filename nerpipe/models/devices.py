@@ -1,4 +1,4 @@
-"""Turn `--device` into a torch device, and use what it is quick at."""
+"""Turn `--device` into a torch device, and find out which arithmetic is fast on it."""
 
 import logging
 import socket
@@ -18,7 +18,7 @@ _claims: list[FileLock] = []
 
 
 def gpu_count(name: str) -> int:
-    """How many GPUs this choice may use."""
+    """Return how many GPUs this value of `--device` may use."""
     device = choose_device(name)
     if device.type == "cpu":
         return 0
@@ -48,7 +48,10 @@ def choose_device(name: str) -> torch.device:
 
 @cache
 def _fault_of(gpu: str) -> str | None:
-    """An old card or driver is listed like any other, and fails at its first sum."""
+    """Try a small product on the GPU, and return the error's message if it fails.
+
+    torch lists a GPU even if the card or its driver is too old, and fails only when it is used.
+    """
     try:
         (torch.ones(2, 2, device=gpu) @ torch.ones(2, 2, device=gpu)).sum().item()
     except (RuntimeError, AssertionError) as error:
@@ -58,7 +61,11 @@ def _fault_of(gpu: str) -> str | None:
 
 @cache
 def claim_gpu(n_gpus: int) -> int:
-    """The GPU that the fewest of this user's processes have claimed. The claim ends with the process."""
+    """Choose a GPU for this process, so that the user's processes are spread over all the GPUs.
+
+    The process takes the first numbered lock that is free, and holds it until it ends. The locks
+    are assigned to the GPUs in turn.
+    """
     folder = cache_folder() / "gpus" / socket.gethostname()
     for claim in count():
         lock = FileLock(folder / str(claim), thread_local=False)
@@ -70,24 +77,24 @@ def claim_gpu(n_gpus: int) -> int:
 
 
 def cpu_has(instructions: str) -> bool:
-    """`avx2`, `avx512_vnni` or `avx512_bf16`."""
+    """Whether the CPU has an instruction set, such as `avx2`, `avx512_vnni` or `avx512_bf16`."""
     return bool(torch.cpu.get_capabilities().get(instructions))
 
 
 def to_device(array: np.ndarray, device: torch.device) -> torch.Tensor:
-    """A plain copy would first wait for the GPU to finish all that it was given."""
+    """Copy an array to the device, without waiting for a GPU to finish its queued work."""
     return torch.from_numpy(array).to(device, non_blocking=True)
 
 
 def fast_floats(device: torch.device) -> torch.autocast:
-    """Inside, matrices are multiplied in bfloat16 where the device has instructions for it."""
+    """Return a context that multiplies matrices in bfloat16, if the device has hardware for it."""
     # cuDNN's attention makes a new plan for each shape, and our batches have many shapes.
     torch.backends.cuda.enable_cudnn_sdp(False)
     return torch.autocast(device.type, torch.bfloat16, enabled=_has_fast_floats(device))
 
 
 def prefers_integers(device: torch.device) -> bool:
-    """Whether eight-bit integers are the only quick way to multiply on it."""
+    """Whether eight-bit integers are the only quick way to multiply on this device."""
     return device.type == "cpu" and not _has_fast_floats(device)
 
 

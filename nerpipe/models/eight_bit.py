@@ -1,7 +1,8 @@
 """Linear layers in eight-bit integers, for extraction on a CPU.
 
-Integer sums are exact, and a row's scale comes from that row or from the weights alone. So no row
-changes another's result, as it would with a scale for the whole batch.
+A row's result never depends on the other rows of its batch. Integer sums are exact, and every scale
+comes from the row itself or from the weights. One scale for the whole batch would let the rows
+affect each other.
 """
 
 from collections.abc import Callable
@@ -13,7 +14,7 @@ from torch import nn
 from nerpipe.models.devices import cpu_has
 
 Product = Callable[[torch.Tensor], torch.Tensor]
-"""From rows of int8 to their products with a fixed matrix, as floats."""
+"""A function that multiplies rows of int8 by a fixed matrix, and returns floats."""
 _TOP = 127
 # AVX2 adds pairs of products in sixteen bits, which larger weights would overflow. Every CPU uses
 # this limit, so that all give the same result.
@@ -21,7 +22,7 @@ _TOP_WEIGHT = 63
 
 
 class EightBitLinear(nn.Module):
-    """Stands in for `linear`, and keeps its weights for saving and for a GPU."""
+    """Replaces a linear layer. It keeps the original weights, for saving and for use on a GPU."""
 
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
@@ -62,7 +63,10 @@ def _integer_product(weights: torch.Tensor) -> Product:
 
 
 def _avx2_product(weights: torch.Tensor) -> Product:
-    """oneDNN wants rows without a sign. Flipping the top bit adds 128, which it takes off again."""
+    """Multiply with oneDNN, which needs unsigned rows.
+
+    Flipping the top bit adds 128 to each number, and oneDNN is told to subtract that again.
+    """
     packed = torch.ops.onednn.qlinear_prepack(weights.contiguous(), None)
     unscaled = (torch.ones(len(weights)), torch.zeros(len(weights), dtype=torch.long))
     plain_floats: tuple = (None, 1.0, 0, torch.float32, "none", [], "")
@@ -73,9 +77,10 @@ def _avx2_product(weights: torch.Tensor) -> Product:
 
 @cache
 def _has_fast_integers() -> bool:
-    """Elsewhere the same whole numbers are multiplied as floats.
+    """Whether torch can multiply eight-bit integers quickly on this CPU.
 
-    torch doesn't promise to keep these calls, so they are tried first, on the largest sums.
+    If it can't, the same whole numbers are multiplied as floats. torch doesn't promise to keep the
+    calls that this needs, so they are tried once here, on the largest values that can occur.
     """
     if not torch.backends.mkldnn.is_available() or not cpu_has("avx2"):
         return False

@@ -1,7 +1,8 @@
-"""Mend what a concept model can't learn from a list of Wikipedia's titles.
+"""Rules that correct the concepts that a network finds in English text.
 
-Such a list lacks whatever is newer than it, and has titles such as "Of Course" and "In New York".
-The labelling rule also leaves out names that begin with a verb, such as "Rolling Stone".
+A concept model learns from a list of Wikipedia's titles, and takes on that list's faults. The list
+lacks whatever is newer than it, and has titles such as "Of Course" and "In New York". The rule that
+labels the training text also leaves out names that begin with a verb, such as "Rolling Stone".
 """
 
 import numpy as np
@@ -12,22 +13,27 @@ from nerpipe.text.spans import TokenSpans
 from nerpipe.text.words import Indices
 
 DOUBTFUL = 0.05
-"""A whole run of capitalised words is a concept above this score, whatever the thresholds."""
+"""A whole run of capitalised words needs only this score, whatever the model's thresholds."""
 BY_SHAPE = 0.5
-"""The score of a span that only its shape speaks for."""
+"""The score given to a span that these rules add because of its spelling alone."""
 _LONGEST_RUN = 6
 
 
 def mend_concepts(doubtful: TokenSpans, is_sure: Flags, sequence: TokenSequence) -> TokenSpans:
-    """`doubtful` are the network's spans above `DOUBTFUL`, and `is_sure` those that it would keep."""
+    """Keep the network's good spans, and add those that look like concepts by their spelling.
+
+    `doubtful` holds all the spans that score above `DOUBTFUL`. `is_sure` marks those that also pass
+    the model's own thresholds.
+    """
     shapes = Shapes(sequence)
     starts, ends = shapes.capitalised_runs()
-    # A run that opens with one letter is mostly the pronoun "I", or a party as in "D-Ohio".
+    # A single letter that opens a run is usually the pronoun "I", or a party as in "D-Ohio".
     opens_well = ~shapes.have(Shape.ONE_LETTER)[starts]
     starts, ends = starts[opens_well], ends[opens_well]
     is_whole_run = np.isin(_keys(doubtful.start, doubtful.end), _likely_names(shapes, starts, ends))
     has_words = shapes.have(Shape.WORD)[doubtful.start] & shapes.have(Shape.WORD)[doubtful.end - 1]
-    kept = doubtful[(is_sure | is_whole_run) & has_words]  # An emoji looks like any rare word.
+    # A span must start and end with a word. To the network, an emoji looks like any rare word.
+    kept = doubtful[(is_sure | is_whole_run) & has_words]
     by_shape = [shapes.codes(), shapes.hashtags(), _unexplained(shapes, starts, ends, kept)]
     new = np.unique(np.concatenate([_keys(*places) for places in by_shape]))
     new = new[~np.isin(new, _keys(kept.start, kept.end))]
@@ -39,7 +45,12 @@ def mend_concepts(doubtful: TokenSpans, is_sure: Flags, sequence: TokenSequence)
 
 
 def _likely_names(shapes: Shapes, starts: Indices, ends: Indices) -> Indices:
-    """Where any word would be capitalised, a run must be longer, or may start a word later."""
+    """Return the keys of the capitalised runs that are likely to be names.
+
+    In some places, such as the start of a sentence, any word would be capitalised. A run there
+    counts only if it has several tokens and is not in a headline. Its first word may not belong to
+    the name, so the run without that word counts too.
+    """
     is_clear, sizes = shapes.capital_tells[starts], ends - starts
     whole = is_clear | (sizes > 1) & ~shapes.in_headline[starts]
     rest = whole & ~is_clear
@@ -47,9 +58,10 @@ def _likely_names(shapes: Shapes, starts: Indices, ends: Indices) -> Indices:
 
 
 def _unexplained(shapes: Shapes, starts: Indices, ends: Indices, found: TokenSpans) -> Places:
-    """Runs in which half of the words are in no concept.
+    """Return the capitalised runs in which at least half of the words are in no found concept.
 
-    "Restore Our Future" is one name. "House Speaker Paul Ryan" is two concepts side by side.
+    Such a run, like "Restore Our Future", is probably one name. "House Speaker Paul Ryan" is not
+    returned, because it is two found concepts side by side.
     """
     n_tokens = len(shapes.sequence)
     opened, closed = (np.bincount(at, minlength=n_tokens + 1) for at in (found.start, found.end))
@@ -65,7 +77,10 @@ def _unexplained(shapes: Shapes, starts: Indices, ends: Indices, found: TokenSpa
 
 
 def _hangs_on_preposition(shapes: Shapes, starts: Indices, ends: Indices) -> Flags:
-    """ "In New York" does. "Under Armour" in mid-sentence doesn't, and nor does "sit-in"."""
+    """Tell which spans begin or end with a stray preposition, as "In New York" does.
+
+    The preposition is not stray in "sit-in", or in "Under Armour" in the middle of a sentence.
+    """
     preposition, capitalised = shapes.have(Shape.PREPOSITION), shapes.have(Shape.CAPITALISED)
     last, is_alone = ends - 1, ends - starts == 1
     opens = preposition[starts] & (is_alone | ~shapes.is_attached[np.minimum(starts + 1, last)])

@@ -25,7 +25,7 @@ TAGGER = TAGGERS["en"]
 PATTERNS = "patterns"
 _NEEDED = ("name", "encoder", "head", "language", "labels", "thresholds", "files")
 AUTO, NONE = "auto", "none"
-"""What `--names` takes beside a model."""
+"""The values that `--names` accepts other than a model."""
 
 
 @dataclass(frozen=True)
@@ -35,12 +35,12 @@ class ModelFolder:
 
     @property
     def kind(self) -> str:
-        """One of those in `nerpipe.finders.kinds`."""
+        """One of the kinds of model that `nerpipe.finders.kinds` can load."""
         return self.description.get("kind", "nerpipe")
 
     @property
     def language(self) -> str | None:
-        """None where the model doesn't say."""
+        """The model's language, or None if its description doesn't give one."""
         return self.description.get("language")
 
     @property
@@ -63,7 +63,10 @@ class ModelFolder:
 
     @property
     def id(self) -> str:
-        """Its name and a hash of all that decides its output: the description hashes the files."""
+        """The model's name, and a hash of everything that decides its output.
+
+        Hashing the description is enough, since the description holds a hash of each file.
+        """
         content = json.dumps(self.description, sort_keys=True).encode()
         return f"{self.description['name']}@{xxhash.xxh3_64_hexdigest(content)[:8]}"
 
@@ -82,7 +85,10 @@ def is_bundled(model: str) -> bool:
 
 
 def find_model(model: str | Path | None) -> ModelFolder:
-    """`model` is a folder, an fsspec URL or a bundled model's name; None is the bundled concept model."""
+    """Find a model from its folder, its fsspec URL or its bundled name.
+
+    None stands for the bundled concept model.
+    """
     model = DEFAULT_MODEL if model is None else model
     if isinstance(model, str) and is_url(model):
         return _fetch(model.rstrip("/"))
@@ -115,7 +121,10 @@ def find_model(model: str | Path | None) -> ModelFolder:
 
 
 def _fetch(url: str) -> ModelFolder:
-    """Only the description is downloaded again while the model stays the same."""
+    """Download a model into the cache.
+
+    If the cache already has this version of the model, only the description is downloaded.
+    """
     from nerpipe.files.transfer import cache_folder, download
 
     with tempfile.TemporaryDirectory() as folder:

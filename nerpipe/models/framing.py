@@ -1,4 +1,4 @@
-"""From the pieces of some texts to the padded rows that a Hugging Face model reads."""
+"""Arrange the subword pieces of texts in the padded rows that a Hugging Face model reads."""
 
 from typing import Any, NamedTuple
 
@@ -20,10 +20,13 @@ class Framing(NamedTuple):
 
     @classmethod
     def of(cls, tokenizer: Tokenizer, config: Any) -> "Framing":
-        """It also sets the tokenizer to give a text's own pieces, all of them and no others."""
+        """Work out the framing from a model's tokenizer and config.
+
+        This also changes the tokenizer, so that it neither truncates nor pads a text.
+        """
         tokenizer.no_truncation()
         tokenizer.no_padding()
-        tokenizer.encode_special_tokens = True  # "[SEP]" in a text is text.
+        tokenizer.encode_special_tokens = True  # A "[SEP]" in a text is read as plain text.
         framed = tokenizer.encode("a")
         n_before = framed.special_tokens_mask.index(0)
         n_after = framed.special_tokens_mask[::-1].index(0)
@@ -37,9 +40,9 @@ class Framing(NamedTuple):
     def frame(
         self, pieces: Indices, sizes: Indices, device: torch.device
     ) -> tuple[dict[str, torch.Tensor], Indices]:
-        """A model's arguments, and where each piece stands in its rows when they are joined.
+        """Return the model's arguments, and the index of each piece in the flattened rows.
 
-        `sizes` are those of the rows that the pieces fill in turn.
+        `pieces` holds the pieces of all the rows, end to end. `sizes` says how many each row has.
         """
         start = len(self.before)
         place, ends = np.arange(start + sizes.max() + len(self.after)), start + sizes[:, None]

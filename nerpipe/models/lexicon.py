@@ -1,6 +1,7 @@
-"""What a small network knows about words before training: fixed vectors, in four bits a number.
+"""Fixed word vectors that a small network has before training, stored in four bits a number.
 
-A word has up to two: one looked up whole, and one from its subword pieces, which no word lacks.
+A word has up to two vectors. One is looked up by the whole word, which may be unknown. The other is
+made from its subword pieces, so every word can have one.
 """
 
 import gzip
@@ -18,12 +19,12 @@ from nerpipe.text.forms import plain_form
 from nerpipe.text.phrases import phrase_key
 
 Packed = NDArray[np.uint8]
-"""Rows of numbers, two to a byte."""
+"""Rows of four-bit numbers, two to a byte."""
 CASINGS = (str.lower, str.capitalize, str.upper)
 LEXICON_SCALE = 0.3
-"""It brings the vectors near the size of the hashed features, once those are trained."""
+"""This factor brings the vectors near the size that the hashed features have after training."""
 _WORDS, _PIECES, _TOKENIZER = "words.safetensors", "pieces.safetensors", "tokenizer.json.gz"
-# Sixteen even steps of this size lose least of a standard normal distribution.
+# With sixteen evenly spaced levels, this step gives the least error on a standard normal variable.
 _STEP = 0.335
 _UNPACKED = (np.stack(np.divmod(np.arange(256), 16), axis=1).astype(np.float32) - 7.5) * _STEP
 _LONGEST_ACRONYM = 3
@@ -45,7 +46,7 @@ def word_keys(words: list[str]) -> NDArray[np.uint32]:
 @dataclass(frozen=True)
 class WordTable:
     keys: NDArray[np.uint32]
-    """Sorted hashes of words, without their case."""
+    """The sorted hashes of the words, ignoring case."""
     vectors: Packed
     commonness: NDArray[np.uint8]
     """How common each of the word's `CASINGS` is, from 0 for unknown to 255."""
@@ -74,7 +75,11 @@ class PieceTable:
         return 2 * self.vectors.shape[1]
 
     def look_up(self, forms: list[str]) -> np.ndarray:
-        """The mean of each form's pieces. A long word in capitals is read as if it weren't."""
+        """Return the mean vector of each form's pieces.
+
+        A word in capitals that is too long for an acronym is read with only its first letter as a
+        capital.
+        """
         spellings = [
             f" {form.capitalize() if len(form) > _LONGEST_ACRONYM and form.isupper() else form}"
             for form in map(plain_form, forms)

@@ -1,4 +1,4 @@
-"""Read a stored model. Nothing is ever unpickled, and torch loads only for a network that needs it."""
+"""Read a stored model. Nothing is ever unpickled, and torch is imported only if it is needed."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from nerpipe.models.network import Network
 
 TitleReader = Callable[[], Indices | None]
-"""Gives the sorted keys of a workspace's Wikipedia titles, if it has any."""
+"""A function that returns the sorted keys of a workspace's Wikipedia titles, if it has any."""
 
 
 def load_model(
@@ -37,7 +37,10 @@ def load_model(
     full_precision: bool = False,
     titles: TitleReader = lambda: None,
 ) -> Model:
-    """`titles` is called only for a model with a ranker, since there may be millions of them."""
+    """Load the model in a folder.
+
+    `titles` is called only if the model has a ranker, since there may be millions of titles.
+    """
     folder.check_files()
     description = folder.description
     network = _load_network(folder, device, full_precision)
@@ -63,7 +66,10 @@ def load_model(
 
 
 def expand_weights(stored: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
-    """Weights are stored as halves, or as bytes with a scale for each row."""
+    """Convert stored weights to float32.
+
+    They are stored as float16, or as int8 with a scale for each row.
+    """
     weights = {n: w.astype(np.float32) if w.dtype == np.float16 else w for n, w in stored.items()}
     for name in stored:
         if stored[name].dtype == np.int8:

@@ -1,9 +1,13 @@
-"""What the training data said about each phrase, as a feature for the span head.
+"""Remember how the training data labelled each phrase, as a feature for the span head.
 
-Weights learn what a concept looks like, but a phrase seen once barely moves them. The memory holds
-every labelled phrase exactly, and a Bloom filter of the phrases that looked like one and were not.
-In training, a phrase's state counts only other documents, so the network meets unseen phrases about
-as often as it will in use, and learns how far to trust each state.
+A network's weights learn what concepts look like, but a phrase that is seen once barely moves them.
+So the memory holds every labelled phrase exactly. A Bloom filter also holds the phrases that looked
+like a concept and were never labelled.
+
+The memory gives each phrase a state, which says that it is unseen, that it was never labelled, or
+how often it had its commonest label. In training, a phrase's state is counted from the other
+documents only. The network then meets unseen phrases about as often as it will in use, and learns
+how far to trust each state.
 """
 
 from collections.abc import Iterator
@@ -27,9 +31,10 @@ N_RATES, N_COUNTS = len(RATE_STEPS) + 1, len(_COUNT_STEPS) + 1
 _STATE_BITS = np.uint64(16)
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _BITS_PER_PHRASE, _PROBES = 9, 3
-# A phrase looks like a span if its first and last words are at a span's edge this often.
+# A phrase looks like a span if its first word starts a span in at least this share of its uses, and
+# its last word ends a span as often.
 _EDGE_RATE = 0.1
-# Longer unlabelled phrases are too many to keep unless they recur.
+# An unlabelled phrase with more tokens than this is kept only if it recurs, as there are so many.
 _LONGEST_SINGLETON = 3
 
 
@@ -38,7 +43,11 @@ def n_states(n_labels: int) -> int:
 
 
 def evidence(n_labels: int) -> NDArray[np.float32]:
-    """For each state: how often the phrase was labelled, and whether it never was."""
+    """Return two numbers for each state.
+
+    The first says how often such a phrase was labelled, in quarters. The second is 1 if the phrase
+    was seen and never labelled.
+    """
     states = np.arange(n_states(n_labels))
     rate = ((states - FIRST_LABELLED) // N_COUNTS % N_RATES + 1) / N_RATES
     columns = [rate * (states >= FIRST_LABELLED), states == NEVER_LABELLED]
@@ -48,12 +57,12 @@ def evidence(n_labels: int) -> NDArray[np.float32]:
 @dataclass(frozen=True)
 class PhraseMemory:
     labelled: Hashes
-    """Sorted. A phrase's hash in the high bits, and its state in the low ones."""
+    """A sorted array. Each entry has a phrase's hash in its high bits and its state in the rest."""
     seen: NDArray[np.uint8]
     """A Bloom filter of every remembered phrase, labelled or not."""
 
     def recall(self, sequence: TokenSequence, max_span: int) -> States:
-        """[token, length - 1]: the state of the phrase that starts there."""
+        """Return the state of every phrase, indexed by [first token, length - 1]."""
         states = np.zeros((len(sequence), max_span), np.int16)
         for width, keys in enumerate(phrase_keys(sequence.word_hashes, max_span)):
             starts = np.flatnonzero(sequence.tokens_left > width)
@@ -68,7 +77,11 @@ class PhraseMemory:
 
 
 def memorise(data: Dataset, max_span: int) -> tuple[PhraseMemory, States]:
-    """The memory of a training set, and each of its phrases' states without its own document."""
+    """Build the memory of a training set, and the states to train on.
+
+    Those states are indexed like the result of `recall`, but each is counted without the phrase's
+    own document.
+    """
     sequence, spans = data.sequence, data.spans
     words = sequence.word_hashes
     document = np.repeat(data.document, np.diff(sequence.text_edges))
@@ -98,7 +111,7 @@ def memorise(data: Dataset, max_span: int) -> tuple[PhraseMemory, States]:
 
 
 def phrase_keys(words: Hashes, max_span: int) -> Iterator[Hashes]:
-    """For each length in turn, a 48-bit hash of the phrase that starts at each token."""
+    """For each length in turn, yield a 48-bit hash of the phrase that starts at each token."""
     rolling = np.zeros_like(words)
     for width in range(max_span):
         rolling = ((rolling ^ rolling >> np.uint64(29)) + np.roll(words, -width)) * _MIX
@@ -118,7 +131,7 @@ def _often_at(word_type: Indices, edges: Indices) -> NDArray[np.bool_]:
 
 
 def _tally(group: Indices, gold_rows: Indices, gold_labels: Indices, n_labels: int) -> np.ndarray:
-    """For each group: its occurrences, then how many of them bear each label."""
+    """Return a row for each group: its number of occurrences, then its count of each label."""
     occurrences = np.bincount(group)
     tally = np.zeros((len(occurrences), 1 + n_labels), np.int32)
     tally[:, 0] = occurrences

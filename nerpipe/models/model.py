@@ -31,14 +31,21 @@ class Model:
     language: str
     labels: list[str]
     thresholds: list[float]
-    """A span is kept above the threshold for its length in words; the last serves longer ones."""
+    """A span is kept if it scores above the threshold for its length in words.
+
+    The last threshold also applies to all longer spans.
+    """
     vocabulary: TrainingVocabulary
     keeps_tokens: bool
-    """Whether it reads an example's own tokens, where the example has them."""
+    """Whether the model reads the tokens that come with an example, if there are any."""
     english_rules: bool = False
-    """Whether extraction mends the network's concepts. Scoring against examples never does."""
+    """Whether extraction applies `nerpipe.models.english_rules`. Scoring on examples never does."""
     ranker: Ranker | None = None
-    """With one, the network only proposes, and the corpus as a whole decides."""
+    """Only a terms model has a ranker.
+
+    Its network just proposes terms, and the ranker chooses among them on the evidence of the whole
+    corpus.
+    """
     fellows: "list[Network]" = field(default_factory=list)
     """More networks that propose terms. A span's score is the mean of all the networks' scores."""
     titles: Indices | None = None
@@ -46,11 +53,15 @@ class Model:
 
     @property
     def torch_network(self) -> "Network":
-        """For a model that is in training or has a ranker. Those are never compiled."""
+        """The network as a torch module.
+
+        Use this only on a model that is in training or has a ranker, since those are never
+        compiled.
+        """
         return cast("Network", self.network)
 
     def extract(self, texts: Iterable[str]) -> list[list[Mention]]:
-        """One list of mentions for each text, ordered by start, then end.
+        """Return one list of mentions for each text, ordered by start and then by end.
 
         A terms model reads the texts as one corpus, so give it all of them in one call.
         """
@@ -71,7 +82,7 @@ class Model:
         return texts.char_spans(mend_concepts(spans, self._is_sure(spans, sequence), sequence))
 
     def accept_in(self, groups: list[Texts]) -> Accepted:
-        """A terms model's choice among its proposals, with each text as a document."""
+        """Choose the terms of these texts with the ranker. Each text counts as one document."""
         proposals = [
             Proposals(
                 group.sequence, self.find_spans(group.sequence), np.arange(len(group.strings))
@@ -117,7 +128,10 @@ class Model:
         return spans[self._is_sure(spans, sequence)]
 
     def tag(self, sequence: TokenSequence) -> NDArray[np.str_]:
-        """For a part-of-speech tagger, which gives every token exactly one label."""
+        """Return each token's label.
+
+        The model must be a tagger that gives every token exactly one.
+        """
         return np.array(self.labels)[self.find_spans(sequence).label]
 
     def _is_sure(self, spans: TokenSpans, sequence: TokenSequence) -> np.ndarray:
@@ -125,7 +139,8 @@ class Model:
         return spans.score > np.array(self.thresholds, np.float32)[n_words - 1]
 
     def evidence(self, proposals: ProposalReader, kinds: Collection[str]) -> Evidence:
-        from nerpipe.models.trait_readers import trait_readers  # It loads models of this class.
+        # This import would be circular at the top, since that module loads models of this class.
+        from nerpipe.models.trait_readers import trait_readers
 
         return Evidence(
             Candidates(proposals, self.network.max_span, trait_readers(self.language, kinds)),

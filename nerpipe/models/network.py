@@ -1,4 +1,4 @@
-"""An encoder and a head, and the order in which a sequence passes through them."""
+"""A network is an encoder and a head. It reads a sequence of tokens in batches of windows."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import nullcontext
@@ -56,7 +56,7 @@ def _choose(kinds: dict[str, str], table: Mapping[str, Any], where: str) -> Comp
 
 @dataclass(frozen=True)
 class Inputs:
-    """A sequence as one network reads it."""
+    """A sequence of tokens, prepared for one particular network."""
 
     sequence: TokenSequence
     windows: Windows
@@ -76,9 +76,9 @@ class Network(nn.Module):
         self.head: Head = head.builder(head.settings, input_width=self.encoder.width, labels=labels)
         self.memory: PhraseMemory | None = None
         self.allows_crossing = True
-        """If not, of two spans that overlap without nesting, the one that scores less is dropped."""
+        """Whether spans may overlap without nesting. If not, the one that scores less is dropped."""
         self.most_rows = _GPU_ROWS
-        """Halved each time that a batch doesn't fit in the GPU's memory."""
+        """The limit on a batch's rows. It is halved whenever a batch doesn't fit on the GPU."""
         self.max_span = self.head.max_span
         self.window, self.margin = window_sizes(self.encoder.window, self.max_span)
         if self.window > (self.encoder.longest_window or self.window):
@@ -128,7 +128,7 @@ class Network(nn.Module):
 
     @torch.inference_mode()
     def find_spans(self, inputs: Inputs, floor: float) -> TokenSpans:
-        """Every span that scores above `floor`."""
+        """Return every span that scores above `floor`."""
         self.eval()
         while True:
             n_rows = self._batch_rows()
@@ -145,7 +145,8 @@ class Network(nn.Module):
         return spans if self.allows_crossing else without_crossing(spans)
 
     def _spans_in(self, inputs: Inputs, batch: Batch, floor: float) -> TokenSpans:
-        # Not float16, in which some encoders overflow. A CPU has its eight bits.
+        # A GPU uses bfloat16, because some encoders overflow in float16. A CPU gets its speed from
+        # eight-bit integers instead.
         with fast_floats(self.device) if self.device.type == "cuda" else nullcontext():
             logits = self(inputs, batch)
         check_finite(logits.sum().item())
@@ -160,7 +161,7 @@ class Network(nn.Module):
 
     @torch.inference_mode()
     def text_vectors(self, sequence: TokenSequence) -> np.ndarray:
-        """For each text, the direction of the sum of its tokens' vectors."""
+        """Return a vector for each text: the sum of its tokens' vectors, scaled to unit length."""
         self.eval()
         inputs, sums = self.read(sequence), None
         for batch in self._batches(inputs):

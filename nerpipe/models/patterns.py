@@ -1,4 +1,7 @@
-"""The model `patterns` of a language: its tagger, and the shapes of its terms."""
+"""Locate the model `patterns`, which is a language's tagger and the shapes of its terms.
+
+A shape is a pattern of parts of speech that a term may have.
+"""
 
 import os
 import re
@@ -18,7 +21,7 @@ from nerpipe.text.grammars import grammar_of
 
 
 def is_patterns(model: str | Path) -> bool:
-    """A model of the user's in a folder of that name comes first."""
+    """Whether `model` means the built-in `patterns`. A model folder of that name takes priority."""
     is_named = isinstance(model, str) and re.fullmatch(f"{PATTERNS}(:[a-z]{{2,3}})?", model)
     return bool(is_named) and not Path(model, DESCRIPTION).exists()
 
@@ -28,7 +31,11 @@ def has_tagger(language: str) -> bool:
 
 
 def pattern_model(language: str) -> ModelFolder:
-    """Its id covers the shapes too, so a change in them finds a corpus's terms again."""
+    """Describe the `patterns` model of a language.
+
+    The description includes the shapes, so changing them changes the model's id, and a corpus's
+    terms are then extracted again.
+    """
     description = {"name": f"{PATTERNS}-{language}", "kind": PATTERNS, "language": language}
     own = {**description, "labels": [CONCEPT], "shapes": grammar_of(language).shapes}
     if language in TAGGERS:

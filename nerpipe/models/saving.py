@@ -37,7 +37,8 @@ def save_model(model: Model, folder: Path, description: dict[str, Any]) -> None:
         safetensors.numpy.save_file(vars(network.memory), folder / MEMORY)
     files = sorted(file for file in folder.rglob("*") if file.is_file())
     for file in files:
-        file.chmod(folder.stat().st_mode & 0o666)  # safetensors writes for the owner alone.
+        # safetensors writes files that only their owner can read.
+        file.chmod(folder.stat().st_mode & 0o666)
     description = {
         "format_version": FORMAT_VERSION,
         **description,
@@ -62,7 +63,10 @@ def _save_network(network: Network, folder: Path) -> None:
 
 
 def round_to_stored_precision(network: Network) -> None:
-    """So that thresholds and scores are measured on the weights that users will load."""
+    """Round the weights as saving would.
+
+    Thresholds and scores are then measured on the same weights that users will load.
+    """
     weights = expand_weights(_compress(network.state_dict()))
     network.load_state_dict({name: torch.from_numpy(weight) for name, weight in weights.items()})
 

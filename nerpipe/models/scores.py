@@ -1,4 +1,7 @@
-"""What the torch networks and the compiled ones must agree on, in turning logits into scores."""
+"""Constants and functions for turning logits into scores.
+
+The torch networks and the compiled ones must agree on these.
+"""
 
 import math
 
@@ -8,7 +11,10 @@ from nerpipe.errors import NerpipeError
 
 SCORE_DECIMALS = 4
 EDGE_LOGIT = -4.0
-"""A token is tried as the edge of a name above this logit, which is a chance of one in fifty."""
+"""A token is tried as the start or end of a name if its logit is above this.
+
+That is a chance of about one in fifty.
+"""
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
@@ -17,7 +23,10 @@ def softmax(logits: np.ndarray) -> np.ndarray:
 
 
 def check_finite(sum_of_scores: float) -> None:
-    """NaN is above no threshold, so it would pass for a text with no mentions."""
+    """Raise an error if the scores hold NaN.
+
+    NaN is never above a threshold, so the text would otherwise just seem to have no mentions.
+    """
     if math.isnan(sum_of_scores):
         raise NerpipeError(
             "The model's scores are not numbers: its sums overflow on this device, or its weights "

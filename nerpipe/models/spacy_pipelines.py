@@ -12,7 +12,7 @@ _UNUSED = ["tagger", "morphologizer", "parser", "senter", "attribute_ruler", "le
 
 
 def pipeline_folder(model: str) -> Path:
-    """Where its files are, found without importing spaCy. NAME is a package or a folder."""
+    """Find the pipeline's folder without importing spaCy. NAME is a package or a folder."""
     name = model.removeprefix(SPACY)
     if find_spec("spacy") is None:
         raise NerpipeError(

@@ -8,7 +8,10 @@ from nerpipe.term_ranking.traits import TraitReader, grammar_traits, name_traits
 
 
 def trait_readers(language: str, kinds: Collection[str]) -> dict[str, TraitReader]:
-    """By kind of evidence. A kind is missing if no bundled model gives it in this language."""
+    """Return a reader for each kind of evidence in `kinds`.
+
+    A kind is left out if no bundled model gives it in this language.
+    """
     readers: dict[str, TraitReader] = {}
     if "grammar" in kinds and language in TAGGERS:
         tag = load_model(find_model(TAGGERS[language])).tag

@@ -1,6 +1,6 @@
-"""The phrases that were labelled in a model's training data, and their words, as hashes.
+"""Hashes of the phrases that were labelled in a model's training data, and of their words.
 
-They tell seen from unseen in evaluation.
+Evaluation uses them to tell the phrases that the model has seen from those that it hasn't.
 """
 
 from collections.abc import Iterable
@@ -17,7 +17,10 @@ from nerpipe.text.spans import covered
 
 @dataclass(frozen=True)
 class TrainingVocabulary:
-    """Sorted 32-bit hashes: with a million phrases, one look-up in 4,000 is a false match."""
+    """Both arrays hold sorted 32-bit hashes.
+
+    With a million phrases, one look-up in 4,000 is a false match.
+    """
 
     phrases: NDArray[np.uint32]
     words: NDArray[np.uint32]

@@ -1,7 +1,10 @@
-"""Decide among the possible names of a document, with each use of a name as a witness for the others.
+"""Decide among the possible names of a document, by letting the uses of each name vote.
 
-A network reads one sentence at a time. The document knows more: after "Ama Sarpong said", the
-"Sarpong" of the next paragraph is a name too, and a person's.
+A network reads one sentence at a time, but the rest of the document often helps. After "Ama Sarpong
+said", the "Sarpong" of the next paragraph is also a name, and also a person.
+
+The spans that vote are called witnesses. They are the likeliest spans that don't overlap, and each
+votes on the other spans of its document that have the same words.
 """
 
 import numpy as np
@@ -12,20 +15,29 @@ from nerpipe.text.spans import TokenSpans, ranges, starting_within, without_cros
 from nerpipe.text.words import Indices
 
 LEAST_SCORE = 0.01
-"""A span that scores less is not even put to the vote."""
+"""A span must score more than this to be put to the vote."""
 # These weights were chosen on WorldWide's validation set.
 _OWN_VOICE = 0.3
-"""What a span says of its own type, against 1 for many witnesses that agree."""
+"""The weight of a span's own scores in choosing its type. Many witnesses that agree weigh 1."""
 _FULL_NAME_VOICE = 2.0
-"""A full name's vote for its first and last words, against 1 for a use of the same words."""
+"""The weight of a person's full name in the votes on its first word and on its last word.
+
+An ordinary witness, which has the same words as the span, weighs 1.
+"""
 _SILENT_WITNESSES = 0.7
-"""Added to their number, so that one witness counts for less than several."""
+"""This is added to the number of witnesses when their votes are averaged.
+
+As a result, one witness counts for less than several that agree.
+"""
 _LOG_ODDS_HEARD = 1.5
-"""What the witnesses add to the log odds that the span is a name at all."""
+"""How much the witnesses' average vote adds to the log odds that a span is a name at all."""
 
 
 def decide_names(spans: TokenSpans, sequence: TokenSequence, labels: list[str]) -> TokenSpans:
-    """`spans` has a row for each class that a span may have: see `NamesHead.spans`."""
+    """Choose the outermost names by vote, and then the names inside them.
+
+    `spans` has a row for each class that a span may have, as `NamesHead.spans` returns them.
+    """
     is_new = (np.diff(spans.start, prepend=-1) != 0) | (np.diff(spans.end, prepend=-1) != 0)
     start, end = spans.start[is_new], spans.end[is_new]
     chances = np.zeros((len(start), 2 * len(labels)), np.float32)
@@ -38,7 +50,8 @@ def decide_names(spans: TokenSpans, sequence: TokenSequence, labels: list[str]) 
     holder = outer[holder]
     inner_score = np.minimum(chances[held].sum(1), score[holder])
     is_held = (end[held] <= end[holder]) & (held != holder)
-    # The doubt may be whether the longer span is a name at all, and not whether it holds this one.
+    # A span that is likelier to be outermost than inner is a rival of the longer span. It shows
+    # doubt about whether the longer span is a name at all, so it is not kept as an inner name.
     is_held &= as_inner[held].sum(1) > as_outer[held].sum(1)
     inner = TokenSpans(start[held], end[held], as_inner[held].argmax(1), inner_score)[is_held]
     outermost = TokenSpans(start, end, label, score)[outer]
@@ -48,7 +61,7 @@ def decide_names(spans: TokenSpans, sequence: TokenSequence, labels: list[str]) 
 def _vote(
     start: Indices, end: Indices, chances: np.ndarray, sequence: TokenSequence, labels: list[str]
 ) -> tuple[np.ndarray, Indices]:
-    """Each span's chance of being an outermost name, and its label."""
+    """Return each span's chance of being an outermost name, and its label."""
     own = chances.sum(1)
     words = sequence.word_hashes
     document = sequence.text_of(start).astype(np.uint64)
@@ -80,7 +93,7 @@ def _vote(
 
 
 def _likeliest_apart(start: Indices, end: Indices, score: np.ndarray) -> Indices:
-    """Spans that don't overlap, taken in order of score."""
+    """Choose spans that don't overlap, taking the highest scores first. Return their indices."""
     earlier, later = starting_within(start, start, end)
     earlier, later = earlier[earlier < later], later[earlier < later]
     earlier_wins = score[earlier] > score[later]

@@ -13,7 +13,7 @@ N_RESERVED = 3
 
 
 def feature_buckets(forms: list[str], *, n_buckets: int, affixes: bool) -> Indices:
-    """[form, feature]"""
+    """Return the hash bucket of each feature of each form, as [form, feature]."""
     hashes = np.array([_feature_hashes(form, affixes) for form in forms], np.int64)
     hashes = hashes.reshape(-1, len(_feature_hashes("", affixes)))
     return N_RESERVED + hashes % (n_buckets - N_RESERVED)
@@ -31,7 +31,7 @@ def _feature_hashes(form: str, affixes: bool) -> tuple[int, ...]:
 
 
 def word_shape(form: str) -> str:
-    if form.isascii() and form.isalpha() and form[1:].islower():  # Most words, and quickly.
+    if form.isascii() and form.isalpha() and form[1:].islower():  # This shortcut covers most words.
         return "X" + "x" * min(len(form) - 1, 3) if form[0].isupper() else "x" * min(len(form), 3)
     kinds = (
         "X" if char.isupper() else "x" if char.isalpha() else "d" if char.isdigit() else char

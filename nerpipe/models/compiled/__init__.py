@@ -1,1 +1,4 @@
-"""The fast encoder with its heads as ONNX graphs: quicker on a CPU than torch, and quicker to start."""
+"""The fast encoder and its heads as ONNX graphs.
+
+On a CPU, these run faster than torch and start sooner.
+"""

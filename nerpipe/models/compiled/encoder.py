@@ -30,10 +30,12 @@ class Encoder:
         self._first_layer = self._compile_first_layer()
 
     def _compile_first_layer(self) -> Program:
-        """Gives a word's four parts: its products in the three places of a window, and its vector.
+        """Compile a program that works out a word's share of the first convolution.
 
-        The first convolution reads vectors that have no context yet. So its products are worked
-        out once for each distinct word, and `write` only adds them up.
+        The first convolution reads vectors that have no context yet. So its products are worked out
+        once for each distinct word, and `write` only adds them up. The program gives four parts for
+        a word: its products as the left neighbour, the centre and the right neighbour, and its
+        vector.
         """
         weights, graph = self.weights, Graph()
         spacing = weights["encoder.features.weight"][:2]
@@ -50,8 +52,11 @@ class Encoder:
         return graph.compile(before.join(own + vectors.floats, after, vectors.floats, axis=1))
 
     def form_vectors(self, forms: list[str]) -> np.ndarray:
-        """What a form gives in any context. Most forms recur, so theirs are kept for later texts."""
-        kept = self._kept  # Another thread may replace it meanwhile.
+        """Return the vector that each form has regardless of its context.
+
+        Most forms recur, so their vectors are cached for later texts.
+        """
+        kept = self._kept  # Another thread may replace `self._kept` while this runs.
         if new := [form for form in forms if form not in kept]:
             kept.update(zip(new, map(bytes, self._new_vectors(new)), strict=True))
         vectors = np.frombuffer(b"".join([kept[form] for form in forms]), np.float32)
@@ -70,7 +75,7 @@ class Encoder:
     def inputs(
         self, sequence: TokenSequence, form_vectors: np.ndarray, batches: list[Batch]
     ) -> Iterator[dict[str, np.ndarray]]:
-        """The graph's inputs for each batch. The batches share one table of their words' parts."""
+        """Yield the graph's inputs for each batch. The batches share one table of word parts."""
         tokens = np.stack([batch.token for batch in batches])
         spaced_forms = 2 * sequence.form[tokens].astype(np.int64) + sequence.spaced[tokens]
         words, word_of_row = np.unique(spaced_forms, return_inverse=True)
@@ -87,11 +92,12 @@ class Encoder:
             }
 
     def write(self, graph: Graph, n_rows: int) -> Normed:
-        """The rows' vectors."""
+        """Add the encoder to the graph, and return the value that holds the rows' vectors."""
         weights, parts = self.weights, graph.input("parts", "float32")
         part_rows = graph.input("part_rows", "int64")
         before, own, after, alone = (parts.take(part_rows.take(np.array(n))) for n in range(4))
-        # `own` has `alone` added already, and max(change + alone, alone) is relu(change) + alone.
+        # `alone` is the word's vector, and `own` already includes it. If `change` is the
+        # convolution's output, then max(change + alone, alone) equals relu(change) + alone.
         vectors = graph.apply("Max", before + own + after, alone).norm(weights, "encoder.norms.0")
         later = self.dilations[1:]
         neighbours = {far: graph.input(f"neighbours{far}", "int64") for far in set(later)}

@@ -14,7 +14,7 @@ import onnxruntime
 
 Weights = Mapping[str, np.ndarray]
 ZERO = 128
-"""Zero, in the unsigned bytes that eight-bit products read."""
+"""The byte that stands for zero in the unsigned inputs of eight-bit products."""
 _TOP = 127
 # AVX2 adds pairs of products in sixteen bits, which larger weights would overflow. Every CPU uses
 # this limit, so that all give the same sums.
@@ -67,7 +67,10 @@ class Value:
     def eight_bit_linear(
         self, weight: np.ndarray, bias: np.ndarray, step: np.ndarray | float
     ) -> "Value":
-        """For bytes that count in `step`s. The sums are exact, so no row changes another's result."""
+        """Apply a linear layer to bytes, in which each unit stands for `step`.
+
+        The integer sums are exact, so no row changes another's result.
+        """
         weight = weight * step
         scale = abs(weight).max(1).clip(min=1e-12) / _TOP_WEIGHT
         integers = np.ascontiguousarray((weight.T / scale).round().astype(np.int8))
@@ -78,7 +81,10 @@ class Value:
 
 @dataclass(frozen=True)
 class Normed:
-    """The output of a LayerNorm. Its weights tell its range, so it fits in bytes."""
+    """The output of a LayerNorm.
+
+    Its range is known from the layer's weights, so it can be rounded to bytes with a fixed step.
+    """
 
     floats: Value
     step: float
@@ -120,7 +126,8 @@ class Graph:
 
 class Program:
     def __init__(self, model: bytes) -> None:
-        onnxruntime.disable_telemetry_events()  # For a program that had loaded it already.
+        # The environment variable has no effect if the caller had already loaded ONNX Runtime.
+        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
@@ -130,7 +137,10 @@ class Program:
         return self._session.run(None, inputs)
 
     def by_rows(self, **inputs: np.ndarray) -> np.ndarray:
-        """Its one output, for any number of rows. In one fixed shape, a row's sums never vary."""
+        """Run a program that has one output on any number of rows.
+
+        The rows go through in blocks of one fixed shape, so a row's result is always the same.
+        """
         n_rows, blocks = len(next(iter(inputs.values()))), []
         for start in range(0, max(n_rows, 1), _ROWS_AT_ONCE):
             block = {name: rows[start : start + _ROWS_AT_ONCE] for name, rows in inputs.items()}

@@ -1,4 +1,8 @@
-"""`nerpipe.models.heads.names` as two graphs: one finds the possible edges, and one types the spans."""
+"""`nerpipe.models.heads.names` as two graphs.
+
+One finds the tokens that may start or end a name, and the other gives types to the spans between
+them.
+"""
 
 from collections.abc import Iterable
 from typing import Any
@@ -52,13 +56,13 @@ class NamesHead:
     def _candidates(
         self, batch: Batch, tokens: np.ndarray, vectors: np.ndarray
     ) -> dict[str, np.ndarray]:
-        """Every span from a possible start to a possible end."""
+        """Return the classifier's inputs for every span from a possible start to a possible end."""
         starts = np.flatnonzero((tokens[:, 0] > EDGE_LOGIT) & batch.in_core)
         ends = np.flatnonzero(tokens[:, 1] > EDGE_LOGIT)
         reach = np.minimum(batch.tokens_left[starts], self.max_span)
         start, end = starting_within(ends, starts, starts + reach)
         first, last = starts[start], ends[end]
-        # In doubles, so that the rows before a span don't change its sum.
+        # The running sum is in double precision, so that earlier rows don't change a span's sum.
         so_far = tokens[:, 2:].cumsum(0, dtype=np.float64)
         return {
             "start": batch.token[first],
@@ -69,7 +73,10 @@ class NamesHead:
         }
 
     def _typed(self, group: list[dict[str, np.ndarray]]) -> TokenSpans:
-        """Doubtful spans too, for the vote. An inner name's label is past those of outermost ones."""
+        """Classify the candidates, and keep even the doubtful ones, since the vote needs them.
+
+        For an inner name, the label is its usual index plus the number of labels.
+        """
         inputs = {name: np.concatenate([some[name] for some in group]) for name in group[0]}
         start = inputs.pop("start")
         scores = softmax(self._classify.by_rows(**inputs))[:, 1:].round(SCORE_DECIMALS)

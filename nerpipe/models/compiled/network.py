@@ -17,8 +17,9 @@ from nerpipe.text.sequence import TokenSequence
 from nerpipe.text.spans import TokenSpans, without_crossing
 from nerpipe.text.texts import grouped_by_size
 
-_ROWS = 1024  # A batch's tensors then stay near the processor.
-_BATCHES_A_TABLE = 64  # Their table of words then has about 15 MB, and 130 MB at most.
+_ROWS = 1024  # At this size, a batch's tensors stay in the processor's cache.
+# This many batches share one table of word parts, which takes about 15 MB and at most 130 MB.
+_BATCHES_A_TABLE = 64
 
 
 class CompiledNetwork:

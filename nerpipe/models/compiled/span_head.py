@@ -12,7 +12,8 @@ from nerpipe.models.scores import SCORE_DECIMALS, softmax
 from nerpipe.text.sequence import TokenSequence
 from nerpipe.text.spans import TokenSpans
 
-# The memory's evidence comes in quarters. In these steps its weights are of the others' size.
+# The memory's evidence comes in quarters, so this step holds it exactly. It also makes the weights
+# on the evidence about as large as the other weights, with which they share an eight-bit scale.
 _EVIDENCE_STEP = 1 / 16
 
 
@@ -26,7 +27,7 @@ class SpanHead:
         self._evidence = evidence.view(np.uint16).ravel()
 
     def write(self, graph: Graph, vectors: Normed, n_rows: int) -> list[Value]:
-        """The logits, as [length - 1, row, label]."""
+        """Add the head to the graph, and return its logits as [length - 1, row, label]."""
         weights, fits = self.weights, graph.input("fits", "bool")
         states = None
         if "head.state.weight" in weights:
@@ -49,7 +50,7 @@ class SpanHead:
         return {"fits": fits, "states": states, "known_edges": self._known_edges(states)}
 
     def _known_edges(self, states: np.ndarray) -> np.ndarray:
-        """For each row, what is remembered of the phrases that start and that end at it."""
+        """For each row, return the memory's evidence on the phrases that start or end at it."""
         evidence, n_rows = self._evidence.take(states), states.shape[1]
         known = np.full((n_rows, 2, self.max_span), self._evidence[memory.UNSEEN])
         known[:, 0] = evidence.T
@@ -65,8 +66,9 @@ class SpanHead:
             rows = rows.join(graph.input("known_edges", "uint8"), axis=1)
             weight = np.hstack([weight, weights["head.known_parts.weight"]])
             step = np.append(step, np.full(4 * self.max_span, _EVIDENCE_STEP, np.float32))
-        # first + last + first * last takes one step as (first + 1) * (last + 1). The 1 that this
-        # leaves over is taken from the vector of each length.
+        # The head needs first + last + first * last. It is quicker to add 1 to the two biases and
+        # compute (first + 1) * (last + 1). That is too large by 1, so 1 is subtracted from the
+        # vector of each length below.
         biases = weights["head.parts.bias"].reshape(3, -1) + np.array([[1], [1], [0]], np.float32)
         first, last, word = (
             rows.eight_bit_linear(part, bias, step)

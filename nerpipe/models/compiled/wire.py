@@ -1,7 +1,7 @@
-"""The few messages of onnx.proto that a graph needs, as bytes.
+"""Encode the few messages of onnx.proto that a graph needs.
 
-The `onnx` package could write them, but importing it takes longer than extracting 100 articles.
-The numbers are the standard's field numbers.
+The `onnx` package could write them, but importing it takes longer than extracting 100 articles. The
+numbers passed to `_field` are the field numbers in onnx.proto.
 """
 
 import numpy as np
@@ -23,7 +23,7 @@ def model(
 def node(
     operator: str, inputs: list[str], output: str, attributes: dict[str, int | list[int]]
 ) -> bytes:
-    """An operator outside the standard has its domain and a dot before its name."""
+    """Encode a node. An operator outside the standard is named with its domain, as `domain.Name`."""
     domain, _, name = operator.rpartition(".")
     message = _field(1, *inputs) + _field(2, output) + _field(4, name) + _field(7, domain)
     return message + _field(5, *(_attribute(*pair) for pair in attributes.items()))
@@ -56,6 +56,6 @@ def _field(number: int, *values: int | str | bytes) -> bytes:
 
 
 def _varint(number: int) -> bytes:
-    """Seven bits a byte, the lowest first. It must not be negative."""
+    """Encode a number with seven bits to a byte, the lowest first. It must not be negative."""
     groups = [number >> shift & 127 for shift in range(0, max(number.bit_length(), 1), 7)]
     return bytes([group | 128 for group in groups[:-1]] + groups[-1:])

@@ -1,4 +1,4 @@
-"""Encoders: tokens to vectors. To add one, write a module and name it in `ENCODERS`."""
+"""An encoder turns tokens into vectors. To add one, write a module and name it in `ENCODERS`."""
 
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -26,7 +26,10 @@ class Encoder(nn.Module):
     """The most tokens that it reads at once, unless the head's spans need more."""
     longest_window: int | None = None
     pads_batches: ClassVar[bool] = False
-    """Whether batches of one fixed shape make its output independent of a batch's other rows."""
+    """Whether extraction on a CPU pads all batches to one shape.
+
+    For such an encoder, that makes a window's output independent of the rest of its batch.
+    """
     saves_own_weights: ClassVar[bool] = False
 
     @classmethod
@@ -35,28 +38,38 @@ class Encoder(nn.Module):
         return cls(settings)
 
     def save(self, folder: Path) -> None:
-        """Keep whatever was pretrained, so that the model needs no other file and no network."""
+        """Save the pretrained parts, so that the model needs no other files and no connection."""
 
     def prepare(self, sequence: TokenSequence) -> Any:
-        """Whatever can be computed once for a whole sequence. `forward` gets it back."""
+        """Do the work that is needed only once for a sequence. `forward` is given the result."""
         raise NotImplementedError
 
     def to_eight_bits(self) -> None:
-        """Get ready for extraction on a CPU. It can't be trained afterwards."""
+        """Convert to eight bits for extraction on a CPU. The encoder can't be trained afterwards."""
 
     def read_ahead(self, prepared: Any, windows: Windows) -> None:
-        """A chance to do work that is quicker on all windows at once than batch by batch."""
+        """Override this to do work that is quicker on all windows at once than batch by batch."""
 
     def reading_order(self, prepared: Any, windows: Windows) -> Indices:
-        """Like goes with like, for an encoder that reads windows side by side."""
+        """Return the order in which to batch the windows.
+
+        By default they are sorted by length, which suits an encoder that reads a batch's windows
+        side by side.
+        """
         return windows.lengths.argsort(kind="stable")
 
     def forward(self, prepared: Any, batch: Batch) -> torch.Tensor:
-        """[row, width], or [length - 1, row, width] if each span length has its own vectors."""
+        """Return the tokens' vectors, as [row, width].
+
+        If each span length has its own vectors, the axes are [length - 1, row, width].
+        """
         raise NotImplementedError
 
     def meanings(self, prepared: Any, batch: Batch) -> torch.Tensor:
-        """[row, any width]: vectors that lie close where phrases are about one subject."""
+        """Return a vector for each row, for telling whether phrases are about the same subject.
+
+        The vectors of such phrases lie close together. They may have any width.
+        """
         vectors = self(prepared, batch)
         return vectors[0] if vectors.dim() == 3 else vectors
 

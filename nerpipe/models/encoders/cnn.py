@@ -1,6 +1,6 @@
 """The fast encoder: hashed word features and a few narrow convolutions.
 
-`nerpipe.models.compiled.encoder` repeats it for extraction on a CPU.
+`nerpipe.models.compiled.encoder` implements the same computation for extraction on a CPU.
 """
 
 from collections.abc import Iterable
@@ -24,7 +24,8 @@ from nerpipe.settings import Count, Proportion
 from nerpipe.text.sequence import TokenSequence
 from nerpipe.text.words import Indices
 
-_N_IDENTITY = 2  # The first features name the word itself; word dropout hides those.
+# This many leading features identify the word itself. Word dropout hides only those.
+_N_IDENTITY = 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,11 +35,14 @@ class CnnSettings:
     width: Count = 128
     depth: Count = 3
     dilations: list[Count] = field(default_factory=list)
-    """How far away each convolution's two neighbours are. Those not listed read adjacent tokens."""
+    """For each convolution, how far away the two neighbours that it reads are.
+
+    A convolution that is not listed reads the adjacent tokens.
+    """
     words: str = ""
-    """Fixed word vectors: a GloVe file, `spacy:NAME`, or a model of ours that has some."""
+    """Where fixed word vectors come from: a GloVe file, `spacy:NAME` or a nerpipe model."""
     pieces: str = ""
-    """Fixed vectors of word pieces: a Hugging Face encoder, or a model of ours that has some."""
+    """Where fixed vectors of word pieces come from: a Hugging Face encoder or a nerpipe model."""
     affixes: bool = False
     """Read six more prefixes and suffixes of each word, which helps with technical names."""
     dropout: Proportion = 0.0
@@ -50,7 +54,7 @@ class _Prepared(NamedTuple):
     sequence: TokenSequence
     buckets: np.ndarray
     known: torch.Tensor | None
-    """What the lexicon has for each form."""
+    """The lexicon's vector for each form, if there is a lexicon."""
 
 
 class CnnEncoder(Encoder):
@@ -122,13 +126,13 @@ def convolve(
     dropout: nn.Module,
     dilations: Iterable[int] = (),
 ) -> torch.Tensor:
-    """Residual convolutions over three tokens, which never reach into another window."""
+    """Apply residual convolutions over three tokens. They never reach into another window."""
     for layer, norm, dilation in zip(layers, norms, chain(dilations, repeat(1)), strict=False):
         vectors = norm(vectors + dropout(layer(_side_by_side(vectors, batch, dilation)).relu_()))
     return vectors
 
 
 def _side_by_side(vectors: torch.Tensor, batch: Batch, dilation: int) -> torch.Tensor:
-    """Each row between its two neighbours. A neighbour outside the row's window is zero."""
+    """Join each row to its two neighbours. A neighbour outside the row's window is all zeros."""
     rows = to_device(batch.neighbours(dilation), vectors.device)
     return functional.pad(vectors, (0, 0, 0, 1)).index_select(0, rows).view(len(vectors), -1)

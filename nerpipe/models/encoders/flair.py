@@ -43,7 +43,7 @@ class CharacterModel(nn.Module):
 
     @classmethod
     def read(cls, source: str) -> Self:
-        """`source` is a language model's file, or one of Flair's names, such as pubmed-forward."""
+        """Read a Flair model from its file, or fetch it by a name such as pubmed-forward."""
         if not Path(source).is_file():
             return cls._fetch(source)
         try:
@@ -90,7 +90,7 @@ class CharacterModel(nn.Module):
 
     @torch.no_grad()
     def forward(self, sentences: list[list[str]]) -> torch.Tensor:
-        """[token, width], for the sentences' tokens in order."""
+        """Return a vector for each token of the sentences, in order, as [token, width]."""
         at_once = max(1, _CHARS_AT_ONCE // max(len(" ".join(tokens)) for tokens in sentences))
         starts = range(0, len(sentences), at_once)
         return torch.cat([self._states(sentences[start : start + at_once]) for start in starts])
@@ -110,13 +110,16 @@ class CharacterModel(nn.Module):
 
 
 class _Dictionary:
-    """Takes the place of Flair's class of that name."""
+    """Takes the place of Flair's `Dictionary` class during unpickling."""
 
     idx2item: list[bytes]
 
 
 class _PlainPickle:
-    """Lets only tensors and plain data out. torch's `weights_only` can't read Flair's protocol."""
+    """A stand-in for the `pickle` module that loads only tensors and plain data.
+
+    torch's own `weights_only` can't read the pickle protocol that Flair uses.
+    """
 
     class Unpickler(pickle.Unpickler):
         def find_class(self, module: str, name: str) -> Any:

@@ -1,6 +1,7 @@
-"""A Hugging Face encoder that stays as it is, under a few convolutions that learn.
+"""A Hugging Face encoder with fixed weights, followed by a few convolutions that are trained.
 
-Each sentence then goes through it only once, however many epochs, folds and trials read it.
+Since its output never changes, that output can be cached. Each sentence then goes through the
+Hugging Face encoder only once, however many epochs, folds and trials read it.
 """
 
 from collections import ChainMap
@@ -51,7 +52,7 @@ _kept: ContextVar[_Kept | None] = ContextVar("kept", default=None)
 
 @contextmanager
 def keeping_vectors() -> Iterator[None]:
-    """Inside, frozen encoders remember what they have read, up to a few gigabytes."""
+    """Within this context, frozen encoders cache the vectors of what they read, up to a few GB."""
     kept = _kept.get()
     token = _kept.set(_Kept() if kept is None else kept)
     try:
@@ -65,7 +66,7 @@ class _Prepared(NamedTuple):
     pieces: Any
     shapes: Indices
     spellings: Indices
-    """A hash for each token, which is the same in every sequence."""
+    """A hash of each token's spelling and spacing, which is the same in every sequence."""
 
 
 class FrozenEncoder(Encoder):
@@ -76,9 +77,11 @@ class FrozenEncoder(Encoder):
     def __init__(self, settings: FrozenSettings, pretrained: TransformerEncoder) -> None:
         super().__init__()
         self.settings, self.width = settings, settings.width
-        vars(self)["pretrained"] = pretrained  # Not a submodule: it is never trained.
+        # This way torch doesn't register it as a submodule, so it is never trained.
+        vars(self)["pretrained"] = pretrained
         self.window, self.longest_window = pretrained.window, pretrained.longest_window
-        self.shapes = nn.Embedding(2 * _SHAPES, self.width)  # An uncased encoder can't see them.
+        # Word shapes are embedded separately, because an uncased encoder can't see capitals.
+        self.shapes = nn.Embedding(2 * _SHAPES, self.width)
         nn.init.normal_(self.shapes.weight, std=0.1)
         self.project = nn.Linear(2 * pretrained.width, self.width)
         self.norm = nn.LayerNorm(self.width)
@@ -92,7 +95,9 @@ class FrozenEncoder(Encoder):
         inner = TransformerSettings(name=settings.name, lowercase=settings.lowercase)
         if saved:
             return cls(settings, TransformerEncoder.build(inner, max_span=max_span, saved=saved))
-        with torch.random.fork_rng([]):  # The seed's weights don't depend on what is cached.
+        # Loading may draw random numbers, but a cached encoder is not loaded again. Forking the
+        # generator lets a seed give the same initial weights either way.
+        with torch.random.fork_rng([]):
             pretrained = _pretrained(inner)
         return cls(settings, pretrained)
 
@@ -117,9 +122,8 @@ class FrozenEncoder(Encoder):
     def forward(self, prepared: _Prepared, batch: Batch) -> torch.Tensor:
         device = self.project.weight.device
         read = self._vectors(prepared, batch.windows).to(device).float()
-        if (
-            self.training
-        ):  # One mask for the batch: drawing one for each token takes most of a step.
+        # The batch shares one dropout mask. Drawing one for each token would take most of a step.
+        if self.training:
             read = read * nn.functional.dropout(
                 torch.ones_like(read[0]), self.settings.input_dropout
             )
@@ -145,9 +149,10 @@ class FrozenEncoder(Encoder):
                 if kept.n_bytes >= _MOST_BYTES_KEPT:
                     break
 
-    @torch.autocast("cpu", enabled=False)  # What is kept must not depend on who asked first.
+    # Autocast is off, so that cached vectors don't depend on the first caller's setting.
+    @torch.autocast("cpu", enabled=False)
     def _vectors(self, prepared: _Prepared, windows: Windows) -> torch.Tensor:
-        """[token, 2 * width] for all of the windows' tokens: the middle layer and the last."""
+        """Return each token's vectors from the middle and last layers, as [token, 2 * width]."""
         vectors = ChainMap(dict(self._read_missing(prepared, windows)), _kept.get() or {})
         return torch.cat([vectors[key] for key in self._keys(prepared, windows)])
 
@@ -181,7 +186,10 @@ class FrozenEncoder(Encoder):
 
 @lru_cache(maxsize=2)
 def _pretrained(settings: TransformerSettings) -> TransformerEncoder:
-    """For training: rounded as it will be stored, and in eight bits as it will extract."""
+    """Load an encoder for training, so that it gives the same vectors as it will in extraction.
+
+    Its weights are rounded to float16, as they will be when stored, and it runs in eight bits.
+    """
     pretrained = TransformerEncoder.build(settings, max_span=1, saved=None).half().float()
     pretrained.to_eight_bits()
     return pretrained

@@ -21,7 +21,7 @@ class WordVectors(nn.Module):
     table: torch.Tensor
 
     def __init__(self, words: list[str], vectors: np.ndarray) -> None:
-        """Row 0 of `vectors` is zero, and serves unknown words."""
+        """Row 0 of `vectors` is all zeros, and stands for unknown words."""
         super().__init__()
         self.words, self.width = words, vectors.shape[1]
         self.rows = {word: row for row, word in reversed(list(enumerate(words, 1)))}

@@ -25,7 +25,7 @@ _WORD_WIDTH, _PIECE_WIDTH = 64, 96
 
 
 def build_lexicon(*, words: str, pieces: str) -> Lexicon:
-    """An empty string leaves that table out."""
+    """Build a lexicon from the sources of its two tables. An empty source leaves its table out."""
     return Lexicon(_word_table(words) if words else None, _piece_table(pieces) if pieces else None)
 
 
@@ -65,12 +65,16 @@ def _piece_table(source: str) -> PieceTable:
 
     encoder = TransformerEncoder.build(TransformerSettings(name=source), max_span=1, saved=None)
     vectors = encoder.model.get_input_embeddings().weight.detach().numpy()
-    tokenizer = Tokenizer.from_str(encoder.tokenizer.to_str())  # As it will be when it is loaded.
+    # The tokenizer is copied through JSON, so that it behaves as it will when it is loaded.
+    tokenizer = Tokenizer.from_str(encoder.tokenizer.to_str())
     return PieceTable(tokenizer, _reduced(vectors, _PIECE_WIDTH))
 
 
 def _reduced(vectors: np.ndarray, width: int) -> Packed:
-    """The leading principal components of the vectors' directions, each with a variance of one."""
+    """Reduce the vectors to their leading principal components, and pack them.
+
+    Each vector is first scaled to unit length, and each component ends with a variance of one.
+    """
     vectors = vectors.astype(np.float32)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9
     vectors -= vectors.mean(0)

@@ -23,11 +23,11 @@ class LstmSettings:
     name: str = ""
     """A file of word vectors in GloVe's text format."""
     flair: list[str] = field(default_factory=list)
-    """Flair character models, whose vectors join the word's."""
+    """Flair character models, whose vectors are joined to each word's vector."""
     hidden_width: Count = 500
     depth: Count = 1
     dropout: Proportion = 0.0
-    """Between layers."""
+    """The dropout between the LSTM's layers."""
     input_dropout: Proportion = 0.0
     normalise: bool = False
     one_per_length: bool = False
@@ -51,7 +51,8 @@ class LstmEncoder(Encoder):
     ) -> None:
         super().__init__()
         self.vectors, self.width = vectors, 2 * settings.hidden_width
-        self.characters = characters  # A plain list keeps fixed weights out of checkpoints.
+        # These stay in a plain list, which keeps their fixed weights out of checkpoints.
+        self.characters = characters
         self.input_dropout = nn.Dropout(settings.input_dropout)
         input_width = vectors.width + sum(model.width for model in characters)
         self.layers = nn.ModuleList(_SequenceLayer(settings, input_width) for _ in range(n_copies))
@@ -112,7 +113,7 @@ class _SequenceLayer(nn.Module):
         )
         self.norm = nn.LayerNorm(2 * settings.hidden_width) if settings.normalise else nn.Identity()
 
-    # cuDNN would use float16, in which the small gradients of a large batch become zero.
+    # Under autocast, cuDNN would use float16, in which a large batch's small gradients become zero.
     @torch.autocast("cuda", enabled=False)
     def forward(self, tokens: nn.utils.rnn.PackedSequence) -> torch.Tensor:
         return self.norm(self.lstm(tokens)[0].data)

@@ -65,7 +65,8 @@ class TransformerEncoder(Encoder):
 
     @classmethod
     def build(cls, settings: TransformerSettings, *, max_span: int, saved: Path | None) -> Self:
-        transformers.logging.set_verbosity_error()  # It reports every unused pretraining weight.
+        # Otherwise transformers would report every pretraining weight that goes unused.
+        transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         if saved:
             return cls(settings, _load(saved), Tokenizer.from_file(str(saved / _TOKENIZER)))
@@ -90,7 +91,10 @@ class TransformerEncoder(Encoder):
         self.tokenizer.save(str(folder / _TOKENIZER))
 
     def prepare(self, sequence: TokenSequence) -> _Prepared:
-        """Each spelling is cut into pieces once. Byte-level BPE reads the space before it too."""
+        """Cut each distinct spelling into pieces, once.
+
+        A spelling includes the space before the token, because byte-level BPE reads that too.
+        """
         used, spelling = np.unique(2 * sequence.form + sequence.spaced, return_inverse=True)
         texts = [
             " " * (key % 2) + plain_form(sequence.vocabulary[key // 2]) for key in used.tolist()
@@ -116,7 +120,10 @@ class TransformerEncoder(Encoder):
     def forward(
         self, prepared: _Prepared, batch: Batch, *, with_middle: bool = False
     ) -> torch.Tensor:
-        """`with_middle` puts the middle layer's vector before the last one's."""
+        """Return each row's vector from the last layer.
+
+        With `with_middle`, the vector from the middle layer is joined on in front.
+        """
         device, windows = self.model.device, batch.windows
         spelling = prepared.spelling[batch.token]
         n_pieces = prepared.n_pieces[spelling] * batch.filled
@@ -124,7 +131,8 @@ class TransformerEncoder(Encoder):
         for index in np.flatnonzero(sizes > self.most_pieces):
             in_window = n_pieces[batch.first_row[index] :][: windows.lengths[index]]
             sizes[index] = _shorten(in_window, self.most_pieces)
-        # Padding moves a float's last bit, and rounding to eight bits would magnify that.
+        # Padding changes a float's last bit, and rounding to eight bits would magnify that. So in
+        # eight bits, only windows of equal size are read together.
         on_cpu = _equal if self.is_eight_bit else _alike
         vectors = torch.zeros(len(batch.token), self.width * (1 + with_middle), device=device)
         for group in (on_cpu if device.type == "cpu" else _few)(sizes):
@@ -140,11 +148,14 @@ class TransformerEncoder(Encoder):
         return vectors
 
     def _read(self, pieces: Indices, sizes: Indices, with_middle: bool) -> torch.Tensor:
-        """A vector for each piece. `sizes` are those of the windows that the pieces fill in turn."""
+        """Run the model and return a vector for each piece.
+
+        `pieces` holds the windows' pieces end to end, and `sizes` says how many each window has.
+        """
         arguments, places = self.framing.frame(pieces, sizes, self.model.device)
         output = self.model(**arguments, output_hidden_states=with_middle)
         hidden = output.last_hidden_state
-        if with_middle:  # Layers' scales differ by far in some models.
+        if with_middle:  # In some models the layers' scales differ widely, so each is normalised.
             layers = (output.hidden_states[len(output.hidden_states) // 2], hidden)
             hidden = torch.cat([torch.layer_norm(layer, [self.width]) for layer in layers], dim=2)
         return hidden.flatten(0, 1).index_select(0, to_device(places, hidden.device))
@@ -152,7 +163,7 @@ class TransformerEncoder(Encoder):
 
 def _load(source: str | Path) -> Any:
     config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
-    # For T5 and its kind, this class leaves the decoder out.
+    # For encoder-decoder models such as T5, `AutoModelForTextEncoding` leaves the decoder out.
     has_encoder = type(config) in transformers.MODEL_FOR_TEXT_ENCODING_MAPPING
     loader = transformers.AutoModelForTextEncoding if has_encoder else transformers.AutoModel
     return loader.from_pretrained(
@@ -186,7 +197,10 @@ def _alike(sizes: Indices) -> Iterator[Indices]:
 
 
 def _few(sizes: Indices) -> Iterator[Indices]:
-    """For a GPU: a group is cut in two only where that saves more padding than a pass costs."""
+    """Group windows for a GPU, where each pass has a high fixed cost.
+
+    A group is cut in two only if the padding that this saves would cost more than the extra pass.
+    """
     groups = [np.argsort(-sizes, kind="stable")]
     while groups:
         group = groups.pop()

@@ -1,4 +1,9 @@
-"""Heads: vectors to labelled spans. To add one, write a module and name it in `HEADS`."""
+"""A head turns the vectors of tokens into labelled spans.
+
+To add one, write a module and name it in `HEADS`. The docstrings give a tensor's axes in brackets.
+For example, [row, length - 1, label] is indexed by the batch row at which a span starts, then by
+the span's length in tokens less one, and then by label.
+"""
 
 from typing import ClassVar
 
@@ -16,7 +21,10 @@ HEADS = {
     "names": "nerpipe.models.heads.names:NamesHead",
 }
 IGNORED = -100
-"""The class that `cross_entropy` skips. Picking out the other rows would make a GPU wait."""
+"""The class that `cross_entropy` skips.
+
+Rows are masked with it, because selecting the wanted rows would mean waiting for the GPU.
+"""
 
 
 class Head(nn.Module):
@@ -34,32 +42,43 @@ class Head(nn.Module):
     def forward(
         self, vectors: torch.Tensor, tokens_left: torch.Tensor, states: torch.Tensor | None
     ) -> torch.Tensor:
-        """Logits. `tokens_left` is the batch's; `states` are the phrase memory's, [row, length - 1]."""
+        """Return the logits for a batch.
+
+        `tokens_left` is `Batch.tokens_left`. `states` holds the phrase memory's state for each
+        span, as [row, length - 1].
+        """
         raise NotImplementedError
 
     def losses(
         self, logits: torch.Tensor, gold: torch.Tensor, owned: torch.Tensor
     ) -> list[torch.Tensor]:
-        """One loss for each task. `gold` is [row, length - 1, label]; `owned` masks its spans."""
+        """Return one loss for each task.
+
+        `gold` has the axes [row, length - 1, label]. `owned` masks the spans that count in this
+        batch.
+        """
         raise NotImplementedError
 
     def scores(self, logits: torch.Tensor, tokens_left: torch.Tensor) -> torch.Tensor:
-        """[row, length - 1, label], from 0 to 1. A span that the head rules out scores 0."""
+        """Return scores from 0 to 1, as [row, length - 1, label]. A span that is ruled out has 0."""
         raise NotImplementedError
 
     def spans(self, logits: torch.Tensor, tokens_left: torch.Tensor, floor: float) -> TokenSpans:
-        """The spans of a batch that score above `floor`. Their starts and ends count its rows."""
+        """Return the spans that score above `floor`. Their starts and ends are rows of the batch."""
         scores = self.scores(logits, tokens_left).round(decimals=SCORE_DECIMALS)
         places = (scores > floor).nonzero()
         row, width, label = places.cpu().numpy().T
         return TokenSpans(row, row + width + 1, label, scores[places.unbind(1)].cpu().numpy())
 
     def decide(self, spans: TokenSpans, sequence: TokenSequence, floor: float) -> TokenSpans:
-        """A last word on the spans of all batches, for a head that looks beyond one sentence."""
+        """Make the final choice among the spans of all batches.
+
+        A head overrides this if it looks beyond one sentence.
+        """
         return spans
 
     def to_eight_bits(self) -> None:
-        """Get ready for extraction on a CPU. It can't be trained afterwards."""
+        """Convert to eight bits for extraction on a CPU. The head can't be trained afterwards."""
 
     def task_weights(self, task: int) -> list[nn.Parameter]:
         return list(self.parameters())

@@ -1,4 +1,7 @@
-"""Waldis and Mazzola's tagging layers: for each length, does a span of it begin at this word?"""
+"""Waldis and Mazzola's tagging layers, one for each span length.
+
+Each layer says whether a span of its length begins at a word.
+"""
 
 from dataclasses import dataclass, field
 
@@ -17,12 +20,12 @@ class BeginSettings:
     hidden_width: Count | None = None
     """If set, a tagging layer has two dense layers."""
     other_weight: list[Positive] = field(default_factory=list)
-    """The class weight of "other", by length. The last serves longer spans."""
+    """The weight of the class "other" for each length. The last also applies to longer spans."""
     begin_weight: list[Positive] = field(default_factory=list)
-    """The same for "begin", unless `label_weight` names the label."""
+    """The weight of a "begin" class for each length, unless `label_weight` names its label."""
     label_weight: dict[str, Positive] = field(default_factory=dict)
     task_per_length: bool = True
-    """Each length has its own optimiser. That takes a backward pass for each."""
+    """Whether each length has its own optimiser. That costs a backward pass for each length."""
 
 
 class BeginHead(Head):
@@ -40,7 +43,7 @@ class BeginHead(Head):
     def forward(
         self, vectors: torch.Tensor, tokens_left: torch.Tensor, states: torch.Tensor | None
     ) -> torch.Tensor:
-        """[row, length - 1, class], where class 0 is "other"."""
+        """Return logits as [row, length - 1, class], where class 0 is "other"."""
         by_length = vectors.unbind() if vectors.dim() == 3 else [vectors] * self.max_span
         logits = [layer(own) for layer, own in zip(self.layers, by_length, strict=True)]
         return torch.stack(logits, dim=1).float()
@@ -48,7 +51,8 @@ class BeginHead(Head):
     def losses(
         self, logits: torch.Tensor, gold: torch.Tensor, owned: torch.Tensor
     ) -> list[torch.Tensor]:
-        is_span, label = gold.max(-1)  # Of two labels on one span, it can learn only the first.
+        # If a span has two labels, this head can learn only the first.
+        is_span, label = gold.max(-1)
         classes = (is_span * (label + 1)).long().where(owned[:, :1], IGNORED)
         losses = [
             functional.cross_entropy(logits[:, width], classes[:, width], weight)
@@ -75,7 +79,7 @@ def _class_weights(settings: BeginSettings, labels: list[str]) -> torch.Tensor:
         return weights[min(width, len(weights) - 1)] if weights else 1.0
 
     def spelling(label: str) -> str:
-        return "".join(filter(str.isalnum, label.lower()))  # "cell_line" is "Cell Line".
+        return "".join(filter(str.isalnum, label.lower()))  # "cell_line" matches "Cell Line".
 
     named = {spelling(label): weight for label, weight in settings.label_weight.items()}
     return torch.tensor(

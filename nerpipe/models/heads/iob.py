@@ -33,7 +33,10 @@ class IobHead(Head):
     def forward(
         self, vectors: torch.Tensor, tokens_left: torch.Tensor, states: torch.Tensor | None
     ) -> torch.Tensor:
-        """[row, tag]: O, then B for each label, then I for each."""
+        """Return logits as [row, tag].
+
+        The tags are O, then a B for each label, then an I for each.
+        """
         return self.layer(vectors).float()
 
     def losses(
@@ -47,7 +50,10 @@ class IobHead(Head):
         return [functional.cross_entropy(logits, wanted)]
 
     def scores(self, logits: torch.Tensor, tokens_left: torch.Tensor) -> torch.Tensor:
-        """An I that continues nothing begins a span. A span scores the mean of its tags."""
+        """Score each tagged span by the mean confidence of its tags.
+
+        An I tag that continues no span begins a new one.
+        """
         confidence, tag = logits.softmax(-1).max(-1)
         tagged, label = (tag > 0) & (tokens_left > 0), (tag - 1) % self.n_labels
         continues = tagged & (tag > self.n_labels) & tagged.roll(1) & (label == label.roll(1))

@@ -1,7 +1,7 @@
-"""A head for names: it picks the few tokens that may start or end one, and types those spans.
+"""A head for names. It picks the few tokens that may start or end a name, and types those spans.
 
-Each span is no name, an outermost name or a name inside another. `nerpipe.models.voting` then
-decides among the spans of a whole document.
+It classifies each span as not a name, an outermost name or a name inside another.
+`nerpipe.models.voting` then decides among the spans of a whole document.
 """
 
 from dataclasses import dataclass
@@ -39,14 +39,16 @@ class NamesHead(Head):
         super().__init__()
         self.max_span, self.labels = settings.max_span, labels
         self.dropout = nn.Dropout(settings.dropout)
-        # For each token: whether it starts a name, whether it ends one, and its part in the middle.
+        # For each token, this gives a logit for starting a name and a logit for ending one. The
+        # remaining outputs are summed over a span's tokens to describe its inside.
         self.token: Any = nn.Linear(input_width, 2 + _INSIDE_WIDTH)
         nn.init.constant_(self.token.bias[:2], -3.0)
         self.first = nn.Linear(input_width, settings.width)
         self.last = nn.Linear(input_width, settings.width)
         self.inside = nn.Linear(_INSIDE_WIDTH, settings.width)
         self.length = nn.Parameter(torch.zeros(self.max_span, settings.width))
-        # The classes: no name, then each label as an outermost name, then each as an inner one.
+        # Class 0 is "not a name". Each label then has a class as an outermost name, and after all
+        # of those, a class as an inner name.
         self.classify = nn.Linear(settings.width, 1 + 2 * len(labels))
 
     def to_eight_bits(self) -> None:
@@ -55,7 +57,11 @@ class NamesHead(Head):
     def forward(
         self, vectors: torch.Tensor, tokens_left: torch.Tensor, states: torch.Tensor | None
     ) -> torch.Tensor:
-        """The vectors as they are: which spans to score is settled later, with the gold in training."""
+        """Pass the vectors on, with dropout, in place of logits.
+
+        `losses` and `spans` choose which spans to score, since in training that choice also depends
+        on the gold spans.
+        """
         return self.dropout(vectors.float())
 
     def losses(
@@ -84,7 +90,10 @@ class NamesHead(Head):
         return [(of_spans + of_edges / 2) / words.sum()]
 
     def spans(self, logits: torch.Tensor, tokens_left: torch.Tensor, floor: float) -> TokenSpans:
-        """Doubtful spans too, for the vote. An inner name's label is past those of outermost ones."""
+        """Return the spans that may be names, even those below `floor`, since the vote needs them.
+
+        For an inner name, the label is its usual index plus the number of labels.
+        """
         tokens = self.token(logits)
         first, last = self._pairs((tokens[:, :2] > EDGE_LOGIT).cpu().numpy())
         fits = last - first < tokens_left.cpu().numpy()[first]
@@ -101,7 +110,7 @@ class NamesHead(Head):
         return names[names.score > floor]
 
     def _pairs(self, is_edge: np.ndarray) -> tuple[Indices, Indices]:
-        """The first and last rows of every span from a possible start to a possible end."""
+        """Return the first and last rows of every span from a possible start to a possible end."""
         starts, ends = np.flatnonzero(is_edge[:, 0]), np.flatnonzero(is_edge[:, 1])
         start, end = starting_within(ends, starts, starts + self.max_span)
         return starts[start], ends[end]
@@ -116,7 +125,7 @@ class NamesHead(Head):
             distinct, which = np.unique(edges, return_inverse=True)
             return rows(layer(rows(vectors, distinct)), which)
 
-        # In doubles, so that the rows before a span don't change its sum.
+        # The running sum is in double precision, so that earlier rows don't change a span's sum.
         so_far = functional.pad(tokens[:, 2:].double().cumsum(0), (0, 0, 1, 0))
         inside = (rows(so_far, last + 1) - rows(so_far, first)).float()
         opening, closing = at(first, self.first), at(last, self.last)

@@ -1,4 +1,7 @@
-"""A tagging layer for each span length, reading the span's first word, last word and inside."""
+"""A head with a tagging layer for each span length.
+
+It reads a span's first word, its last word and the mean of all its words.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -71,7 +74,7 @@ class SpanHead(Head):
     def _span_vectors(
         self, vectors: torch.Tensor, states: torch.Tensor | None
     ) -> Iterator[torch.Tensor]:
-        """For each length in turn, [row, width]."""
+        """Yield the vectors of the spans of each length in turn, as [row, width]."""
         n_rows = len(vectors)
         parts = self.parts(self.dropout(vectors))
         if states is not None:
@@ -106,7 +109,7 @@ class SpanHead(Head):
         return winner_only(logits.softmax(-1)) if self.settings.exclusive else logits.sigmoid()
 
     def _known_edges(self, states: torch.Tensor) -> torch.Tensor:
-        """For each token, what is remembered of the phrases that start and that end at it."""
+        """For each token, return the memory's evidence on the phrases that start or end at it."""
         starting = functional.embedding(states, self.get_buffer("evidence"))
         padded = functional.pad(starting, (0, 0, 0, 0, self.max_span, 0))
         ending = [
