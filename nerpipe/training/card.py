@@ -1,4 +1,4 @@
-"""The model card, written from what the training run saw."""
+"""Write the model card, which reports a training run's data, settings and scores."""
 
 import json
 import shlex
@@ -77,7 +77,10 @@ def write_card(
 
 
 def training_command(recipe: Recipe, train: list[str], dev: list[str] | None, name: str) -> str:
-    """A card is passed around with its model, so the command names no folders."""
+    """Return a command that repeats the training.
+
+    It names files without their folders, because the card is passed around with its model.
+    """
 
     def named(option: str, sources: list[str] | None) -> list[str]:
         return [option, *(one.rstrip("/").rpartition("/")[2] for one in sources)] if sources else []
@@ -96,7 +99,10 @@ def training_command(recipe: Recipe, train: list[str], dev: list[str] | None, na
 
 
 def _changes(recipe: Recipe) -> dict[str, Any]:
-    """TOML has no null."""
+    """Return the user's changes to the preset, without `start_from` and without empty values.
+
+    TOML can't hold None, and the card's command gives `start_from` as an option.
+    """
 
     def given(table: dict[str, Any]) -> dict[str, Any]:
         inner = {key: given(one) if isinstance(one, dict) else one for key, one in table.items()}

@@ -15,7 +15,12 @@ log = logging.getLogger(__name__)
 
 
 def first_network(recipe: Recipe, labels: list[str]) -> Network:
-    """A label that the earlier model lacks starts from nothing, and one that the data lacks goes."""
+    """Build the network to train, with the earlier model's weights if the recipe names one.
+
+    A label that the earlier model lacks starts untrained, and a label that the new data lacks is
+    dropped. If the labels differ, a weight that depends on them is carried over only if it has an
+    axis with one entry for each label.
+    """
     if not (earlier := recipe.earlier):
         return Network(recipe.encoder, recipe.head, labels)
     earlier.check_files()
@@ -46,7 +51,10 @@ def first_network(recipe: Recipe, labels: list[str]) -> Network:
 
 
 def _shapes_by_label(recipe: Recipe, network: Network, labels: list[str]) -> dict[str, int | None]:
-    """The weights that grow with the labels, each with the axis that has one place for each, if any."""
+    """Find the head's weights whose shapes depend on the number of labels.
+
+    Each is mapped to its axis that has one entry for each label, or to None if it has no such axis.
+    """
     more = [*labels, "one more"]
     larger = recipe.head.builder(
         recipe.head.settings, input_width=network.encoder.width, labels=more

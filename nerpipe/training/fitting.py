@@ -1,4 +1,4 @@
-"""From examples in memory to a model in memory."""
+"""Train a model on examples, and return it without saving it."""
 
 import json
 import logging
@@ -31,7 +31,11 @@ log = logging.getLogger(__name__)
 def fit_network(
     recipe: Recipe, train: Examples, dev: Examples, *, device: torch.device, checkpoints: Path
 ) -> tuple[Model, Recipe, dict[str, Any]]:
-    """The model, the recipe as it suits these labels, and the facts that a card states."""
+    """Train one network.
+
+    Return the model, the recipe that was used for the examples' labels, and the facts for the model
+    card.
+    """
     if recipe.head.builder.finds_names:
         varied = name_examples(
             train.items, recipe.names, language=recipe.language, seed=recipe.training.seed
@@ -147,7 +151,7 @@ def _describe(role: str, data: Dataset, sources: list[str], max_span: int) -> di
 
 
 def _run_digest(recipe: Recipe, *datasets: Dataset) -> str:
-    """A checkpoint serves only a run with the same settings and data."""
+    """Hash the settings and the data, so that only an identical run resumes from a checkpoint."""
     return _digest(json.dumps(settings_of(recipe)), *datasets)
 
 

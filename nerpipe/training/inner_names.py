@@ -1,6 +1,7 @@
-"""Find the names inside flat names, from the names that stand alone elsewhere in the same data.
+"""Find the names inside other names, using those that stand alone elsewhere in the same data.
 
-Most annotations, and most teachers, mark "Bank of England" and not the "England" in it.
+Most annotations, and most models that act as teachers, mark "Bank of England" but not the "England"
+in it.
 """
 
 import re
@@ -14,9 +15,10 @@ from nerpipe.text.names import PERSON, PLACE, USUAL_TYPES
 from nerpipe.text.words import tokenize
 
 _LEAST_USES, _LEAST_AGREEMENT = 2, 0.6
-# A word is a plain one, such as "National", if this share of its uses is in lower case.
+# A word such as "National" counts as ordinary if at least this share of its uses is in lower case.
 _PLAIN_SHARE = 0.15
-# One word must be a name by itself in this share of its uses. "United" sometimes is, but seldom.
+# A single word counts as an inner name only if it is a whole name in at least this share of its
+# uses. That rules out "United", which is seldom a name by itself.
 _LEAST_SHARE_ALONE = 0.25
 _WORD = re.compile(r"\w+")
 
@@ -47,8 +49,9 @@ class InnerNames:
         return replace(example, spans=example.spans + inner)
 
     def within(self, name: str, label: str) -> list[Span]:
-        """Offsets count from the start of `name`."""
-        if label == PERSON or name.isalpha():  # A first name is no second person.
+        """Return the names inside `name`. Their offsets count from the start of `name`."""
+        # A person's name is not searched, since a first name is not a second person.
+        if label == PERSON or name.isalpha():
             return []
         if (name, label) not in self._found:
             self._found[name, label] = list(self._search(name, label))
@@ -69,7 +72,8 @@ class InnerNames:
             ends_a_compound = last == n_tokens - 1 and before[:1].isupper()
             if inner_label == label and ends_a_compound:
                 continue
-            if first == last and tokens.forms[last + 1 : last + 2] == ["of"]:  # Nor is "Gulf" one.
+            # A single word before "of", such as "Gulf" in "Gulf of Mexico", is not an inner name.
+            if first == last and tokens.forms[last + 1 : last + 2] == ["of"]:
                 continue
             if before != "The" or last < n_tokens - 1:
                 found.append((first, last))

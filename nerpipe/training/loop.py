@@ -1,4 +1,7 @@
-"""The training loop. It is a function of its seed, and goes on from a checkpoint after a kill."""
+"""The training loop.
+
+The same seed gives the same result, and a run that is killed resumes from its checkpoint.
+"""
 
 import json
 import logging
@@ -29,7 +32,7 @@ _CHECKPOINT_SECONDS = 120
 class Progress:
     epoch: int = 0
     step: int = 0
-    """Batches done in this epoch."""
+    """The number of batches done in this epoch."""
     loss_sum: float = 0
     seconds: float = 0
     cpu_seconds: float = 0
@@ -123,7 +126,7 @@ class Trainer:
 
     def _step(self, batch: Batch, share_done: float) -> float:
         network, settings, device = self.network, self.settings, self.network.device
-        # Seeding each step makes a resumed run repeat an unbroken one.
+        # Each step has its own seed, so a resumed run gives the same result as an unbroken one.
         place = [settings.seed, self.progress.epoch, self.progress.step]
         torch.manual_seed(int(np.random.SeedSequence(place).generate_state(1)[0]))
         with fast_floats(device):

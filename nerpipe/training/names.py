@@ -1,4 +1,8 @@
-"""Get examples ready for a names model: usual types, trimmed edges, inner names and variations."""
+"""Prepare examples for a names model.
+
+Labels are mapped to the usual types, and articles and possessives are trimmed from names. Inner
+names and varied copies of the sentences are then added.
+"""
 
 import logging
 from collections.abc import Iterable, Iterator
@@ -24,7 +28,10 @@ class NameTraining:
     """The table [names] of a recipe."""
 
     nest: bool = True
-    """Where the data has no nested names, add the inner ones that it marks alone elsewhere."""
+    """Whether to add inner names to data that has no nested ones.
+
+    An inner name is one that the data marks on its own elsewhere.
+    """
     copies: Annotated[int, Meta(ge=0)] = 2
     """Each sentence with a name is also read this many times with other names in it."""
     headlines: Proportion = 0.2
@@ -49,7 +56,8 @@ def name_examples(
         for _ in range(settings.copies):
             is_headline = variation.random.random() < settings.headlines
             if sentence.spans or is_headline:
-                # A headline may keep its names: well-known ones are what headlines are made of.
+                # A headline may keep its own names, since real headlines are full of well-known
+                # ones.
                 keeps_names = is_headline and variation.random.random() < 0.5
                 copy = sentence if keeps_names else variation.with_other_names(sentence)
                 if variation.random.random() < _LOOSELY_SPACED:

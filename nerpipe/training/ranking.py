@@ -1,4 +1,8 @@
-"""Fit a terms model: a span model on all domains, and a ranker on domains that it has not seen."""
+"""Fit a terms model, which is a span model and a ranker.
+
+The span model is trained on all domains. The ranker must learn how a span model behaves on a new
+domain, so it is fitted on folds. Each fold is read by a span model that was trained without it.
+"""
 
 import logging
 from collections import defaultdict
@@ -44,7 +48,7 @@ class Fold:
     outermost_terms: set[str]
 
     def f1(self, is_accepted: NDArray[np.bool_]) -> float:
-        """By the list of outermost phrases."""
+        """Return the F1 of the list of outermost terms that these accepted candidates give."""
         found: set[str] = set()
         for spans in self.occurrences:
             kept = spans[is_accepted[spans.label]]
@@ -98,7 +102,10 @@ class TermsTrainer:
 
 
 def fellow_recipes(recipe: Recipe) -> Iterator[Recipe]:
-    """One for each further encoder. An encoder that is named again gets the next seed."""
+    """Yield a recipe for each of `more_encoders`.
+
+    An encoder that is named again gets the next seed.
+    """
     names = recipe.ranker.more_encoders if recipe.ranker else []
     for number, name in enumerate(names):
         repeats = [recipe.encoder.settings.name, *names[:number]].count(name)
@@ -110,7 +117,7 @@ def fellow_recipes(recipe: Recipe) -> Iterator[Recipe]:
 
 
 def fit_ranker(folds: list[Fold], kinds: list[Kind]) -> tuple[Ranker, float]:
-    """The ranker, and its mean F1 on the folds."""
+    """Return the fitted ranker, and its mean F1 on the folds."""
     folds = [fold for fold in folds if fold.is_term.any()]
     if not folds:
         raise NerpipeError(
@@ -136,7 +143,10 @@ def _possible(kinds: list[Kind], evidence: Evidence) -> list[Kind]:
 
 
 def _groups(examples: list[Example], sources: list[str]) -> list[set[int]]:
-    """The indices that each fold holds out: whole domains, or else whole documents."""
+    """Return the indices of the examples that each fold holds out.
+
+    A fold holds out whole domains, or whole documents if there is only one domain.
+    """
     gold = {index: example for index, example in enumerate(examples) if not example.is_silver}
     names = {index: example.domain or "" for index, example in gold.items()}
     n_folds = _MOST_FOLDS
@@ -183,6 +193,7 @@ def _fit_formula(folds: list[Fold], kinds: list[Kind]) -> tuple[Formula, float]:
         fmean(fold.f1(score >= cut_off) for fold, score in zip(folds, scores, strict=True))
         for cut_off in _CUT_OFFS
     ]
-    # The top of a smoothed curve carries to a new domain better than a lucky point.
+    # The curve is smoothed first. Its peak then suits a new domain better than one lucky point
+    # would.
     best = int(np.convolve(curve, [1, 2, 3, 2, 1], "same").argmax())
     return replace(formula, cut_off=_CUT_OFFS[best]), curve[best]

@@ -1,4 +1,7 @@
-"""A preset, changed by the user's file and flags, and checked."""
+"""A recipe holds the checked settings of a training run.
+
+It is made from a preset, with the changes in the user's config file and options.
+"""
 
 import tomllib
 from collections.abc import Mapping
@@ -37,10 +40,16 @@ class TrainingSettings:
     """Stop after this many epochs without a better validation score; 0 never stops early."""
     select: Literal["micro", "macro", "loss", "last"] = "micro"
     hold_out: Literal["documents", "sentences"] = "documents"
-    """With no validation data: split documents 80/10/10, or sentences 90/10 at random."""
+    """How to split the training data when there is no validation data.
+
+    "documents" splits the documents 80/10/10, and "sentences" splits sentences 90/10 at random.
+    """
     thresholds: Literal["by_length", "shared", "none"] = "shared"
     recall_weight: Positive = 1.0
-    """Thresholds maximise F-beta with this beta: above 1, a miss costs more than a false find."""
+    """The beta of the F-beta score that thresholds are chosen to maximise.
+
+    Above 1, a missed span costs more than a wrong one.
+    """
     damping: Proportion = 0.0
     """A phrase that occurs n times has its loss divided by n to this power."""
     seed: Annotated[int, Meta(ge=0)] = 0
@@ -72,22 +81,25 @@ class Recipe:
     preset: str
     language: str
     keep_tokens: bool
-    """Where examples come as tokens, read those, and not the ones that raw text would give."""
+    """Whether to read an example's own tokens, if it has any, instead of tokenising its text."""
     english_rules: bool
-    """Mend English concepts in extraction: see `nerpipe.models.english_rules`."""
+    """Whether extraction corrects English concepts with `nerpipe.models.english_rules`."""
     encoder: Component
     head: Component
     training: TrainingSettings
     card: CardSettings
     names: NameTraining
-    """Used only with the head of kind `names`."""
+    """These settings are used only with the head of kind `names`."""
     ranker: RankerSettings | None
     earlier: ModelFolder | None = None
     """The model whose weights training starts from."""
     changes: dict[str, Any] = field(default_factory=dict)
     """What the user changed in the preset."""
     for_concepts: "Recipe | None" = None
-    """The paper has other settings for concepts than for typed entities."""
+    """The recipe to use instead if the examples' only label is `concept`.
+
+    Waldis and Mazzola's paper has different settings for concepts and for typed entities.
+    """
     is_for_entities_only: bool = False
 
     def for_labels(self, labels: list[str]) -> "Recipe":
@@ -131,7 +143,10 @@ def load_recipe(
 
 
 def _structure_of(earlier: ModelFolder, tables: dict[str, Any], preset: str) -> dict[str, Any]:
-    """The earlier model gives the network and the language, and the preset says how to train."""
+    """Return the language, encoder and head of the model that training starts from.
+
+    These override the preset's own, so the preset only says how to train.
+    """
     described = earlier.description
     if "ranker" in tables or earlier.has_ranker:
         raise NerpipeError(
@@ -156,7 +171,10 @@ def gather_changes(
     language: str | None = None,
     start_from: str | Path | None = None,
 ) -> dict[str, Any]:
-    """A config file and the options that override it, as one checked table of changes to a preset."""
+    """Merge a config file and the options that override it into one table of changes to a preset.
+
+    The changes are checked before they are returned.
+    """
     training = {"epochs": epochs, "seed": seed}
     options: dict[str, Any] = {
         "encoder": {} if encoder is None else {"name": encoder},
@@ -216,7 +234,11 @@ def _read_toml(file: Path) -> dict[str, Any]:
 
 
 def overlay(base: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """Tables merge key by key, unless the change picks another kind, which has other settings."""
+    """Apply `changes` to `base`, merging their tables key by key.
+
+    A table that changes its `kind` replaces the old table whole, since another kind has other
+    settings.
+    """
     merged = dict(base)
     for key, value in changes.items():
         old = base.get(key)

@@ -14,7 +14,7 @@ _STEPS, _BATCH, _LEARNING_RATE, _DECAY = 150, 2048, 0.02, 0.001
 
 @torch.enable_grad()
 def fit_judges(rows: Column, targets: NDArray[np.bool_]) -> list[Judge]:
-    """Each has one hidden layer, and its own seed."""
+    """Fit a few judges, which are networks with one hidden layer. Each has its own seed."""
     middle, spread = rows.mean(0), rows.std(0) + 1e-6
     inputs, wanted = torch.from_numpy((rows - middle) / spread).float(), torch.from_numpy(targets)
     judges = []
@@ -22,7 +22,8 @@ def fit_judges(rows: Column, targets: NDArray[np.bool_]) -> list[Judge]:
         with torch.random.fork_rng([]):
             torch.manual_seed(seed)
             hidden, last = _fit(inputs, wanted.float())
-        # The stored weights read the columns as they are. One that never varied gets no weight.
+        # Training read standardised columns. That scaling is folded into the stored weights, so
+        # that they apply to the raw columns. A column that never varied gets a weight of zero.
         weights = hidden.weight.detach().double().numpy() / spread * (np.ptp(rows, axis=0) > 0)
         weights = weights.round(5)
         judges.append(

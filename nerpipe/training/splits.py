@@ -1,4 +1,7 @@
-"""Which examples train and which validate."""
+"""Split examples into a training set and a validation set.
+
+Silver examples, which were labelled automatically, are never held out for validation.
+"""
 
 import logging
 import random
@@ -16,9 +19,9 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Examples:
     items: Iterable[Example]
-    """To be read once: a large set is never in memory as text."""
+    """These may be read only once, so that a large set is never held in memory as text."""
     sources: list[str]
-    """Where they came from, for messages and the card."""
+    """Where the examples came from, for messages and the model card."""
 
 
 def read_split(
@@ -50,7 +53,10 @@ def read_split(
 
 
 def split_sentences(recipe: Recipe, examples: Examples) -> tuple[Examples, Examples]:
-    """Nine in ten train, by the seed. Silver data all trains."""
+    """Hold out a tenth of the gold sentences for validation, chosen by the recipe's seed.
+
+    All the other sentences, including every silver one, are for training.
+    """
     sentences = [part for example in examples.items for part in example.sentences(recipe.language)]
     gold = [index for index, sentence in enumerate(sentences) if not sentence.is_silver]
     if len(gold) < 10:

@@ -1,4 +1,4 @@
-"""What a network is asked to give for a batch."""
+"""Build the targets of a batch from the gold spans, and compute its losses."""
 
 import numpy as np
 import torch
@@ -12,7 +12,10 @@ from nerpipe.text.spans import TokenSpans, ranges
 
 
 def damped_weights(sequence: TokenSequence, max_span: int, damping: float) -> np.ndarray:
-    """[token, length - 1]. A term list counts each phrase once, so common ones must not rule."""
+    """Return a loss weight for each span, as [token, length - 1], which is lower for common phrases.
+
+    A term list counts each phrase once, so common phrases must not dominate training.
+    """
     counts = []
     for keys in phrase_keys(sequence.word_hashes, max_span):
         _, phrase, uses = np.unique(keys, return_inverse=True, return_counts=True)
@@ -28,7 +31,7 @@ def batch_losses(
     n_labels: int,
     weights: np.ndarray | None = None,
 ) -> list[torch.Tensor]:
-    """One for each of the head's tasks. `gold` has the spans of the whole sequence."""
+    """Return a loss for each of the head's tasks. `gold` has the spans of the whole sequence."""
     windows, max_span = batch.windows, network.head.max_span
     first = gold.start.searchsorted(windows.start)
     counts = gold.start.searchsorted(windows.end) - first

@@ -1,4 +1,4 @@
-"""From example files to a model folder."""
+"""Train a model on files of examples, and write its folder."""
 
 import logging
 import os
@@ -27,7 +27,10 @@ log = logging.getLogger(__name__)
 
 
 def check_out(out: str | Path) -> str:
-    """The absolute location for a new model. It may hold an older one, but nothing else."""
+    """Return the absolute location for a new model.
+
+    It must be new or empty, or hold an older model.
+    """
     out = str(out).rstrip("/") if is_url(str(out)) else os.path.abspath(os.path.expanduser(out))
     existing = list_names(out)
     if existing is None or (existing and DESCRIPTION not in existing):
@@ -76,7 +79,7 @@ def train(
 
 
 def _keep_aside(out: str) -> None:
-    """A finished model may be days of work, so a copy of it stays beside the new one."""
+    """If `out` already holds a model, keep a copy beside it. It may have taken days to train."""
     if DESCRIPTION not in (list_names(out) or []):
         return
     aside = next(name for n in count(1) if list_names(name := f"{out}.old-{n}") == [])

@@ -16,7 +16,8 @@ from nerpipe.training.recipe import TrainingSettings
 from nerpipe.training.targets import batch_losses
 
 _CANDIDATES = np.arange(5, 96, dtype=np.float32) / 100
-# A length with fewer gold spans than this shares its threshold with all longer ones.
+# A length gets a threshold of its own only if at least this many gold spans are longer. The
+# remaining lengths share the last threshold.
 _ENOUGH_GOLD = 150
 
 
@@ -34,7 +35,8 @@ class Validator:
     ) -> None:
         self.network, self.data, self.settings = network, data, settings
         self.inputs = network.read(data.sequence)
-        self.n_labels = len(labels) + 1  # One more for labels that training never saw.
+        # The extra label stands for all the labels that the training data lacks.
+        self.n_labels = len(labels) + 1
         index = np.array([[*labels, name].index(name) for name in data.labels], np.int64)
         gold = data.spans
         self.gold = TokenSpans(gold.start, gold.end, index[gold.label], gold.score)
@@ -74,7 +76,7 @@ class Validator:
 
     @torch.inference_mode()
     def loss(self) -> float:
-        """The training loss, as a mean over tokens."""
+        """Return the loss on the validation data, as a mean over tokens."""
         network, total = self.network.eval(), 0.0
         for batch in pack_batches(self.inputs.windows, self.settings.batch_tokens):
             logits = network(self.inputs, batch)

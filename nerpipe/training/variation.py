@@ -1,6 +1,7 @@
-"""Copies of training sentences with other names in them, or set as headlines.
+"""Make copies of training sentences, with other names in them or written as headlines.
 
-With other names, the network must read the context, as it will for names that it has never seen.
+Swapping the names forces the network to read the context. It will have to do the same for names
+that it has never seen.
 """
 
 import random
@@ -28,16 +29,22 @@ class Name(NamedTuple):
     text: str
     label: str
     inner: tuple[Span, ...] = ()
-    """Offsets count from the start of the name."""
+    """The names inside this one. Their offsets count from the start of this name."""
 
     def kind(self, follows_the: bool) -> tuple[str, bool, bool, bool]:
-        """A name is swapped only for one that fits the same place in a sentence."""
+        """Return a key that is shared by names that fit the same place in a sentence.
+
+        A name is swapped only for another with the same key.
+        """
         return self.label, " " in self.text, self.text.isupper(), follows_the
 
 
 class Variation:
     def __init__(self, sentences: list[Example], listed: Iterable[Name], seed: int) -> None:
-        """Names are drawn from `sentences`, each distinct one as often as any other, and `listed`."""
+        """Collect the names to swap in, from `sentences` and from `listed`.
+
+        Each distinct name in the sentences is as likely to be drawn as any other of its kind.
+        """
         self.random = random.Random(seed)
         seen: defaultdict[tuple, dict[Name, None]] = defaultdict(dict)
         for sentence in sentences:
@@ -69,7 +76,11 @@ class Variation:
         return replace(sentence, text=text, spans=spans)
 
     def as_headline(self, sentence: Example) -> Example:
-        """In capitals, with every word capitalised, or with all but the short ones."""
+        """Rewrite a sentence as a headline, in one of three styles chosen at random.
+
+        The styles are all capitals, every word capitalised, and all but the short words
+        capitalised.
+        """
         recase = self.random.choice([str.upper, _capitalised, _capitalised_if_long])
         text = _WORD.sub(lambda word: _same_length(recase, word[0]), sentence.text).rstrip()
         if text.endswith(".") and all(span.end_char < len(text) for span in sentence.spans):
@@ -78,6 +89,7 @@ class Variation:
 
 
 def loosely_spaced(sentence: Example) -> Example:
+    """Add stray spaces around hyphens, between initials and before the "s" of a possessive."""
     joints = [match.start() for match in _LOOSE_JOINT.finditer(sentence.text)]
     spans = [
         Span(start + sum(j <= start for j in joints), end + sum(j < end for j in joints), label)
@@ -88,7 +100,7 @@ def loosely_spaced(sentence: Example) -> Example:
 
 
 def _names_in(sentence: Example) -> Iterator[tuple[Span, Name, bool]]:
-    """Each outermost name, and whether "the" comes before it."""
+    """Yield each outermost name with its span, and whether "the" comes before it."""
     for span in outermost(sentence.spans):
         start, end, label = span
         inner = tuple(
@@ -109,6 +121,9 @@ def _capitalised_if_long(word: str) -> str:
 
 
 def _same_length(recase: Callable[[str], str], word: str) -> str:
-    """The capital of "ß" is two letters, which would move every later span."""
+    """Change a word's case, unless that would change its length.
+
+    For example, the capital of "ß" is two letters, which would move every later span.
+    """
     recased = recase(word)
     return recased if len(recased) == len(word) else word
