@@ -1,1 +1,1 @@
-"""Scores of found spans against gold ones."""
+"""Score the spans that a model finds against gold spans, which are the annotated ones."""

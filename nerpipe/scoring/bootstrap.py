@@ -1,4 +1,4 @@
-"""Tell whether one model is better than another, by drawing the test documents again and again."""
+"""Tell whether one model is better than another, by resampling the test documents many times."""
 
 from collections import defaultdict
 
@@ -13,7 +13,7 @@ _CELLS_AT_ONCE = 5_000_000
 
 
 def compare_models(own: Compared, other: Compared, other_name: str) -> Comparison:
-    """A paired bootstrap of micro F1. Both models are scored on the same documents in each draw."""
+    """Run a paired bootstrap of micro F1. Each draw scores both models on the same documents."""
     if list(map(set, own.gold)) != list(map(set, other.gold)):
         raise NerpipeError(
             f"{other_name}: the two models are scored on different gold spans, since their types or "
@@ -47,7 +47,7 @@ def compare_models(own: Compared, other: Compared, other_name: str) -> Compariso
 
 
 def _by_document(compared: Compared) -> Indices:
-    """For each document, its right spans, and its gold and found ones together."""
+    """For each document, count the right spans, and the total of gold and found spans."""
     counts: defaultdict[str, Indices] = defaultdict(lambda: np.zeros(2, np.int64))
     for doc, gold, found in zip(compared.documents, compared.gold, compared.found, strict=True):
         counts[doc] += len({*gold} & {*found}), len({*gold}) + len({*found})

@@ -1,4 +1,4 @@
-"""Precision, recall and F1. Where there is nothing to score, there is no score."""
+"""Precision, recall and F1. A score is None if there is nothing to compute it from."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -32,7 +32,10 @@ class Average:
 
 
 def macro_average(groups: Iterable[Counts]) -> Average:
-    """The plain mean over groups that have gold spans. One with nothing found counts as 0."""
+    """Average the scores of the groups that have gold spans, giving each the same weight.
+
+    A group in which nothing was found scores 0.
+    """
     scored = [group for group in groups if group.gold]
     if not scored:
         return Average(None, None, None)

@@ -18,7 +18,11 @@ log = logging.getLogger(__name__)
 
 
 def evaluate(model: Model, data: list[str], *, max_words: int | None = None) -> Evaluation:
-    """Every gold span counts, unless `max_words` leaves the longer ones out, gold and found."""
+    """Score a model on files of examples.
+
+    Every gold span counts, even one that the model can't find. `max_words` leaves out longer spans,
+    both gold and found.
+    """
     examples = list(read_examples(data))
     if model.ranker:
         examples = list(map(as_terms, examples))
@@ -47,7 +51,10 @@ def evaluate_names(
 def evaluate_finder(
     finder: Finder, language: str, data: list[str], *, max_words: int | None = None
 ) -> Evaluation:
-    """For a finder with one label and no training phrases. Every gold span counts as that label."""
+    """Score a finder that has one label and no training phrases.
+
+    Every gold span is treated as having that label.
+    """
     examples, [label] = list(map(as_raw_text, read_examples(data))), finder.labels
     texts = [example.text for example in examples]
     gold = [sorted({span._replace(label=label) for span in one.spans}) for one in examples]

@@ -1,4 +1,4 @@
-"""Compare found spans with gold ones. A span is right if its edges and its label are."""
+"""Compare found spans with gold ones. A span is right if its start, end and label all match."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -28,7 +28,10 @@ class Compared:
 
 @dataclass(frozen=True, kw_only=True)
 class Comparison:
-    """Micro F1 against another model's. `low` and `high` are the 95% interval of the difference."""
+    """One model's micro F1, compared with another's.
+
+    `low` and `high` bound the 95% interval of the difference.
+    """
 
     other: str
     f1: float
@@ -52,16 +55,19 @@ class Evaluation:
     by_type_and_length: dict[tuple[str, int], Counts]
     by_level_and_length: dict[tuple[int, int], Counts]
     by_novelty: dict[str, Counts]
-    """Phrases that were, and were not, labelled in training. Empty if that is unknown."""
+    """Separate counts for the phrases that were and were not labelled in training.
+
+    It is empty if the model's training phrases are unknown.
+    """
     confusion: dict[tuple[str, str], int]
-    """By gold label, then found label."""
+    """The number of spans for each pair of a gold label and a found label."""
     mean_gold_length: float | None
     mean_found_length: float | None
     term_lists: dict[str, Counts] = field(default_factory=dict)
-    """Only for terms, by each way of scoring them."""
+    """The counts under each way of scoring terms. It is empty for other spans."""
     compared: Compared = field(repr=False, compare=False)
     mistakes: dict[str, int] = field(default_factory=dict)
-    """The number of each kind of error, where they were listed."""
+    """The number of errors of each kind. It is filled only if the errors were listed."""
     comparison: Comparison | None = None
 
     def summary(self) -> dict[str, float | int | None]:
@@ -103,7 +109,10 @@ def compare(
     were_seen: Callable[[list[str]], NDArray[np.bool_]] | None = None,
     documents: Sequence[str | None] | None = None,
 ) -> Evaluation:
-    """A text with no name in `documents` is a document of its own."""
+    """Score the found spans against the gold ones.
+
+    A text with no name in `documents` counts as a document of its own.
+    """
     names = [doc or f"example {n}" for n, doc in enumerate(documents or [None] * len(texts), 1)]
     compared = Compared(texts, [*map(list, gold_spans)], [*map(list, found_spans)], names)
     gold, found = ScoredSpans.of(texts, compared.gold), ScoredSpans.of(texts, compared.found)
@@ -130,7 +139,10 @@ def compare(
 
 
 def _grouped(right: np.ndarray, *properties: tuple[np.ndarray, np.ndarray]) -> dict[Any, Counts]:
-    """Each property has a value for every gold span, and one for every found span."""
+    """Count the gold, found and right spans for each combination of the properties' values.
+
+    A property is a pair of arrays, with a value for every gold span and for every found span.
+    """
 
     def tally(columns: list[np.ndarray]) -> Counter[Any]:
         values = [column.tolist() for column in columns]
@@ -171,7 +183,10 @@ def _novelty(
 def _confusion(
     gold: ScoredSpans, found: ScoredSpans, right_gold: np.ndarray, right_found: np.ndarray
 ) -> dict[tuple[str, str], int]:
-    """Where a span has several labels, the right ones pair off first, and each counts once."""
+    """Count the pairs of a gold label and a found label on the same span.
+
+    If a span has several labels, those that match are paired first. Each label is counted once.
+    """
     cells = Counter((label, label) for label in gold.label[right_gold].tolist())
     wrong: defaultdict[tuple[int, int], list[str]] = defaultdict(list)
     for index in np.setdiff1d(np.arange(len(found)), right_found):

@@ -16,7 +16,7 @@ Pair = tuple[Span | None, Span | None]
 
 @dataclass(frozen=True)
 class Mistake:
-    """The spans' offsets count from the start of `sentence`."""
+    """One error, in its sentence. The spans' offsets count from the start of `sentence`."""
 
     kind: Kind
     gold: Span | None
@@ -30,7 +30,7 @@ class Mistake:
 
 
 def find_mistakes(compared: Compared, language: str) -> Iterator[Mistake]:
-    """Every wrong or missed span is in exactly one, in the order of the texts."""
+    """Yield the mistakes in the order of the texts. Each wrong or missed span is in exactly one."""
     for text, gold, found, doc in zip(
         compared.texts, compared.gold, compared.found, compared.documents, strict=True
     ):
@@ -51,7 +51,11 @@ def find_mistakes(compared: Compared, language: str) -> Iterator[Mistake]:
 
 
 def pair_up(missed: set[Span], wrong: set[Span]) -> list[Pair]:
-    """Spans that overlap are one error. The closest pair goes first, and then one of the same label."""
+    """Pair missed spans with the wrong spans that overlap them, so that each pair is one error.
+
+    The spans whose edges are closest are paired first, and a tie goes to a pair with the same
+    label. A span that is left over is paired with None.
+    """
 
     def distance(pair: tuple[Span, Span]) -> tuple[int, bool, tuple[Span, Span]]:
         gold, found = pair

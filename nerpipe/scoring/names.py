@@ -1,7 +1,8 @@
 """Score names in a way that is fair across data sets and models, whose conventions differ.
 
-Labels become the usual types. A leading "the" and a trailing possessive or full stop are trimmed on
-both sides. A type that only one side knows is left out, and so are inner names if the gold has none.
+Labels are mapped to the usual types. A leading "the" and a trailing possessive or full stop are
+trimmed from both gold and found names. A type is left out unless both the model and the examples
+have it. Inner names are left out if the gold has none.
 """
 
 import logging
@@ -30,7 +31,7 @@ def find_names(finder: Finder, texts: list[str], language: str) -> list[list[Spa
 
 
 def score_names(examples: list[Example], found: list[list[Span]], labels: list[str]) -> Evaluation:
-    """`labels` are those that the model can give."""
+    """Score the found names against the examples. `labels` are all those that the model can give."""
     in_gold = {type_of(span.label) for example in examples for span in example.spans}
     in_model = set(map(type_of, labels))
     if not (types := in_gold & in_model):

@@ -1,4 +1,4 @@
-"""An evaluation as pictures."""
+"""Draw an evaluation as charts."""
 
 from pathlib import Path
 from typing import Any

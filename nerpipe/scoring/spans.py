@@ -1,4 +1,7 @@
-"""Gold and found spans of many texts, in characters, so that a span off word boundaries counts too."""
+"""Hold the gold or found spans of many texts in arrays.
+
+Offsets are in characters, so a span counts even if it starts or ends inside a word.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -15,7 +18,7 @@ from nerpipe.text.words import Indices
 
 @dataclass(frozen=True, kw_only=True)
 class ScoredSpans:
-    """Sorted by start, then end. Offsets count through all the texts, laid end to end."""
+    """Spans sorted by start and then by end. Offsets run through all the texts, laid end to end."""
 
     start: Indices
     end: Indices
@@ -44,7 +47,7 @@ class ScoredSpans:
 
     @cached_property
     def length(self) -> Indices:
-        """In space-separated words."""
+        """Each span's length in space-separated words."""
         return np.array([len(surface.split()) for surface in self.surface], np.int64)
 
     @cached_property
@@ -53,14 +56,17 @@ class ScoredSpans:
 
 
 def same_place(gold: ScoredSpans, found: ScoredSpans) -> tuple[Indices, Indices]:
-    """Pairs of a gold span and a found one with the same edges, whatever their labels."""
+    """Return the index pairs of gold and found spans with the same edges, whatever their labels."""
     in_found, in_gold = starting_within(gold.start, found.start, found.start + 1)
     same = gold.end[in_gold] == found.end[in_found]
     return in_gold[same], in_found[same]
 
 
 def level_among(gold: ScoredSpans, found: ScoredSpans) -> Indices:
-    """The level that each found span would have if it were gold. A right one keeps its own."""
+    """Return the nesting level that each found span would have among the gold spans.
+
+    A span that is right gets the same level as its gold span.
+    """
     outer, inner = starting_within(gold.start, found.start, found.end)
     shorter = (gold.end - gold.start)[inner] < (found.end - found.start)[outer]
     held = (gold.end[inner] <= found.end[outer]) & shorter

@@ -1,4 +1,4 @@
-"""An evaluation as titled tables for a person to read."""
+"""Lay out an evaluation as titled tables for a person to read."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple

@@ -15,7 +15,11 @@ Found = Sequence[list[Span]]
 
 
 def score_terms(examples: Sequence[Example], found: Found) -> dict[str, Counts]:
-    """Marciniak et al.'s scoring, TermEval's, and that of tokens inside a term."""
+    """Score terms in three ways.
+
+    Marciniak et al. compare lists of outermost phrases, and TermEval compares full lists. The third
+    way compares the tokens that are inside a term.
+    """
     gold = [example.spans for example in examples]
     listed = {term for terms in {e.term_list for e in examples} for term in terms or ()}
     unlisted = [[] if example.term_list else example.spans for example in examples]
@@ -42,12 +46,12 @@ def term_list(examples: Sequence[Example], spans: Iterable[list[Span]]) -> set[s
 
 
 def outermost_list(examples: Sequence[Example], spans: Found) -> set[str]:
-    """The phrases that flat tagging could give."""
+    """Return the distinct outermost phrases, which are all that a flat tagger could find."""
     return term_list(examples, map(outermost, spans))
 
 
 def term_tokens(examples: Sequence[Example], spans: Found) -> NDArray[np.bool_]:
-    """For each token of all the texts, whether it starts inside a span."""
+    """For each token of all the texts, tell whether it starts inside a span."""
     flags = [np.empty(0, np.bool_)]
     for example, some in zip(examples, spans, strict=True):
         inside = np.zeros(len(example.text), np.bool_)

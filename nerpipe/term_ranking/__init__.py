@@ -1,1 +1,5 @@
-"""Terms judged by a whole corpus: a span model proposes, a ranker accepts, and every use is marked."""
+"""Choose terms on the evidence of a whole corpus.
+
+A span model proposes candidates, and a ranker accepts some of them. Every occurrence of an accepted
+term is then marked.
+"""

@@ -1,4 +1,7 @@
-"""What a corpus says of each phrase that the span model proposed anywhere in it."""
+"""Count a corpus's statistics for each candidate.
+
+A candidate is a phrase that the span model proposed anywhere in the corpus.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
@@ -28,11 +31,14 @@ class Proposals:
 
 
 ProposalReader = Callable[[], Iterable[Proposals]]
-"""A corpus is read twice, and never held in memory whole."""
+"""A function that reads the proposals afresh.
+
+A corpus is read twice, so that it never has to be held in memory whole.
+"""
 
 
 class Candidates:
-    """Each array has a value for each candidate, in the order of `keys`."""
+    """The candidates and their counts. Each array has a value for each, in the order of `keys`."""
 
     def __init__(
         self,
@@ -56,13 +62,13 @@ class Candidates:
             self.mid_sentence,
             self.capitalised,
         ) = np.zeros((8, len(self.keys)), np.int64)
-        """`standalone` counts an occurrence by how unlikely it is to be inside a longer term."""
+        """`standalone` weighs each occurrence by how unlikely it is to be inside a longer term."""
         self.nesting = np.empty(0, np.int64)
-        """Distinct pairs, as outer index << 32 | inner index."""
+        """The distinct pairs of a candidate and one nested in it, as `outer << 32 | inner`."""
         self.words: Counter[str] = Counter()
         self.n_documents = 0
         self.traits: dict[str, dict[str, Indices]] = {kind: {} for kind in readers or {}}
-        """For each kind of evidence and each of its traits, the occurrences that have it."""
+        """How many of each candidate's occurrences have a trait, by kind of evidence and trait."""
         for proposals in read_proposals():
             found = find_occurrences(proposals.sequence, self.keys, max_span)
             self._count(proposals, found)

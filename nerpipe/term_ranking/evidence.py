@@ -1,7 +1,10 @@
-"""What a corpus says for and against each candidate, as columns for the ranker.
+"""Turn a corpus's evidence for and against each candidate into columns for the ranker.
 
-A span model's scores don't carry to a new domain, and their order does. So scores enter as ranks,
-and a rank is counted in distinct words of the corpus, which makes it comparable between corpora.
+A span model's scores don't carry over to a new domain, but their order does. So the ranker is given
+ranks instead of scores. Each rank is divided by the number of distinct words in the corpus, which
+makes it comparable between corpora.
+
+In the columns' names, a holder is a longer candidate that contains the one in question.
 """
 
 from collections.abc import Callable
@@ -31,7 +34,7 @@ Kind = Literal[
     "names",
 ]
 TRAIT_KINDS = ("grammar", "names")
-"""These need a bundled model of the corpus's language."""
+"""These kinds of evidence need a bundled model for the corpus's language."""
 
 _ANCHORS, _NEIGHBOURS = 2000, 10
 _PHRASES_AT_ONCE = 4096
@@ -42,7 +45,7 @@ class Evidence:
     candidates: Candidates
     language: str
     embed: Callable[[list[str]], np.ndarray]
-    """Gives a unit vector for each phrase."""
+    """A function that returns a unit vector for each phrase."""
     titles: Indices | None
 
     def columns(self, kinds: list[Kind]) -> dict[str, Column]:
@@ -53,7 +56,7 @@ class Evidence:
         }
 
     def rank(self, values: Column) -> Column:
-        """The log of each value's place from the top, for each distinct word of the corpus."""
+        """Rank the values from the top, divide by the corpus's distinct words, and take the log."""
         place = len(values) - np.sort(values).searchsorted(values)
         return np.log(place / len(self.candidates.words) + 0.01)
 
@@ -128,7 +131,10 @@ class Evidence:
 
     @cached_property
     def _subject(self) -> list[tuple[str, Column]]:
-        """The subject is what the likeliest and commonest candidates are about."""
+        """Measure how close each candidate is in meaning to the corpus's subject.
+
+        The likeliest and commonest candidates, here called anchors, stand for that subject.
+        """
         found = self.candidates
         weight = np.log1p(found.freq) * np.exp(-np.maximum(self.rank(self._mean_score), -3))
         anchors = np.argsort(-weight, kind="stable")[:_ANCHORS]

@@ -17,7 +17,7 @@ from nerpipe.text.words import Indices
 
 @dataclass(frozen=True)
 class Accepted:
-    """A corpus's terms, as sorted keys, and their termhood."""
+    """A corpus's accepted terms, as sorted keys, with the ranker's score for each."""
 
     keys: Indices
     scores: NDArray[np.float32]
@@ -37,14 +37,20 @@ class Accepted:
 
 
 def term_keys(sequence: TokenSequence, spans: TokenSpans) -> Indices:
-    """Case counts only in acronyms, so accepting "AIDS" doesn't mark "aids"."""
+    """Return each span's key.
+
+    Case is ignored except in acronyms, so accepting "AIDS" doesn't mark "aids".
+    """
     return span_keys(sequence, spans.start, spans.end, normal_form)
 
 
 def find_occurrences(
     sequence: TokenSequence, keys: Indices, max_span: int, fold: Callable[[str], str] = normal_form
 ) -> TokenSpans:
-    """`keys` are sorted. A span's label is the index of its key."""
+    """Find every span whose key is among `keys`, which must be sorted.
+
+    Each span's label is the index of its key.
+    """
     start, width = np.nonzero(np.arange(max_span) < sequence.tokens_left[:, None])
     every = TokenSpans(start, start + width + 1, np.zeros_like(start), np.ones(len(start), "f4"))
     hashes = span_keys(sequence, every.start, every.end, fold)

@@ -8,14 +8,17 @@ from nerpipe.term_ranking.evidence import Column, Evidence, Kind
 from nerpipe.term_ranking.occurrences import Accepted
 
 PROPOSAL_FLOOR = 0.01
-"""A phrase is a candidate if the span model gives one occurrence more than this."""
+"""A phrase is a candidate if the span model scores any of its occurrences above this."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class RankerSettings:
     evidence: list[Kind]
     more_encoders: list[str] = field(default_factory=list)
-    """Each gets a span model of its own, and all the span models' scores are averaged."""
+    """Further encoders.
+
+    Each gets a span model of its own, and all the models' scores are averaged.
+    """
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,14 +37,17 @@ class Judge:
 
 @dataclass(frozen=True, kw_only=True)
 class Formula:
-    """How to weigh the columns of some kinds of evidence: as the mean of a few judges."""
+    """Scores candidates from some kinds of evidence, as the mean of a few judges' scores."""
 
     kinds: list[Kind]
     cut_off: float
     columns: list[str] = field(default_factory=list)
     judges: list[Judge] = field(default_factory=list)
     weights: dict[str, float] = field(default_factory=dict)
-    """A model of format 1 has no judges. With `bias`, these make a logistic regression."""
+    """A model of format 1 has no judges.
+
+    These weights and `bias` make a logistic regression instead.
+    """
     bias: float = 0
 
     def scores(self, evidence: Evidence) -> Column:
@@ -59,7 +65,11 @@ class Formula:
 class Ranker:
     without_titles: Formula
     with_titles: Formula | None = None
-    """Fitted where titles were loaded, and used where they are."""
+    """A formula that also knows which candidates are Wikipedia titles.
+
+    It is fitted only if titles were loaded for training, and used only if titles are loaded for
+    extraction.
+    """
 
     def accept(self, evidence: Evidence) -> Accepted:
         candidates = evidence.candidates

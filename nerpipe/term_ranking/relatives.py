@@ -1,4 +1,7 @@
-"""What a candidate's relatives say of it. "Blade root" is likelier a term if "blade tip" is one."""
+"""Evidence from a candidate's relatives, which are the candidates that share words with it.
+
+For example, "blade root" is more likely to be a term if "blade tip" is one.
+"""
 
 from collections.abc import Hashable, Iterator, Sequence
 
@@ -14,12 +17,15 @@ Column = NDArray[np.floating]
 def relatives(
     candidates: Candidates, words: list[list[str]], likely: Column
 ) -> Iterator[tuple[str, Column]]:
-    """`likely` is a first guess, from 0 to 1, at whether each candidate is a term."""
+    """Yield the named columns of evidence from each candidate's relatives.
+
+    `likely` is a first guess, from 0 to 1, at whether each candidate is a term.
+    """
     stems = [tuple(map(_singular, some)) for some in words]
     is_phrase = np.array([len(some) > 1 for some in stems])
 
     def others(family: Indices) -> tuple[Column, Indices]:
-        """The summed guess for the rest of each candidate's family, and their number."""
+        """Sum the guesses for the other members of each candidate's family, and count them."""
         return np.bincount(family, likely)[family] - likely, np.bincount(family)[family] - 1
 
     for edge, place in (("first", 0), ("last", -1)):
@@ -56,11 +62,14 @@ def relatives(
 
 
 def _singular(word: str) -> str:
-    """Rough, and enough to bring most plurals of the western European languages to their word."""
+    """Strip a plural ending.
+
+    This is rough, but it suits most plurals in western European languages.
+    """
     return word[:-1] if len(word) > 3 and word[-1] in "sx" else word
 
 
 def _families(keys: Sequence[Hashable]) -> Indices:
-    """The same number for equal keys."""
+    """Number the keys, giving equal keys the same number. Those that share one are a family."""
     numbers: dict[Hashable, int] = {}
     return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int64)

@@ -1,4 +1,7 @@
-"""What other models say of each occurrence of a candidate: its parts of speech, and its names."""
+"""Traits are yes-or-no facts about each occurrence of a candidate.
+
+They come from other models, which give its parts of speech and the names that it overlaps.
+"""
 
 from collections.abc import Callable
 
@@ -16,7 +19,7 @@ TraitReader = Callable[[TokenSequence, TokenSpans], Traits]
 
 
 def grammar_traits(sequence: TokenSequence, spans: TokenSpans, tags: NDArray[np.str_]) -> Traits:
-    """`tags` has a universal part of speech for each token."""
+    """Work out the spans' grammatical traits. `tags` has each token's universal part of speech."""
 
     def tagged(*names: str) -> Flags:
         return np.isin(tags, names)
