@@ -24,9 +24,10 @@ if (_checkout / "deployment.yaml").is_file() and (_checkout / "pyproject.toml").
 def load(
     model: str | Path | None = None, *, names: str | Path | None = None, device: str = "cpu"
 ) -> "Model | Extractor":
-    """Load a model, and with `names` a second one that finds and types names.
+    """Load a model and, if `names` is given, a second model that finds and types names.
 
-    With no `model` they are the two bundled ones. `names="none"` leaves the names out.
+    Without `model`, the bundled concepts model and the bundled names model are loaded. Pass
+    `names="none"` to leave the names out.
     """
     from nerpipe.finders.loading import load_layers
 

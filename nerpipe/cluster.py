@@ -1,4 +1,4 @@
-"""Run per-shard jobs in this process or on Dask. No other module knows Dask."""
+"""Run per-shard jobs in this process or on Dask. This is the only module that imports Dask."""
 
 import ctypes
 import errno
@@ -27,7 +27,7 @@ _WORKER_WAIT_SECONDS = 120
 _BYTES_A_WORKER = 800_000_000
 WORKER_DIED = "its worker died every time, perhaps for lack of memory."
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-# glibc's numbers for the trim and mmap thresholds, and the sizes that they get.
+# The keys are glibc's M_TRIM_THRESHOLD and M_MMAP_THRESHOLD, and the values are sizes in bytes.
 _MALLOC_OPTIONS = {-1: 256 << 20, -3: 32 << 20}
 _LOCAL_SETTINGS = {
     # With the default, a worker that is slow to restart is dropped and the cluster hangs.
@@ -42,23 +42,23 @@ _LOCAL_SETTINGS = {
 @dataclass(frozen=True)
 class Job:
     name: str
-    """Tells the user which shard failed."""
+    """The name appears in error messages, to tell the user which shard failed."""
     call: Callable[[], Any]
     subject: Any = None
-    """For the caller; it is not sent to the worker."""
+    """Anything that the caller wants to keep with the job. It is not sent to the worker."""
 
 
 class ShardError(Exception):
-    """Why one job failed. The others go on."""
+    """The reason why one job failed. The other jobs carry on."""
 
 
 class Workers:
-    """Starts or joins a cluster only when some work calls for one."""
+    """Runs jobs, and starts or joins a cluster only when the work calls for one."""
 
     def __init__(
         self, count: int = 0, scheduler: str = LOCAL, *, isolate: bool = False, threads: int = 1
     ) -> None:
-        """With `isolate` even a small job goes to a worker, as it may kill its process."""
+        """With `isolate`, even a small job goes to a worker, in case the job kills its process."""
         self._count, self.scheduler, self.isolate = count, scheduler, isolate
         self.threads = threads
         self._client: Client | None = None
@@ -87,7 +87,11 @@ class Workers:
         return self.scheduler != LOCAL
 
     def run(self, jobs: Iterable[Job], *, store: ShardStore, few: int) -> Iterator[tuple[Job, Any]]:
-        """Each job with its result or a ShardError, as they finish. `few` jobs need no cluster."""
+        """Yield each job as it finishes, with its result or a ShardError.
+
+        If there are no more than `few` jobs, they run in this process, unless a cluster is already
+        running, the scheduler is remote or `isolate` is set.
+        """
         jobs = iter(jobs)
         first = list(islice(jobs, few + 1))
         if not first:
@@ -106,18 +110,23 @@ class Workers:
                 suspects.append(job)
             else:
                 yield job, outcome
-        # A job that only waited on a dying worker is blamed too, so each gets a turn alone.
+        # When a worker dies, Dask also blames the jobs that were only waiting on it. Each suspect
+        # therefore runs again alone, to find out which one is at fault.
         for job, outcome in self._submit(client, iter(suspects), at_once=1):
             yield job, ShardError(WORKER_DIED) if outcome is None else outcome
 
     def _submit(
         self, client: "Client", jobs: Iterator[Job], at_once: int | None
     ) -> Iterator[tuple[Job, Any]]:
-        """A job whose worker died gives None. Few are sent ahead, so that memory stays flat."""
+        """Yield each job with its outcome, which is None if the job's worker died.
+
+        Only a few jobs are submitted ahead of time, so that memory use stays flat.
+        """
         from distributed import KilledWorker
 
         running: dict[Any, Job] = {}
-        finished: SimpleQueue[Any] = SimpleQueue()  # distributed.wait needs a default client.
+        # A queue stands in for `distributed.wait`, which would need a default client.
+        finished: SimpleQueue[Any] = SimpleQueue()
         last_seen = time.monotonic()
         while True:
             with self._watching(client):
@@ -145,7 +154,7 @@ class Workers:
 
     @contextmanager
     def _watching(self, client: "Client") -> Iterator[None]:
-        """Dask has many ways to say that the scheduler has gone."""
+        """Turn Dask's many ways of reporting a lost scheduler into one clear error."""
         try:
             yield
         except Exception as error:
@@ -160,7 +169,8 @@ class Workers:
         from distributed import Client, LocalCluster
         from distributed.system import MEMORY_LIMIT
 
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # Failures are reported by job.
+        # Dask's own log is silenced, since each failure is reported with its job.
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
         self._open.enter_context(
             dask.config.set({"distributed.admin.large-graph-warning-threshold": "2GB"})
         )
@@ -215,7 +225,11 @@ class Workers:
 
 
 def _attempt_on_worker(call: Callable[[], Any]) -> Any:
-    """Dask has malloc give freed memory back at once, so that Linux maps every tensor anew."""
+    """Run a job on a worker, after telling malloc to hold on to freed memory.
+
+    Dask sets malloc to give freed memory back at once, which would make Linux map every tensor
+    anew.
+    """
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
         for option, size in _MALLOC_OPTIONS.items():
             mallopt(option, size)
@@ -233,7 +247,7 @@ def _attempt(call: Callable[[], Any]) -> Any:
 
 
 def usable_cores() -> int:
-    """In a container, its quota."""
+    """Return how many cores this process may use. In a container, that is its CPU quota."""
     from dask.system import cpu_count
 
     return cpu_count()

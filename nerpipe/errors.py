@@ -14,7 +14,10 @@ class DamagedSourceError(SourceError):
 
 
 class UnreadableDocumentError(SourceError):
-    """A file that is one document can't be read. In an archive it is rejected, and the rest goes on."""
+    """A file that holds a single document can't be read.
+
+    If the file is inside an archive, it is rejected and the rest of the archive is still read.
+    """
 
 
 class IncompleteRunError(NerpipeError):

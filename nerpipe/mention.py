@@ -13,4 +13,4 @@ class Mention:
     label: str
     score: float
     type: str | None = None
-    """Of a name: `person`, `organisation`, `place`, or another type of the names model."""
+    """For a name, this is `person`, `organisation`, `place` or another type of the names model."""

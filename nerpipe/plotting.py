@@ -1,4 +1,4 @@
-"""What every plot shares. Figures are drawn without a screen or any global state."""
+"""The set-up that all plots share. Figures are drawn without a screen or any global state."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +8,7 @@ from typing import Any
 from nerpipe.files.atomic import replacing
 
 _STYLE = {
-    "text.parse_math": False,  # A label such as "$x$" is text.
+    "text.parse_math": False,  # A label such as "$x$" is plain text, not a formula.
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlelocation": "left",
@@ -18,7 +18,7 @@ _STYLE = {
 
 @contextmanager
 def plot(file: Path, title: str, *, size: tuple[float, float] = (7, 4)) -> Iterator[Any]:
-    """Yields matplotlib axes, and then writes them as a PNG."""
+    """Yield matplotlib axes to draw on, and then write the figure to `file` as a PNG."""
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 

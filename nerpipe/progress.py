@@ -1,4 +1,4 @@
-"""Progress bars on a terminal, and nothing where output goes to a file or a log."""
+"""Show progress bars on a terminal, but not when the output goes to a file or a log."""
 
 from tqdm import tqdm
 

@@ -1,1 +1,1 @@
-"""DuckDB: the private engine that the stages use, and queries on the published file."""
+"""Access to DuckDB, both for the stages' private work and for queries on the published file."""

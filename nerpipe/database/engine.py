@@ -1,4 +1,4 @@
-"""A private DuckDB for the pipeline's own work, running the files in sql/."""
+"""A private DuckDB connection that runs the files in sql/ for the pipeline's own work."""
 
 import glob
 import tempfile
@@ -26,10 +26,13 @@ _MEGABYTES_PER_THREAD = 700
 class Engine:
     def __init__(self, connection: duckdb.DuckDBPyConnection, scratch: Path) -> None:
         self.connection, self.scratch = connection, scratch
-        """A folder that is deleted when the engine closes."""
+        """`scratch` is a folder that is deleted when the engine closes."""
 
     def run(self, script: str, **variables: object) -> duckdb.DuckDBPyConnection:
-        """Run sql/SCRIPT.sql. It reads `variables` with getvariable(), so they stay values."""
+        """Run sql/SCRIPT.sql.
+
+        The script reads `variables` with getvariable(), so they are never pasted into the SQL text.
+        """
         for name, value in variables.items():
             self.connection.execute(f"SET VARIABLE {name} = ?", [value])
         return self.connection.execute(read_script(script))
@@ -54,7 +57,10 @@ class Engine:
         self._view_parquet(view, [store.url(name) for name in names], schema)
 
     def view_mentions(self, view: str, store: ShardStore, shards: list[Shard]) -> None:
-        """Shards of format 1 are shown with today's fields. Those that they lack are NULL."""
+        """Make one view of some shards of mentions.
+
+        Shards of format 1 are given the current format's fields, and those that they lack are NULL.
+        """
         self.view_shards(view, store, (s.name for s in shards if s.layers), schemas.MENTIONS)
         if older := [shard.name for shard in shards if not shard.layers]:
             self.view_shards(f"{view}_format_1", store, older, schemas.MENTIONS)
@@ -66,20 +72,23 @@ class Engine:
             self._view(view, self.connection.sql(f"FROM {view}_now UNION ALL {cast}"))
 
     def view_catalogue(self, corpus: Corpus, manifest: Manifest) -> None:
-        """As `stored_records`, `stored_rejects` and `stored_titles`."""
+        """View the catalogue as `stored_records`, `stored_rejects` and `stored_titles`."""
         folders = [corpus.derived(manifest.catalogue)] if manifest.catalogue else []
         for name, schema in schemas.CATALOGUE.items():
             files = [folder / f"{name}.parquet" for folder in folders]
             self.view_files(f"stored_{name}", files, schema)
 
     def view_documents(self, corpus: Corpus, manifest: Manifest) -> None:
-        """The catalogue, and the corpus's texts as `texts`."""
+        """View the catalogue as `view_catalogue` does, and the corpus's texts as `texts`."""
         self.view_catalogue(corpus, manifest)
         names = (shard.name for shard in manifest.texts)
         self.view_shards("texts", corpus.store(manifest), names, schemas.TEXTS)
 
     def view_titles(self, files: list[Path]) -> None:
-        """As `titles`. A catalogue's titles have one more column than a title list's."""
+        """View files of Wikipedia titles as `titles`.
+
+        Columns are matched by name, because a catalogue's file has one more than a title list's.
+        """
         if not files:
             self.view_table("titles", schemas.TITLES.empty_table())
             return
@@ -91,7 +100,11 @@ class Engine:
         self.connection.sql(f"FROM {table}").write_parquet(str(file), compression="zstd")
 
     def hashes_by_shard(self, query: str, shards: list[Shard]) -> dict[str, Indices]:
-        """`query` gives rows of (filename, text_hash). Shards with no such row are left out."""
+        """Group the text hashes that `query` selects by the name of the shard that holds them.
+
+        The query must have the columns `filename` and `text_hash`. A shard that has no row in the
+        result is left out.
+        """
         grouped = f"SELECT parse_filename(filename), list(text_hash) FROM ({query}) GROUP BY ALL"
         files, lists = self.connection.sql(grouped).to_arrow_table().columns
         by_file = dict(zip(files.to_pylist(), lists, strict=True))
@@ -115,7 +128,7 @@ class Engine:
 
 @contextmanager
 def open_engine(scratch: Path, threads: int | None = None) -> Iterator[Engine]:
-    """Its memory is bounded; what doesn't fit goes to a folder under `scratch`."""
+    """Open an engine with a memory limit. What doesn't fit spills to a folder under `scratch`."""
     scratch.mkdir(parents=True, exist_ok=True)
     threads = threads or min(usable_cores(), 8)
     with tempfile.TemporaryDirectory(dir=scratch) as spill:

@@ -10,7 +10,11 @@ import duckdb
 
 @contextmanager
 def interruptible(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
-    """DuckDB notices Ctrl-C by itself, but then waits for its threads, which nobody has told."""
+    """Make Ctrl-C interrupt the connection's query and raise KeyboardInterrupt.
+
+    DuckDB notices Ctrl-C by itself, but it then waits for its threads, and nothing has told them to
+    stop.
+    """
 
     def stop(*_: object) -> None:
         with suppress(duckdb.ConnectionException):

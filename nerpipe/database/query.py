@@ -42,7 +42,7 @@ def reading(workspace: Workspace) -> Iterator[duckdb.DuckDBPyConnection]:
 
 
 def require_results(connection: duckdb.DuckDBPyConnection, corpus: str) -> None:
-    """For a corpus that the workspace knows."""
+    """Raise an error if the database has no results for a corpus that the workspace knows."""
     extracted = "SELECT 1 FROM corpora WHERE corpus = ? AND model IS NOT NULL"
     if not connection.execute(extracted, [corpus]).fetchall():
         raise NerpipeError(
@@ -53,7 +53,7 @@ def require_results(connection: duckdb.DuckDBPyConnection, corpus: str) -> None:
 def fetch(
     connection: duckdb.DuckDBPyConnection, script: str, **parameters: object
 ) -> list[dict[str, Any]]:
-    """The rows of sql/SCRIPT.sql, which names its parameters as $name."""
+    """Return the rows of sql/SCRIPT.sql. The script refers to its parameters as $name."""
     return connection.sql(read_script(script), params=parameters).to_arrow_table().to_pylist()
 
 

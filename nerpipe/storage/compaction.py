@@ -1,4 +1,4 @@
-"""Keep a list of shards free of repeats, dead rows and heaps of tiny files."""
+"""Rewrite shards to drop repeated and unused rows, and to merge tiny files."""
 
 from collections.abc import Iterable, Iterator
 
@@ -34,9 +34,10 @@ def compact(
     must_rewrite: set[str],
     shard_chars: int,
 ) -> list[Shard]:
-    """`live` has the hashes to keep of each shard. The old files stay until the next clean-up.
+    """Rewrite the shards that need it, and return the new list of shards.
 
-    The shards must all be of one kind, with the same layers.
+    `live` gives, for each shard, the hashes of the texts to keep. The shards must all be of one
+    kind and have the same layers. The old files stay on disk until the next clean-up.
     """
     shards = [shard for shard in shards if shard.name in live]
     tiny = {shard.name for shard in shards if shard.chars < shard_chars / 4}

@@ -1,4 +1,4 @@
-"""`nerpipe.toml`: what each corpus is made from, and how."""
+"""The settings in `nerpipe.toml`, which say what each corpus is made from, and how."""
 
 import re
 from dataclasses import dataclass, field, fields
@@ -21,7 +21,7 @@ class CorpusConfig:
     names: str = AUTO
     language: str = "en"
     workers: Annotated[int, msgspec.Meta(ge=0)] = 0
-    """0 is one for each core."""
+    """The value 0 means one worker for each core."""
     scheduler: str = LOCAL
     device: str = "cpu"
     shards: str = LOCAL
@@ -63,7 +63,7 @@ def parse_config(table: dict[str, Any], where: str) -> dict[str, CorpusConfig]:
 
 
 def config_table(corpora: dict[str, CorpusConfig]) -> dict[str, Any]:
-    """Defaults are left out, so that the file shows what the user chose."""
+    """Return the table to save. Defaults are left out, so the file shows what the user chose."""
     default = CorpusConfig()
     return {
         "format_version": FORMAT_VERSION,

@@ -36,12 +36,12 @@ class Corpus:
 
     @property
     def scratch(self) -> Path:
-        """For the holder of the corpus's lock. It is emptied at every clean-up."""
+        """A folder that only the holder of the corpus's lock may use. Every clean-up empties it."""
         return self.path / "scratch"
 
     @property
     def downloads(self) -> Path:
-        """The bytes of web URLs, whole or in part, until they have been read."""
+        """The folder that keeps whole or partial downloads of web URLs until they are read."""
         return self.path / "downloads"
 
     def derived(self, name: str) -> Path:
@@ -51,13 +51,13 @@ class Corpus:
     def store(self, manifest: Manifest) -> ShardStore:
         if manifest.shards_at == LOCAL:
             return ShardStore(str(self.path / "shards"))
-        # The id keeps apart two workspaces that were given one bucket.
+        # The id keeps two workspaces apart if they were given the same bucket.
         return ShardStore(f"{manifest.shards_at.rstrip('/')}/{self.name}-{manifest.id}")
 
     def manifest(self) -> Manifest:
         manifest = self._load(_MANIFEST, Manifest)
         if manifest is None and (self.path / _SNAPSHOT).exists():
-            # Starting afresh would drop the documents of files that are gone by now.
+            # Starting with an empty manifest would lose the documents whose source files are gone.
             raise self._damaged(_MANIFEST, "missing")
         return manifest or Manifest()
 
@@ -68,7 +68,10 @@ class Corpus:
         return self._load(_RUNS, list[RunRecord]) or []
 
     def past_runs(self) -> list[RunRecord]:
-        """For the holder of the corpus's lock, who knows that none of them is still running."""
+        """Return the recorded runs, and show any that claims to be running as interrupted.
+
+        The caller must hold the corpus's lock, which proves that none of them is still running.
+        """
         return [
             replace(run, status="interrupted") if run.status == "running" else run
             for run in self.runs()
@@ -85,9 +88,10 @@ class Corpus:
         write_whole(self.path / _RUNS, msgspec.json.encode(runs))
 
     def clean_up(self) -> None:
-        """Delete what neither the manifest nor the snapshot names. Hold the corpus's lock.
+        """Delete the files that neither the manifest nor the snapshot names.
 
-        Snapshots change only under the publishing lock, so no build is reading an older one.
+        The caller must hold the corpus's lock. A snapshot changes only under the publishing lock,
+        so no build can still be reading the files of an older one.
         """
         manifest, snapshot = self.manifest(), self.snapshot()
         live = [manifest, snapshot.manifest] if snapshot else [manifest]

@@ -31,13 +31,13 @@ class RunRecord(Struct, kw_only=True):
     words_extracted: int = 0
     mentions_found: int = 0
     unchanged: int = 0
-    """Of `duplicate`."""
+    """The part of `duplicate` that the corpus already had from the same file."""
     empty: int = 0
-    """Of `skipped`."""
+    """The part of `skipped` that had no text."""
     replaced: int = 0
-    """Stored documents, and so none of `records_read`."""
+    """Stored documents that gave way to newer versions. They are not part of `records_read`."""
     restored: int = 0
-    """Stored versions that were superseded, and are documents again."""
+    """Stored versions that had been superseded and have become current documents again."""
     errors: list[str] = field(default_factory=list)
 
     def finished(self) -> Self:

@@ -11,7 +11,8 @@ from filelock import FileLock, Timeout
 from nerpipe.errors import NerpipeError
 
 log = logging.getLogger(__name__)
-# `status` holds a lock for an instant to see whether it is free.
+# `nerpipe status` takes a lock for an instant to see whether it is free, so a writer waits this
+# long before it gives up.
 _GRACE_SECONDS = 0.3
 
 
@@ -44,7 +45,7 @@ def in_turn(file: Path, *, waiting: str) -> Iterator[None]:
 
 
 def is_held(file: Path) -> bool:
-    """It writes nothing, so it works in a read-only workspace too."""
+    """Test the lock without writing anything, so that this works in a read-only workspace too."""
     try:
         with file.open("rb") as stream:
             fcntl.flock(stream, fcntl.LOCK_SH | fcntl.LOCK_NB)

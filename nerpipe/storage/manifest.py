@@ -19,7 +19,7 @@ def fingerprint(*parts: object) -> str:
 
 
 class Layers(Struct, frozen=True):
-    """The ids of the finders beside a concepts model. None is a layer that isn't there."""
+    """The ids of the finders that run beside a concepts model. None means a layer is absent."""
 
     names: str | None = None
     phrases: str | None = None
@@ -32,50 +32,60 @@ class Shard(Struct, frozen=True, omit_defaults=True):
     texts: int
     chars: int
     layers: Layers | None = None
-    """Set for mentions, unless they are of format 1, which had only concepts and fewer fields."""
+    """The layers that a shard of mentions holds.
+
+    This is None for shards of text. It is also None for mentions of format 1, which have only
+    concepts and fewer fields.
+    """
 
 
 class StagedShard(Struct, frozen=True):
-    """Read, but not yet in the catalogue. It lets a killed ingest go on where it stopped."""
+    """A shard that has been read but is not yet in the catalogue.
+
+    It lets an ingest that was killed carry on where it stopped.
+    """
 
     texts: Shard
     entries: str
     items: dict[str, tuple[int, int]]
-    """For each reading in it, the range of the reader's items that it covers."""
+    """For each reading (one pass over a file), the range of items that the shard covers."""
     errors: bool = False
-    """Whether some of those could not be parsed. A later run meets them again, to report them."""
+    """Whether some items couldn't be parsed. If so, a later run reads them again to report them."""
 
 
 class FileEntry(Struct, kw_only=True):
     """The last reading of a source file."""
 
     stamp: str
-    """Size and times. While it stands, the file is not opened."""
+    """The file's size and times. As long as they stay the same, the file is not opened."""
     content: str
     options: dict[str, Any]
     reader_version: int
     ending: str = ""
-    """A web URL's format, which only its server may tell."""
+    """The file ending for a web URL's format. It is stored because only the server may tell it."""
     skipped: dict[str, int] = field(default_factory=dict)
     rejected: int = 0
     damage: str | None = None
     """Why the file could be read only in part. It stays an error until the file changes."""
     retry: bool = False
-    """Whether a worker failed on part of it, so that it must be read again."""
+    """Whether a worker failed on part of the file, so that the file must be read again."""
 
 
 class Extraction(Struct, kw_only=True):
-    """One concepts model's mentions, with those of the other layers among them."""
+    """The stored mentions of one concepts model, together with those of the other layers."""
 
     language: str
     extractor_version: int
     layers: Layers = Layers()
-    """What it should have. Until `covers` is set, some shards may still have others."""
+    """The layers that are wanted. Until `covers` is set, some shards may still have other ones."""
     shards: list[Shard] = field(default_factory=list)
     covers: str | None = None
-    """The catalogue whose every document has been extracted."""
+    """The name of the catalogue whose documents have all been extracted."""
     marked: list[Shard] | None = None
-    """A model with a ranker has candidates in `shards`, and here every use of the accepted ones."""
+    """For a model with a ranker, these shards hold every use of the accepted terms.
+
+    Such a model keeps only its candidates in `shards`.
+    """
     marked_from: str | None = None
     """A fingerprint of the candidates, the documents and the titles that `marked` came from."""
 
@@ -83,11 +93,15 @@ class Extraction(Struct, kw_only=True):
         return self.shards if self.marked is None else self.marked
 
     def layers_of_shards(self) -> Layers:
-        """A ranker's candidates have no other layers: those join when the terms are marked."""
+        """Return the layers that the files in `shards` should have.
+
+        A ranker's candidates have no other layers, because those are added when the terms are
+        marked.
+        """
         return self.layers if self.marked is None else Layers()
 
     def splits_as(self, other: "Extraction") -> bool:
-        """Whether one finder would give both the same spans."""
+        """Whether the same finder would give the same spans in both extractions."""
         return (self.language, self.extractor_version) == (other.language, other.extractor_version)
 
 
@@ -102,7 +116,7 @@ class Manifest(Struct, kw_only=True):
     duplicate: int = 0
     superseded: int = 0
     texts: list[Shard] = field(default_factory=list)
-    """Between them they hold each text once."""
+    """Together these shards hold each text exactly once."""
     staged: list[StagedShard] = field(default_factory=list)
     model: str | None = None
     extractions: dict[str, Extraction] = field(default_factory=dict)
@@ -118,7 +132,7 @@ class Manifest(Struct, kw_only=True):
         return set(filter(None, (self.model, layers.names, layers.phrases)))
 
     def published_state(self) -> str:
-        """Changes whenever the database's view of this corpus would."""
+        """Return a fingerprint that changes whenever the database's view of this corpus would."""
         return fingerprint(self.catalogue, self.model, self.extractions, self.texts, self.shards_at)
 
 
@@ -129,4 +143,4 @@ class Snapshot(Struct, kw_only=True):
     statistics: str
     statistics_version: int
     titles: str = ""
-    """A checksum of the wiki titles that its files gave, if there are any."""
+    """A checksum of the Wikipedia titles in the corpus's files. It is empty if there are none."""

@@ -1,7 +1,8 @@
-"""A corpus's own phrases, as one Parquet file that is both the list and its index.
+"""A corpus's own phrases, stored as one Parquet file that is both the list and its index.
 
-Rows are sorted by `key`: see `nerpipe.finders.phrases`. A row with no `phrase` is only the beginning
-of a longer one, and a phrase with no type has an empty string as its `type`.
+Rows are sorted by `key`, a hash that `nerpipe.finders.phrases` explains. A row with no `phrase`
+stands only for the beginning of a longer phrase. A phrase with no type has an empty string as its
+`type`.
 """
 
 from pathlib import Path
@@ -22,7 +23,7 @@ def as_model(file: Path) -> ModelFolder | None:
 
 
 def load_phrases(file: Path) -> "pa.Table":
-    """The columns `key`, `phrase` and `type`, for the phrases alone."""
+    """Return the columns `key`, `phrase` and `type`, without the rows that only begin a phrase."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 

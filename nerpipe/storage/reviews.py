@@ -1,4 +1,7 @@
-"""What people decided about a corpus's terms and entities. Nothing here depends on a model or a refresh."""
+"""What people decided about a corpus's terms and entities.
+
+Nothing that is stored here depends on a model or on a refresh.
+"""
 
 from pathlib import Path
 from typing import Literal
@@ -15,32 +18,35 @@ Action = Literal["merge", "split", "rename", "retype", "watch"]
 
 class Review(Struct, kw_only=True):
     concept: str
-    """The normal form that it is keyed on."""
+    """The normal form that the review is keyed on."""
     term: str
-    """As the reviewer saw it."""
+    """The term, spelled as the reviewer saw it."""
     decision: Decision | None = None
     note: str | None = None
     variants: list[str] = field(default_factory=list)
-    """The row's other normal forms. Another model may find only those."""
+    """The reviewed row's other normal forms, kept because another model may find only those."""
     definition: str | None = None
     part_of_speech: str | None = None
-    """With the example and its source, as the accepted row had it."""
+    """This field and the three below it are kept as the accepted row had them."""
     example: str | None = None
     source: str | None = None
     url: str | None = None
 
 
 class Edit(Struct, kw_only=True):
-    """Edits are carried out in order. docs/entities.md says what each action does."""
+    """A user's correction to a term or an entity, or a request to watch one.
+
+    Edits are carried out in order. docs/entities.md says what each action does.
+    """
 
     number: int = 0
     action: Action
     name: str
     to: str | None = None
     type: str | None = None
-    """Tells apart the entities that share `name`."""
+    """If several entities share `name`, the type says which one is meant."""
     source: str | None = None
-    """For a split: the only entity that the spelling leaves."""
+    """If a split gives this, the spelling is taken out of this entity and no other."""
     documents: list[int] = field(default_factory=list)
 
 
@@ -51,7 +57,7 @@ class Reviews(Struct, kw_only=True):
     forms_version: int = 2
 
     def regroupings(self) -> list[Edit]:
-        """The edits that change terms and entities."""
+        """Return the edits that change terms and entities, which is all of them but `watch`."""
         return [edit for edit in self.edits if edit.action != "watch"]
 
 
@@ -76,7 +82,11 @@ def load_reviews(file: Path) -> Reviews:
 
 
 def _add_acronyms(reviews: Reviews) -> None:
-    """In version 1 the normal form of "US GDP" was "us gdp". What was decided of it still holds."""
+    """Make decisions that were stored with version 1 of the normal forms apply to acronyms.
+
+    Version 1 gave "US GDP" the normal form "us gdp", whereas version 2 keeps its capitals. The new
+    form is added beside the stored one, so that the decision still holds.
+    """
     from nerpipe.text.forms import normal_form
 
     for review in reviews.terms:

@@ -17,16 +17,18 @@ MENTION = pa.struct(
         ("n_words", pa.int16()),
         ("level", pa.int16()),
         ("is_outermost", pa.bool_()),
-        ("is_first_label", pa.bool_()),  # A span with two labels is two mentions, but counts once.
-        # Which layers have the span. Format 1 lacks these fields, and they are then read as null.
+        # A span with two labels gives two mentions. Only the first is counted, so the span counts
+        # once.
+        ("is_first_label", pa.bool_()),
+        # These fields say which layers found the span. Format 1 lacks them, so they read as null.
         ("is_concept", pa.bool_()),
         ("name_type", pa.string()),
         ("name_score", pa.float32()),
-        ("phrase_type", pa.string()),  # Empty for a phrase that has no type.
+        ("phrase_type", pa.string()),  # A phrase with no type has an empty string here.
     ]
 )
 NESTING = pa.struct([("outer_id", pa.int64()), ("inner_id", pa.int64())])
-# Keyed on the text, not the document: a text that comes again is never extracted again.
+# Rows are keyed on the text, not the document, so a repeated text is never extracted twice.
 MENTIONS = pa.schema(
     [
         ("text_hash", pa.int64()),
@@ -46,7 +48,7 @@ _DOCUMENT = [
     ("revised", pa.timestamp("us")),
     ("meta", pa.string()),
 ]
-# Everything that a reader yielded, before it is merged into the catalogue.
+# Entries hold everything that a reader yielded, before it is merged into the catalogue.
 ENTRIES = pa.schema(
     [
         ("reading", pa.string()),

@@ -1,4 +1,4 @@
-"""Where a corpus's shards lie: a local folder, or an fsspec URL that remote workers can reach."""
+"""A corpus's shards lie in a local folder, or at an fsspec URL that remote workers can reach."""
 
 import os
 from collections.abc import Iterator
@@ -40,7 +40,7 @@ class ShardStore:
             return self.filesystem.exists(self.url(name))
 
     def check_usable(self) -> None:
-        """A place that can't take shards is refused before it is remembered."""
+        """Raise an error if this place can't take shards, so that it isn't saved as a setting."""
         if self.is_remote:
             self.exists("")
             return
@@ -51,7 +51,7 @@ class ShardStore:
             )
 
     def put(self, name: str, content: bytes) -> None:
-        """The file shows up whole or not at all."""
+        """Store a file so that it appears whole or not at all."""
         if not self.is_remote:
             write_whole(Path(self.url(name)), content)
             return

@@ -37,12 +37,13 @@ class Workspace:
         self.titles = self.path / "titles"
         self.diagnoses = self.path / "diagnoses"
         self.scratch = self.path / "building"
-        """For the holder of the publishing lock. Every publish empties it."""
+        """Only the holder of the publishing lock may use this folder. Every publish empties it."""
         if self.path.exists() and not self.path.is_dir():
             raise NerpipeError(f"{self.path}: this is a file. Give --workspace a folder.")
-        if "?" in str(self.path):  # DuckDB takes what follows for a URL's parameters.
+        # DuckDB would read whatever follows a "?" as the parameters of a URL.
+        if "?" in str(self.path):
             raise NerpipeError(f"{self.path}: a workspace's path can't hold '?'. Give another.")
-        self.corpora()  # Refuses a newer format before anything is touched.
+        self.corpora()  # This refuses a newer format before anything is touched.
 
     def corpora(self) -> dict[str, CorpusConfig]:
         table = self._stored_table()
@@ -58,9 +59,13 @@ class Workspace:
             raise NerpipeError(f"{self.config_file}: {error}. Mend the file.") from error
 
     def _refuse_orphans(self) -> None:
-        """Starting afresh would drop the stored corpora from the database."""
+        """Raise an error if corpora are stored but nerpipe.toml is missing.
+
+        Starting with empty settings would drop those corpora from the database.
+        """
         names = sorted(file.parent.name for file in self.path.glob("corpora/*/manifest.json"))
-        if names and not self.config_file.exists():  # A first run may just have written it.
+        # The file is checked again because a first run may have written it in the meantime.
+        if names and not self.config_file.exists():
             tables = " and ".join(f'`[corpora."{name}"]`' for name in names)
             raise NerpipeError(
                 f"{self.config_file}: the file is missing, though the workspace has corpora. Restore "
@@ -70,9 +75,10 @@ class Workspace:
 
     @contextmanager
     def editing_corpora(self) -> Iterator[dict[str, CorpusConfig]]:
-        """Creates the workspace if need be, and saves changes to the yielded dictionary.
+        """Yield the settings of all corpora, and save any changes that are made to them.
 
-        It also marks the workspace with today's format, so that an older release leaves it alone.
+        This creates the workspace if need be. It also marks the workspace with the current format
+        version, so that an older release leaves it alone.
         """
         with locks.in_turn(self.path / "locks" / "settings", waiting="Waiting for nerpipe.toml."):
             for left_by_a_kill in self.path.glob(f".{self.config_file.name}.*{PARTIAL}"):
@@ -115,7 +121,7 @@ class Workspace:
         return sorted(self.titles.glob("*.parquet"))
 
     def title_keys(self) -> "Indices | None":
-        """Sorted hashes of the titles in those files, or None if there are no such files."""
+        """Return the sorted hashes of the loaded lists' titles, or None if there are no lists."""
         import numpy as np
         import pyarrow.parquet as pq
 
@@ -126,7 +132,10 @@ class Workspace:
         return np.sort(np.concatenate([table["title_key"] for table in tables])) if tables else None
 
     def title_files(self) -> list[Path]:
-        """Loaded title lists, and the titles of published dumps. Hold the publishing lock."""
+        """Return the loaded title lists, and the files of titles from published dumps.
+
+        The caller must hold the publishing lock.
+        """
         return self.title_lists() + [
             corpus.derived(snapshot.manifest.catalogue) / "titles.parquet"
             for corpus, snapshot in self.snapshots().items()
@@ -134,7 +143,7 @@ class Workspace:
         ]
 
     def diagnosis_folders(self) -> list[Path]:
-        """The newest of each name. Hold the publishing lock."""
+        """Return each diagnosis's newest folder. The caller must hold the publishing lock."""
         return [
             max(runs)
             for name in sorted(self.diagnoses.glob("*"))
@@ -146,21 +155,31 @@ class Workspace:
 
     @contextmanager
     def editing_reviews(self, corpus: str) -> Iterator[Reviews]:
-        """Saves changes to the yielded reviews. It waits for no publish; the next one shows them."""
+        """Yield a corpus's reviews, and save any changes that are made to them.
+
+        This doesn't wait for a publish that is under way. The next publish shows the changes.
+        """
         with locks.in_turn(self.path / "locks" / "reviews", waiting="Waiting for another review."):
             reviews = self.reviews(corpus)
             yield reviews
             save_reviews(self._reviews_file(corpus), reviews)
 
     def phrases_file(self, corpus: str) -> Path:
-        """Like the reviews, it outlives its corpus. Hold the corpus's lock to change it."""
+        """Return the path of a corpus's phrases. Hold the corpus's lock to change the file.
+
+        Like the reviews, the file is kept when its corpus is removed.
+        """
         return self.path / "phrases" / f"{check_corpus_name(corpus)}.parquet"
 
     def _reviews_file(self, corpus: str) -> Path:
-        # Not in the corpus's folder: people's work must outlive a corpus that is made again.
+        # The file lies outside the corpus's folder, so that people's work survives when the corpus
+        # is removed and made again.
         return self.path / "reviews" / f"{check_corpus_name(corpus)}.json"
 
     def publishing(self) -> AbstractContextManager[None]:
-        """Held while the database is built, and while files that a build reads are deleted."""
+        """Take the publishing lock.
+
+        It is held while the database is built, and while files that a build reads are deleted.
+        """
         waiting = "Waiting for another run to finish publishing."
         return locks.in_turn(self.path / "locks" / "publish", waiting=waiting)
