@@ -1,4 +1,4 @@
-"""Between the spans of some texts and the columns of a shard of mentions."""
+"""Convert between the spans found in some texts and the columns of a shard of mentions."""
 
 from functools import lru_cache
 from typing import Any
@@ -14,7 +14,7 @@ from nerpipe.text.spans import CharSpans, nested_pairs, nesting_levels
 from nerpipe.text.texts import Texts
 from nerpipe.text.words import Indices
 
-# The fields with each layer's labels and scores.
+# For each layer, these are the fields that hold its labels and its scores.
 _FIELDS = {
     "concepts": ("label", "score"),
     "names": ("name_type", "name_score"),
@@ -23,7 +23,7 @@ _FIELDS = {
 
 
 def mention_columns(texts: Texts, merged: Merged) -> tuple[pa.Array, pa.Array]:
-    """For each text, its mentions and its pairs of nested concepts."""
+    """Return two columns, which hold each text's mentions and its pairs of nested concepts."""
     spans, sequence, strings = merged.spans, texts.sequence, texts.strings
     text, start, end = texts.places(spans)
     # A phrase, or another library's name, may start inside a token or run over a sentence's end.
@@ -70,7 +70,11 @@ def _id_and_size(surface: str, language: str) -> tuple[int, int]:
 
 
 def stored_layer(mentions: pa.ChunkedArray, layer: str, text_starts: Indices) -> Found:
-    """One layer's spans from stored rows, whose texts now start at those positions."""
+    """Read one layer's spans back from stored rows of mentions.
+
+    `text_starts` says where each row's text starts among the texts being extracted, and the spans
+    are shifted by that much.
+    """
     lists = mentions.cast(pa.list_(schemas.MENTION)).combine_chunks()
     rows, offsets = lists.flatten(), text_starts[pc.list_parent_indices(lists).to_numpy()]
     label_field, score_field = _FIELDS[layer]

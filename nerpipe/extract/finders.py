@@ -1,4 +1,4 @@
-"""The finders of a corpus's layers, in a form that can be sent to a worker and loaded there once."""
+"""The finders of a corpus's layers, in a form that a worker can be sent and can load once."""
 
 import tempfile
 from dataclasses import dataclass, replace
@@ -44,7 +44,7 @@ class ModelSource:
         return replace(self, store=store)
 
     def load(self) -> Finder:
-        """Each process loads a model once."""
+        """Return the model's finder. Each process loads a model only once."""
         with _loading:
             return _load(self)
 
@@ -52,11 +52,11 @@ class ModelSource:
 @dataclass(frozen=True, kw_only=True)
 class Finders:
     by_layer: dict[str, ModelSource | Accepted]
-    """The keys are `concepts`, and `names` and `phrases` where the corpus has those."""
+    """The keys are `concepts`, and also `names` and `phrases` if the corpus has those layers."""
     layers: Layers
     language: str
     label: str
-    """Of a span that the concepts layer lacks."""
+    """The label for a span that the concepts layer didn't find."""
 
     @property
     def are_quick(self) -> bool:
@@ -77,7 +77,7 @@ class Finders:
         return replace(self, by_layer=by_layer)
 
 
-@lru_cache(maxsize=3)  # One for each layer.
+@lru_cache(maxsize=3)  # The cache has room for one model for each layer.
 def _load(source: ModelSource) -> Finder:
     device = source.device
     if source.needs_torch:
@@ -85,7 +85,7 @@ def _load(source: ModelSource) -> Finder:
 
         from nerpipe.models.devices import claim_gpu, gpu_count
 
-        torch.set_num_threads(1)  # Scores then don't depend on where a shard runs.
+        torch.set_num_threads(1)  # With one thread, the scores don't depend on where a shard runs.
         if (n_gpus := gpu_count(device)) > 1:
             device = f"cuda:{claim_gpu(n_gpus)}"
     if source.store is None:

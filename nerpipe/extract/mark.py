@@ -1,7 +1,7 @@
-"""A terms model's second pass: rank a corpus's candidates, and mark the accepted ones everywhere.
+"""A terms model's second pass, which ranks candidates and marks every use of the accepted ones.
 
-The network's proposals are kept, so a refresh reads only new texts with it. The ranking depends on
-the whole corpus, so that is done again.
+The candidates that the network proposed are stored, so a refresh runs the network only on new
+texts. The ranking depends on the whole corpus, so it is done again each time.
 """
 
 import logging
@@ -42,7 +42,8 @@ def mark_terms(
     titles: TitleReader,
     workers: Workers,
 ) -> list[Shard]:
-    device = "cpu" if workers.are_remote else config.device  # Only the workers need have a GPU.
+    # With remote workers, this machine need not have a GPU.
+    device = "cpu" if workers.are_remote else config.device
     store, model = corpus.store(manifest), load_model(folder, device, titles=titles)
     extraction = manifest.extractions[folder.id]
     with open_engine(corpus.scratch) as engine:

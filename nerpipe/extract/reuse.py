@@ -10,11 +10,14 @@ from nerpipe.storage.store import ShardStore
 from nerpipe.text.words import Indices
 
 KEPT = "SEMI JOIN (FROM stored_records WHERE status = 'kept') USING (text_hash)"
-"""In a query, it leaves the rows whose text is that of a current document."""
+"""A join that keeps only the rows whose text belongs to a current document."""
 
 
 class StoredLayers:
-    """Which shards of mentions have which of the wanted layers. The engine must view the catalogue."""
+    """Knows which shards of mentions already hold each wanted layer, and for which texts.
+
+    The engine must have the views of `Engine.view_catalogue`.
+    """
 
     def __init__(
         self,
@@ -53,9 +56,10 @@ class StoredLayers:
 
 
 class Outdated:
-    """An extraction's shards that have other layers than it wants.
+    """The shards of an extraction whose layers differ from the wanted ones.
 
-    Each stays until its texts are done again, so a failure or a kill loses no concepts.
+    Each shard stays until its texts have been extracted again, so that no concepts are lost if the
+    run fails or is killed.
     """
 
     def __init__(self, engine: Engine, store: ShardStore, extraction: Extraction) -> None:

@@ -1,4 +1,4 @@
-"""Find the mentions of one shard's texts. Runs on a worker or in the caller."""
+"""Find the mentions in one shard's texts, on a worker or in the calling process."""
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -18,14 +18,14 @@ from nerpipe.text.texts import Texts
 from nerpipe.text.words import Indices
 
 TextsByShard = dict[str, Indices]
-"""The hashes of some texts, by the shard that has their rows."""
+"""The hashes of some texts, grouped by the name of the shard that holds their rows."""
 
 
 @dataclass(frozen=True)
 class Extracted:
     shard: Shard
     documents: int
-    """Those that a finder had to read. The others' layers were all stored already."""
+    """How many documents a finder had to read. For the others, every layer was already stored."""
     words: int
     mentions: int
 
@@ -37,9 +37,11 @@ def extract_shard(
     stored: dict[str, TextsByShard],
     threads: int = 1,
 ) -> Extracted:
-    """`stored` says, for each layer, which shards of mentions already have it for which texts.
+    """Find the mentions in the `wanted` texts, and write them as a new shard.
 
-    With several `threads`, the layers read the texts at the same time.
+    `stored` says, for each layer, which shards of mentions already hold that layer for which texts.
+    Those spans are copied and not found again. With several `threads`, the layers read the texts at
+    the same time.
     """
     table = pa.concat_tables(read_rows(store, name, hashes) for name, hashes in wanted.items())
     texts = Texts(table["text"].to_pylist(), finders.language)
@@ -74,7 +76,7 @@ def extract_shard(
 
 
 def _find(finders: Finders, layer: str, texts: Texts, numbers: Indices) -> Found:
-    """A layer's spans in some of the texts, with positions that count through all of them."""
+    """Find a layer's spans in the texts at `numbers`. Positions count through all of `texts`."""
     finder = finders.load(layer)
     if len(numbers) == len(texts.strings):
         return Found(finder.find(texts), finder.labels)

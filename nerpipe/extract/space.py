@@ -1,16 +1,20 @@
-"""Say before the long work begins whether the disk will hold its results."""
+"""Warn, before the long work begins, if the disk may be too small for its results."""
 
 import logging
 import shutil
 from pathlib import Path
 
 log = logging.getLogger(__name__)
-# Measured on English news with both bundled layers.
+# These sizes were measured on English news with both bundled layers.
 _SHARD_BYTES_A_CHAR, _PUBLISHED_BYTES_A_CHAR = 1.1, 6.5
 
 
 def warn_of_small_disk(folder: Path, new_chars: float, all_chars: int, *, has_shards: bool) -> None:
-    """Publishing writes the whole corpus's tables anew before it drops the old ones."""
+    """Warn if the disk lacks room for the new shards and the published tables.
+
+    The estimate covers the whole corpus's tables, because publishing writes them all anew before it
+    drops the old ones.
+    """
     needed = all_chars * _PUBLISHED_BYTES_A_CHAR + has_shards * new_chars * _SHARD_BYTES_A_CHAR
     if needed > (free := shutil.disk_usage(folder).free):
         log.warning(

@@ -21,7 +21,8 @@ from nerpipe.storage.manifest import Manifest
 
 # Extracting this many shards takes about as long as starting a cluster.
 _FEW_SHARDS = 2
-# With more failures than this the fault is the model's or the machine's, not a document's.
+# If more jobs fail than this, the model or the machine is at fault, so no search is made for a bad
+# document.
 _MOST_FAILURES_NARROWED = 8
 _PARTS = 8
 
@@ -38,7 +39,10 @@ def extract(
     workers: Workers,
     record: RunRecord,
 ) -> None:
-    """`model` is the id of the concepts model, whose extraction the manifest has."""
+    """Extract the documents that lack their mentions, and add the new shards to the manifest.
+
+    `model` is the id of the concepts model. The manifest must already have an extraction for it.
+    """
     store, extraction = corpus.store(manifest), manifest.extractions[model]
     with open_engine(corpus.scratch) as engine:
         engine.view_documents(corpus, manifest)
@@ -56,8 +60,8 @@ def extract(
         finders = finders.ready_for(store, are_remote=workers.are_remote)
 
     shares = list(_even_jobs(pending, manifest, config.shard_chars))
-    # A few shards need no cluster, so their layers share this machine's cores. Ctrl-C must wait
-    # for a thread, and so slow models get none.
+    # A few shards need no cluster, so their layers run in threads that share this machine's cores.
+    # Slow models get no threads, because Ctrl-C has to wait until a thread has finished.
     threads = workers.count if 0 < len(shares) <= _FEW_SHARDS and finders.are_quick else 1
 
     def job_for(texts: TextsByShard) -> Job:
@@ -125,7 +129,7 @@ def _size(texts: TextsByShard) -> int:
 def _narrow(
     failure: Failure, attempt: Callable[[list[TextsByShard]], list[Failure]]
 ) -> list[Failure]:
-    """Try a failed job in ever smaller parts, so that one document holds back no other."""
+    """Retry a failed job in ever smaller parts, so that one bad document holds back no others."""
     texts: TextsByShard = failure[0].subject
     if _size(texts) == 1:
         return [failure]
@@ -144,7 +148,7 @@ def _narrow(
 
 
 def _describe(failures: list[Failure], corpus: Corpus, manifest: Manifest) -> list[str]:
-    """Each message names the shard, and where in its source the job's first document stands."""
+    """Describe each failure, naming the shard and the source of the job's first document."""
     if not failures:
         return []
     firsts = [int(next(iter(job.subject.values()))[0]) for job, _ in failures]
@@ -162,7 +166,10 @@ def _describe(failures: list[Failure], corpus: Corpus, manifest: Manifest) -> li
 def _even_jobs(
     pending: TextsByShard, manifest: Manifest, shard_chars: int
 ) -> Iterator[TextsByShard]:
-    """Shards with only a few pending texts share a job, so that its output is not tiny."""
+    """Group the pending texts into jobs.
+
+    Shards with only a few pending texts share a job, so that the job's output is not tiny.
+    """
     texts: TextsByShard = {}
     chars = 0.0
     for shard in manifest.texts:

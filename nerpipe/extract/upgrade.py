@@ -1,6 +1,8 @@
-"""Bring an extraction of version 1 up to date, by forgetting only the texts that now give other mentions.
+"""Bring an extraction of version 1 up to date.
 
-Version 2 ends a sentence at a line that stands alone, and keeps the acronyms of "US GDP".
+Version 2 ends a sentence at a line that stands alone, and keeps the capitals of acronyms in the
+normal form of a phrase such as "US GDP". Only the texts that these rules affect lose their stored
+mentions, and so only they are extracted again.
 """
 
 import numpy as np

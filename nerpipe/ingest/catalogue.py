@@ -1,4 +1,4 @@
-"""The catalogue: every record that a corpus has read, and which of them are its documents."""
+"""The catalogue lists every record that a corpus has read, and says which are its documents."""
 
 import os
 from collections import Counter
@@ -45,9 +45,10 @@ def update_catalogue(
     misread: Iterable[tuple[str, int]] = (),
     shard_chars: int,
 ) -> Merged:
-    """Take in the staged shards of `readings` and drop `removed` files, in one atomic step.
+    """Take in the staged shards of `readings` and drop the `removed` files, in one atomic step.
 
-    `misread` are sources, each with the hash of a text that it gave only under its earlier options.
+    `misread` holds pairs of a source and a text hash. Each is a text that the source gave only
+    under its earlier options, and its stored record is dropped.
     """
     all_texts = manifest.texts + [staged.texts for staged in manifest.staged]
     store, catalogue = corpus.store(manifest), new_name()
@@ -73,7 +74,9 @@ def update_catalogue(
         texts = _tidy_texts(engine, store, all_texts, shard_chars)
 
     manifest.files |= {reading.source: reading.entry for reading in readings}
-    for source in moved:  # It may still have records that left it earlier, and it may come back.
+    # A moved file keeps a blank entry. The catalogue may still hold records from its earlier
+    # versions, and the file may come back.
+    for source in moved:
         manifest.files[source] = FileEntry(stamp="", content="", options={}, reader_version=0)
     for source in removed:
         del manifest.files[source]
@@ -84,7 +87,10 @@ def update_catalogue(
 
 
 def _moved_files(readings: Collection[Reading], manifest: Manifest) -> list[str]:
-    """Stored files that are gone, and whose bytes have just been read in the same way elsewhere."""
+    """Find stored files that are gone, but whose bytes were just read under another path.
+
+    Both must have been read with the same options.
+    """
     read = {r.entry.content: r.entry.options for r in readings if not r.entry.retry}
     return [
         source
@@ -136,7 +142,7 @@ def _account(engine: Engine, readings: Collection[Reading]) -> Merged:
 
 
 def _notices_of_nothing(engine: Engine) -> list[str]:
-    """Name each file that has only empty or rejected records."""
+    """Return a warning for each file that has only empty or rejected records."""
     barren = engine.connection.sql(
         "SELECT source, count(*) FROM entries JOIN readings USING (reading) "
         "WHERE kind <> 'notice' GROUP BY ALL "
@@ -152,7 +158,10 @@ def _notices_of_nothing(engine: Engine) -> list[str]:
 def _tidy_texts(
     engine: Engine, store: ShardStore, shards: list[Shard], shard_chars: int
 ) -> list[Shard]:
-    """Superseded texts stay: removing the newer file brings them back."""
+    """Compact the shards of text, keeping one copy of each text that some record uses.
+
+    Superseded texts are kept, because removing the newer file makes them current again.
+    """
     engine.view_shards("texts", store, (shard.name for shard in shards), schemas.TEXTS)
     files = [shard.name.rpartition("/")[2] for shard in shards]
     ages = pa.table(

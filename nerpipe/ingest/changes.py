@@ -1,4 +1,4 @@
-"""Which of a corpus's files are new, changed, or to be read with other options."""
+"""Find out which of a corpus's files are new, have changed, or must be read with other options."""
 
 import hashlib
 import os
@@ -22,7 +22,8 @@ from nerpipe.sources.web_sources import format_name
 from nerpipe.storage.config import CorpusConfig
 from nerpipe.storage.manifest import FileEntry, Manifest, fingerprint
 
-# Raise it when readers give other text for the same bytes; stored files are then read again.
+# Raise this when the readers give different text for the same bytes. Stored files are then read
+# again.
 READER_VERSION = 2
 
 
@@ -58,20 +59,20 @@ class Changes:
     candidates: dict[str, dict[str, Any]] = field(default_factory=dict)
     """Files that may need reading, with their options. Only their size and times were checked.
 
-    Every web URL is among them, since only fetching it tells.
+    Every web URL is a candidate, because only fetching it shows whether it has changed.
     """
     unchanged: list[str] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)
     rotated: list[str] = field(default_factory=list)
     """A message for each source whose files have been moved away or deleted."""
     unreachable: list[str] = field(default_factory=list)
-    """A message for each source, or folder in one, that can't be listed."""
+    """A message for each source, or folder within a source, that can't be listed."""
 
 
 def find_changes(config: CorpusConfig, manifest: Manifest) -> Changes:
     changes = Changes()
     files: dict[str, dict[str, Any]] = {}
-    # A file that is named itself takes its own options, not those of a folder that holds it.
+    # A file that is a source in its own right takes its own options, not those of its folder.
     for source, options in sorted(config.sources.items(), key=lambda item: len(item[0])):
         try:
             found = find_files(source)
@@ -98,7 +99,10 @@ def find_changes(config: CorpusConfig, manifest: Manifest) -> Changes:
 def plan_reading(
     file: str, options: dict[str, Any], manifest: Manifest, downloads: Path
 ) -> Reading | None:
-    """None if the file was only touched or copied; the manifest then gets its new stamp."""
+    """Return the reading that a file needs, or None if its content is unchanged.
+
+    If the file was only touched or copied, its entry in the manifest gets the new stamp.
+    """
     check_storable_name(file)
     old = manifest.files.get(file)
     current = old if old and _read_as(old, options) else None
@@ -131,7 +135,7 @@ def _served_ending(download: Download, old: FileEntry | None) -> str:
 
 
 def drop_downloads(downloads: Path, *, keep: Iterable[str]) -> None:
-    """Delete all but those of the URLs to keep."""
+    """Delete all downloads except those of the URLs in `keep`."""
     kept = {Download(url, downloads).folder for url in keep if is_web(url)}
     for folder in set(downloads.glob("*")) - kept:
         delete(folder)

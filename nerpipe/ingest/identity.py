@@ -1,7 +1,8 @@
-"""When two records are the same document. docs/operations.md states these rules for users.
+"""Decide when two records are the same document. docs/operations.md gives the rules for users.
 
-sql/ingest/keys.sql gives each record a key. This module decides the doubtful cases that remain:
-one id on different texts, and a file that now holds another text. In doubt, both are kept.
+sql/ingest/keys.sql gives each record a key, and this module decides the two doubtful cases that
+remain. One is an id that appears on different texts, and the other is a file whose text has
+changed. When in doubt, both records are kept.
 """
 
 import json
@@ -15,7 +16,7 @@ from nerpipe.sources.tables.columns import outlet_in
 
 _WORD, _NUMBER = re.compile(r"\w+"), re.compile(r"\d+")
 _RUN_WORDS, _LEAST_SHARED_RUNS, _LEAST_SHARE = 3, 4, 0.5
-# UUIDs, hashes and URLs: no two outlets come upon one by chance.
+# This matches UUIDs, hashes and URLs, which two outlets would never share by chance.
 _UNIVERSAL_ID = re.compile(
     r"(?i).*(://|^urn:|^tag:|[0-9a-f]{4}-[0-9a-f]{12}|(?=\d*[a-f])[0-9a-f]{20})"
 )
@@ -34,7 +35,7 @@ class Version:
     has_named_key: bool
     """Whether the user said that the id column is the key."""
     ordinal: int | None
-    """Set for a record that is being read, and whose key is still open."""
+    """This is set only for a record that is being read and whose key is not yet settled."""
 
     @cached_property
     def host(self) -> str | None:
@@ -46,7 +47,7 @@ class Version:
 
 
 def are_one_document(id: str, one: Version, other: Version) -> bool:
-    """For two records with that id. The first rule that applies decides."""
+    """Whether two records that share `id` are one document. The first rule that applies decides."""
     if one.text == other.text or _agree(one.url, other.url) or _UNIVERSAL_ID.match(id):
         return True
     if _differ(one.host, other.host) or _differ(one.outlet, other.outlet):
@@ -62,7 +63,12 @@ def are_one_document(id: str, one: Version, other: Version) -> bool:
 
 
 def is_edit(old: str, new: str) -> bool:
-    """Whether one has all the other's words in order, or half of the shorter one's runs of three."""
+    """Whether two texts are alike enough to be versions of each other.
+
+    They are if the longer text contains all the words of the shorter one as an unbroken passage.
+    They also are if it has at least half, and at least four, of the shorter one's runs of three
+    words. A text of fewer than three words never matches.
+    """
     shorter, longer = sorted((_WORD.findall(text.casefold()) for text in (old, new)), key=len)
     if len(shorter) >= _RUN_WORDS and f" {' '.join(shorter)} " in f" {' '.join(longer)} ":
         return True
@@ -71,9 +77,10 @@ def is_edit(old: str, new: str) -> bool:
 
 
 def settle_keys(id: str, versions: Iterable[Version]) -> Iterator[Version]:
-    """Those being read, each with the key of its document, or a new one.
+    """Yield each version that is being read, with the key of its document or else a new key.
 
-    The stored ones come first, and of those the current ones, which speak for their documents.
+    In `versions` the stored records must come first, starting with the current ones. The first
+    version that has a key stands for that document in all comparisons.
     """
     documents: dict[str, Version] = {}
     keys_in_file: dict[str, set[str]] = {}
@@ -89,7 +96,11 @@ def settle_keys(id: str, versions: Iterable[Version]) -> Iterator[Version]:
 
 
 def _new_key(id: str, taken: dict[str, Version]) -> str:
-    """The first document with an id has the plain key, so that no stored `doc_id` changes."""
+    """Return an unused key for a document with this id.
+
+    The first such document gets the plain key and later ones get a number, so that no stored
+    `doc_id` changes.
+    """
     keys = [f"id:{id}", *(f"id:{id}{_APART}{number}" for number in range(2, len(taken) + 2))]
     return next(key for key in keys if key not in taken)
 

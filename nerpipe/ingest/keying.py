@@ -22,7 +22,10 @@ _EDITED = pa.schema(
 
 
 def give_keys(engine: Engine) -> None:
-    """Leaves the table `new_records`, and the view `edited`: the stored texts that those supersede."""
+    """Make the table `new_records`, in which every newly read record has its key.
+
+    This also makes the view `edited`, which lists the stored texts that the new records supersede.
+    """
     engine.run("ingest/keys")
     settled: list[dict[str, Any]] = []
     edited: list[dict[str, Any]] = []

@@ -1,4 +1,4 @@
-"""Turn one batch of a reader's items into a staged shard. Runs on a worker or in the caller."""
+"""Turn a batch of a reader's items into a staged shard, on a worker or in the calling process."""
 
 import json
 from collections.abc import Iterator
@@ -16,14 +16,15 @@ from nerpipe.storage.manifest import StagedShard, new_name
 from nerpipe.storage.store import ShardStore
 from nerpipe.text.forms import stable_hash
 
-# What an item costs beyond its text, so that a million one-line records are not one shard.
+# Each item counts as this many characters on top of its text, so that a million one-line records
+# don't end up in one shard.
 _ITEM_CHARS = 50
 
 
 @dataclass
 class ItemBatch:
     items: list[tuple[str, int, Item]] = field(default_factory=list)
-    """Each with its reading's id and its number in that reading."""
+    """Each item comes with the id of its reading and its number within that reading."""
     covers: dict[str, tuple[int, int]] = field(default_factory=dict)
     chars: int = 0
 
@@ -38,7 +39,10 @@ class ItemBatch:
 
 
 def ingest_shard(batch: ItemBatch, store: ShardStore) -> tuple[StagedShard, dict[str, SourceError]]:
-    """Also returns the error of each reading that turned out unreadable here."""
+    """Parse a batch and store it as a staged shard.
+
+    Returns the shard, and the first error of each reading that had an item that couldn't be parsed.
+    """
     entries, texts = [], {}
     errors: dict[str, SourceError] = {}
     for reading, number, item in batch.items:

@@ -73,9 +73,11 @@ class Ingest:
             log.warning("And %d more warnings.", len(merged.notices) - _MOST_NOTICES)
 
     def _misread(self, readings: list[Reading]) -> Iterator[tuple[str, int]]:
-        """Where a file and its options have both changed, the texts that the old options give now.
+        """Yield the source and hash of each text that a changed file gives under its old options.
 
-        Those stored texts are of records that the file still holds. Any others have left it, and stay.
+        This applies only where both the file and its options have changed. A stored text with such
+        a hash belongs to a record that is still in the file, so the new reading replaces it. Any
+        other stored text belongs to a record that has left the file, and it stays in the corpus.
         """
         for reading in readings:
             now, last = reading.entry, self.manifest.files.get(reading.source, reading.entry)
@@ -108,7 +110,7 @@ class Ingest:
             yield Job(name, partial(ingest_shard, batch, self.store), list(batch.covers))
 
     def _batches(self) -> Iterator[ItemBatch]:
-        """Small files share a batch, and a large one fills many."""
+        """Group items into batches. Small files share a batch, and a large file fills many."""
         batch = ItemBatch()
         for reading_id, reading in self.readings.items():
             staged = sorted(self.already_staged[reading_id], reverse=True)
@@ -119,7 +121,9 @@ class Ingest:
                     batch.add(reading_id, number, item)
                 elif reading_id not in batch.covers:
                     continue
-                else:  # A batch covers an unbroken range of each reading.
+                else:
+                    # This item is already staged. The batch ends here, because it must cover an
+                    # unbroken range of each reading.
                     yield batch
                     batch = ItemBatch()
                 if batch.chars >= self.shard_chars:

@@ -24,7 +24,10 @@ _TITLES_AT_ONCE = 200_000
 
 
 def load_titles(workspace: Workspace, files: list[str], encoding: str | None = None) -> int:
-    """A file replaces the titles that were loaded from a file of the same name."""
+    """Load the titles of some files, and return how many there were.
+
+    Each file replaces any titles that were loaded earlier from a file of the same name.
+    """
     total = 0
     for location in map(absolute, files):
         stem = fingerprint(location.rpartition("/")[2])

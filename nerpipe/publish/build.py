@@ -22,12 +22,12 @@ _SHARED_SCHEMA = (
     *("terms", "entities", "reviews"),
 )
 _RESULTS_SCHEMA = ("mentions", "concepts", "statistics", "variants")
-# Each may use those before it.
+# Each script may use the macros of the scripts before it.
 _QUESTIONS = (
     *("lookup", "subjects", "search", "contexts", "trends"),
     *("neighbours", "comparisons", "entities", "sentences", "terms"),
 )
-# Plain queries see each corpus's current model; this schema has the same tables for earlier ones.
+# Plain queries see each corpus's current model. This schema has the same tables for earlier models.
 _OTHER_MODELS = "other_models"
 _MOST_DEAD_SHARE, _FEW_DEAD = 0.3, 100
 
@@ -40,7 +40,7 @@ class Build:
     def __init__(
         self, corpora: list[PublishedCorpus], wanted: Contents, base: Marker | None
     ) -> None:
-        """`base` describes the file that will be amended. With none, there must be no file yet."""
+        """`base` describes the file to amend. If it is None, the file must not exist yet."""
         self.corpora, self.wanted, self.had = corpora, wanted, base.contents if base else None
         self.dead_documents = base.dead_documents if base else 0
         self.has_new_titles = not self.had or self.had.titles != wanted.titles
@@ -63,7 +63,7 @@ class Build:
         recounted = self._differing("statistics")
         for published in recounted:
             _load_documents(engine, published)
-        # A redirect may join any corpus's variants.
+        # New titles regroup every corpus, since a redirect may join variants in any of them.
         edited = [one for one in self._differing("edits") if one not in recounted]
         regrouped = self.corpora if self.has_new_titles else recounted + edited
         retitled = self._load_results(engine, regrouped, are_current=True)
@@ -103,7 +103,10 @@ class Build:
     def _load_results(
         self, engine: Engine, changed: list[PublishedCorpus], *, are_current: bool
     ) -> set[str]:
-        """Returns the corpora in which a concept now has another Wikipedia title."""
+        """Load the results of the changed corpora, for either their current or earlier models.
+
+        Returns the names of the corpora in which a concept's Wikipedia title has changed.
+        """
         every = [
             (published, model)
             for published in self.corpora

@@ -26,7 +26,7 @@ class PublishedCorpus:
 
 class CorpusContents(msgspec.Struct, kw_only=True):
     statistics: str
-    """The name of its snapshot's statistics, which changes with its documents and mentions."""
+    """The name of the snapshot's statistics. It changes when the documents or mentions do."""
     reviews: str
     edits: str = ""
     model: str | None
@@ -40,7 +40,10 @@ class Contents(msgspec.Struct, kw_only=True):
     corpora: dict[str, CorpusContents]
 
     def can_become(self, wanted: "Contents") -> bool:
-        """Whether a copy can be amended. A corpus or a model that goes takes a build from nothing."""
+        """Whether a copy of this database can be amended so that it holds `wanted`.
+
+        If a corpus or a model has to go, the database must be built from nothing.
+        """
         return (self.sql_version, self.diagnoses) == (wanted.sql_version, wanted.diagnoses) and all(
             name in wanted.corpora
             and had.model in (None, wanted.corpora[name].model)
@@ -50,17 +53,17 @@ class Contents(msgspec.Struct, kw_only=True):
 
 
 class Marker(msgspec.Struct, kw_only=True):
-    """The file `published`, beside the database."""
+    """The content of the file `published`, which lies beside the database and describes it."""
 
     contents: Contents
     checksum: str
-    """Of the database. One that somebody has edited is no base for the next."""
+    """The database's checksum. A database that somebody has edited is not amended but rebuilt."""
     dead_documents: int = 0
-    """Those whose rows were deleted since the last build from nothing. They still take space."""
+    """Documents deleted since the last build from nothing. Their rows still take up space."""
 
 
 def read_marker(file: Path) -> Marker | None:
-    """None if there is none, or an earlier release wrote it."""
+    """Return the marker, or None if the file is missing or an earlier release wrote it."""
     try:
         return msgspec.json.decode(file.read_bytes(), type=Marker)
     except (FileNotFoundError, msgspec.DecodeError):

@@ -1,4 +1,4 @@
-"""Bring one model's counts up to date: workers tally the texts that changed, and the rest is kept."""
+"""Bring one model's counts up to date by counting only the texts that have changed."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -22,7 +22,10 @@ TABLES = (*COUNTS, *LISTS, "counted")
 _CHARS_A_JOB, _MOST_SHARDS_A_JOB = 8_000_000, 32
 
 LastFiles = Callable[[str], list[Path]]
-"""Gives the last statistics' file of a table, or no file if there is nothing to build on."""
+"""Given a table's name, this returns a list that holds its file in the last statistics.
+
+The list is empty if there is nothing to build on.
+"""
 
 
 def update_counts(
@@ -33,12 +36,14 @@ def update_counts(
     last: LastFiles,
     workers: Workers,
 ) -> None:
-    """Makes the tables of `TABLES`. The engine must have `extracted`, `texts` and `kept`."""
+    """Make the tables that `TABLES` names. The engine must have `extracted`, `texts` and `kept`."""
     connection = engine.connection
     engine.view_files("last_counted", last("counted"), COUNTED)
     engine.run("statistics/changes")
     n_leaving, n_counted = (engine.count(table) for table in ("leaving", "counted"))
-    if n_leaving > n_counted / 2:  # It is then less work to count the others.
+    # When this many texts are leaving, counting the rest from nothing is less work than
+    # subtracting.
+    if n_leaving > n_counted / 2:
         last = _no_files
         engine.view_files("last_counted", [], COUNTED)
         engine.run("statistics/changes")
@@ -64,7 +69,10 @@ def _no_files(table: str) -> list[Path]:
 
 
 def results_of(workers: Workers, calls: Iterable[Callable], store: ShardStore) -> Iterator[Any]:
-    """On the cluster if extraction has left one running. Starting one would cost more than it saves."""
+    """Yield the results of the calls, using the cluster only if extraction left one running.
+
+    Starting a cluster for this work would cost more time than it saves.
+    """
     if not workers.is_running:
         yield from (call() for call in calls)
         return
@@ -77,7 +85,7 @@ def results_of(workers: Workers, calls: Iterable[Callable], store: ShardStore) -
 
 
 def _in_jobs(texts: pa.Table) -> Iterator[pa.Table]:
-    """They are in the order of their shards, and one job has all of a shard's."""
+    """Split texts that are sorted by shard into jobs, keeping each shard's texts in one job."""
     if not len(texts):
         return
     shard = texts["shard"].combine_chunks().dictionary_encode().indices.to_numpy()

@@ -1,7 +1,8 @@
 """Carry out users' merges, splits, renamings and retypings on a result that is being loaded.
 
-An edit names its subject by a spelling, so it applies to whatever term and whatever entity have that
-spelling now. Both are groups of rows, and the same steps serve for both.
+An edit names its subject by a spelling, so it applies to whichever term and whichever entity
+currently have that spelling. Terms and entities are both groups of rows, so the same steps serve
+for both.
 """
 
 from collections import Counter, defaultdict
@@ -19,7 +20,7 @@ Row = dict[str, Any]
 
 @dataclass
 class _Groups:
-    """The groups that some edits concern. A subclass knows the columns of its rows."""
+    """The terms or entities that some edits affect. A subclass knows the columns of its rows."""
 
     language: str
     rows: dict[int, list[Row]] = field(default_factory=lambda: defaultdict(list))
@@ -53,9 +54,11 @@ class _Groups:
         return [row for row in rows if not type or row.get("type", type) == type]
 
     def _find(self, name: str | None, type: str | None) -> Any:
-        """The group that was given that name, or that has nine in ten of the spelling's uses.
+        """Return the id of the group that a name refers to, or None if there is no such group.
 
-        Otherwise it is the one whose full name this is, or else the one that uses it most.
+        The first choice is a group that an earlier edit gave this name. Next comes the group that
+        has at least nine in ten of the spelling's uses, and then a group whose full name this is.
+        The last resort is the group that uses the spelling most.
         """
         if name is None:
             return None
@@ -86,7 +89,7 @@ class _Groups:
 
 
 class _Entities(_Groups):
-    """A row is all of one document's uses of one name."""
+    """Entities, in which each row stands for all of one document's uses of one name."""
 
     id_column = "entity_id"
 
@@ -94,7 +97,11 @@ class _Entities(_Groups):
         return row["is_full"]
 
     def _merge(self, edit: Edit, group: int, target: int) -> None:
-        """A surname that several entities share goes to the target, and takes none of them along."""
+        """Move an entity's rows to the target.
+
+        If the name is a short one that several entities share, such as a surname, only the uses of
+        that name move. The entities that shared it stay as they are.
+        """
         spelled = self._spelled(edit.name, edit.type)
         own = [row for row in spelled if row["entity_id"] == group]
         is_shared = sum(row["uses"] for row in own) < 0.9 * sum(row["uses"] for row in spelled)
@@ -125,7 +132,11 @@ class _Entities(_Groups):
 
 
 class _Terms(_Groups):
-    """A row is a spelling. A group's id is the concept id of its head, whose `reason` is empty."""
+    """Terms, in which each row is one spelling.
+
+    A group's id is the concept id of its head. The head is the spelling that the others were joined
+    to, so it is the row with no `reason`.
+    """
 
     id_column = "group_id"
 
@@ -146,7 +157,12 @@ class _Terms(_Groups):
                 row.update(joined_to=head["spelling"], reason="review", evidence=None)
 
     def _split(self, edit: Edit, group: int) -> None:
-        """A term has no documents of its own, and a surname that goes to one bearer stays a term."""
+        """Move a spelling out of its term, into a new term or the one that the edit names.
+
+        A split by documents does nothing here, because a term has no documents of its own. A split
+        that would leave the term empty does nothing either, so a surname stays a term when its uses
+        are given to one person.
+        """
         leaving = [row for row in self._spelled(edit.name, None) if row["group_id"] == group]
         staying = [row for row in self.rows[group] if row not in leaving]
         if edit.documents or not leaving or not staying:
@@ -166,13 +182,19 @@ def _as_head(row: Row) -> tuple:
 
 
 def edit_entities(engine: Engine, edits: list[Edit], language: str) -> None:
-    """Changes the table `entity_links`, and leaves the view `entity_edits`."""
+    """Apply the edits to the table `entity_links`.
+
+    The names and types that they give are left in the view `entity_edits`.
+    """
     groups = _edited(engine, _Entities(language), "entity_links", edits)
     engine.view_table("entity_edits", _given(groups))
 
 
 def edit_terms(engine: Engine, edits: list[Edit], language: str) -> None:
-    """Changes the table `members`, and leaves the view `term_edits`."""
+    """Apply the edits to the table `members`.
+
+    The names and types that they give are left in the view `term_edits`.
+    """
     groups = _edited(engine, _Terms(language), "members", edits)
     engine.view_table("term_edits", _given(groups))
     engine.connection.execute(

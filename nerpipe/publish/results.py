@@ -9,7 +9,8 @@ from nerpipe.publish.statistics import statistics_file
 from nerpipe.publish.variants import follow_redirects
 from nerpipe.storage.manifest import Shard, fingerprint
 
-# About two million mentions, which are held in memory while they are loaded and counted.
+# This much text has about two million mentions, which are held in memory while they are loaded and
+# counted.
 _CHARS_AT_ONCE = 32_000_000
 _READ_AS_STORED = (
     *("stats", "type_stats", "nesting", "boilerplate", "counted", "forms"),
@@ -26,7 +27,10 @@ def files_of(table: str, results: list[tuple[PublishedCorpus, str]]) -> list[Pat
 
 
 def find_changes(engine: Engine, published: PublishedCorpus, model: str) -> int:
-    """The first step. Returns how many documents' mentions will be deleted."""
+    """Work out how a result differs from what the database holds. This is the first step.
+
+    Returns the number of documents whose mentions will be deleted.
+    """
     engine.view_catalogue(published.corpus, published.manifest)
     for table in _READ_AS_STORED:
         engine.view_files(table, files_of(table, [(published, model)]))
@@ -67,7 +71,7 @@ def load_changes(engine: Engine, published: PublishedCorpus, model: str) -> None
 
 
 def load_entities(engine: Engine) -> None:
-    """The last step, for a corpus's current model only."""
+    """Load the entities and stories. This last step is only for a corpus's current model."""
     engine.run("load/entities")
     engine.run("load/capitals")
     engine.run("load/stories")

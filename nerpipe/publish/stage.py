@@ -27,7 +27,7 @@ from nerpipe.storage.reviews import Reviews
 from nerpipe.storage.workspace import Workspace
 
 log = logging.getLogger(__name__)
-# Raise it when sql/ changes; statistics and the database are then made again.
+# Raise this when sql/ changes. The statistics and the database are then made again.
 SQL_VERSION = 8
 _MARKER = "published"
 
@@ -39,19 +39,25 @@ def publish(
     workers: Workers | None = None,
     rebuild: bool = False,
 ) -> None:
-    """The caller holds the locks of `locked`, given with their runs. Others show as last published.
+    """Take new snapshots of the corpora in `locked`, and bring the database up to date.
 
-    `workers` count, if they are running, and are then closed. `rebuild` builds on nothing earlier.
+    `locked` maps each corpus to its runs, and the caller must hold the locks of those corpora. All
+    other corpora appear as they were last published.
+
+    If `workers` are already running, they do the counting and are then closed. With `rebuild`,
+    neither the earlier counts nor the earlier database is reused.
     """
     locked = locked or {}
-    with workers or Workers() as counters:  # Afterwards their memory is better spent on DuckDB.
+    # The workers are closed straight after counting, to free their memory for DuckDB.
+    with workers or Workers() as counters:
         fresh = {c: _new_snapshot(c, runs, counters, rebuild) for c, runs in locked.items()}
     with workspace.publishing():
         delete(workspace.scratch)
         for corpus, snapshot in fresh.items():
             if snapshot:
                 corpus.save_snapshot(snapshot)
-        reviews = _reviews(workspace)  # Read once, since people go on reviewing meanwhile.
+        # The reviews are read only once, because people may go on reviewing during the build.
+        reviews = _reviews(workspace)
         wanted, base = _contents(workspace, reviews), None if rebuild else _marker(workspace)
         if base and base.contents == wanted:
             log.info("%s is up to date.", workspace.database)
@@ -108,7 +114,7 @@ def _build(
 def publish_corpora(
     workspace: Workspace, names: list[str] | None = None, *, rebuild: bool = False
 ) -> None:
-    """With no names, every corpus that no run is writing to."""
+    """Publish the named corpora or, with no names, every corpus that no run is writing to."""
     workspace.require()
     with ExitStack() as held:
         locked = {}
@@ -127,7 +133,7 @@ def publish_corpora(
 
 
 def upgrade_database(workspace: Workspace) -> None:
-    """Today's commands need today's tables and macros, so an earlier release's database is built anew."""
+    """Rebuild an earlier release's database, as commands need the current tables and macros."""
     marker = _marker(workspace)
     if workspace.database.exists() and (not marker or marker.contents.sql_version < SQL_VERSION):
         publish(workspace)
@@ -173,7 +179,11 @@ def _titles_version(file: Path) -> str:
 
 
 def _current_statistics(corpus: Corpus, snapshot: Snapshot, scratch: Path) -> Path:
-    """An earlier release's are counted again, and not kept: another run may hold the corpus."""
+    """Return the folder of a snapshot's statistics.
+
+    If an earlier release made them, they are counted again into `scratch`. The new ones are not
+    kept, because another run may hold the corpus's lock.
+    """
     if snapshot.statistics_version >= SQL_VERSION:
         return corpus.derived(snapshot.statistics)
     log.info("Counting %r again after an upgrade. `nerpipe publish` does it for good.", corpus.name)

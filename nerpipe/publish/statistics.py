@@ -1,4 +1,4 @@
-"""A corpus's statistics, kept as Parquet so that the next ones need only count what has changed."""
+"""Compute a corpus's statistics. They are kept as Parquet, so the next run counts only changes."""
 
 import re
 from dataclasses import dataclass
@@ -51,9 +51,13 @@ _FORMS = pa.schema(
 class LastStatistics:
     folder: Path
     store: ShardStore
-    """It still has the shards that they counted."""
+    """The store that still holds the shards that these statistics counted."""
     has_sound_counts: bool
-    """False if an earlier release made them, or a rebuild is asked for. They then only date things."""
+    """This is false if an earlier release made the statistics, or if a rebuild was asked for.
+
+    They are then used only to tell which run first brought each document, concept and entity, and
+    to keep the entities' ids.
+    """
 
 
 def statistics_file(folder: Path, model: str, table: str) -> Path:
@@ -70,7 +74,10 @@ def compute_statistics(
     last: LastStatistics | None,
     workers: Workers,
 ) -> None:
-    """What `last` lacks counts as brought by the run `run_id`."""
+    """Write a corpus's statistics to the folder `out`, building on `last` where possible.
+
+    Anything that `last` lacks is recorded as having arrived with the run `run_id`.
+    """
 
     def earlier(pattern: str) -> list[Path]:
         return list(last.folder.glob(pattern)) if last else []
@@ -118,7 +125,10 @@ def _arrivals(key: str) -> pa.Schema:
 
 
 def _describe_concepts(engine: Engine, language: str, workers: Workers, store: ShardStore) -> None:
-    """Makes the table `forms`. Only new concepts are looked up."""
+    """Make the table `forms`, which has each concept's normal form and facts about that form.
+
+    Only the concepts that the last statistics lack are looked up.
+    """
     connection = engine.connection
     connection.execute(
         "CREATE OR REPLACE TEMP TABLE forms AS "

@@ -1,8 +1,9 @@
 """Put a new database in place while analysts have the old one open.
 
-A rename is enough for readers, who keep the file that they opened. A writer is the danger: its
-write-ahead log is named after the path, so the next client would replay it into the new file.
-While one is connected, the path is a link to a file with another name, and so another log.
+For readers a rename is enough, because they keep the file that they opened. A writer is the danger.
+Its write-ahead log is named after the database's path, so the next client would replay that log
+into the new file. While a writer is connected, the path is therefore made a link to a file with
+another name, which gives the new database a log of its own.
 """
 
 import fcntl
@@ -37,7 +38,10 @@ def swap_in(new: Path, target: Path) -> None:
 
 @contextmanager
 def _barring_writers(file: Path) -> Iterator[bool]:
-    """Takes DuckDB's own read lock, and says whether it could: a writer's lock excludes it."""
+    """Keep writers out by taking the same read lock as DuckDB, and yield whether that worked.
+
+    It fails if a writer already has the file open.
+    """
     with file.open("rb") as stream:
         try:
             fcntl.lockf(stream, fcntl.LOCK_SH | fcntl.LOCK_NB)
@@ -50,7 +54,9 @@ def _barring_writers(file: Path) -> Iterator[bool]:
 def _keep_edits(target: Path, aside: Path, *, is_open: bool) -> None:
     """Keep a database that someone is editing, or whose editor crashed, with its log."""
     stray_log = _log_of(target)
-    kept = aside / "stray"  # Beside a link, nobody can tell which file a log belongs to.
+    # If the target is a link, there is no telling which file the log beside it belongs to. Such a
+    # log is set aside under the name "stray".
+    kept = aside / "stray"
     if target.is_file() and not target.is_symlink() and (is_open or stray_log.exists()):
         kept = aside / f"edited-{new_name()}.duckdb"
         os.link(target, kept)

@@ -1,6 +1,6 @@
 """Count the mentions of a few shards, and read their sentences and names.
 
-It runs on a worker or in the caller.
+The tables that result are called a tally. The work runs on a worker or in the calling process.
 """
 
 import tempfile
@@ -22,12 +22,15 @@ from nerpipe.storage.store import ShardStore
 class TextsToTally:
     store: ShardStore
     texts: pa.Table
-    """Each one's text_hash and shard of mentions. One that arrives has its text_shard and run_id too."""
+    """A row for each text, with its `text_hash` and its `shard` of mentions.
+
+    A text that is being added to the counts also has its `text_shard` and `run_id`.
+    """
     are_leaving: bool
 
 
 def tally(job: TextsToTally, threads: int | None) -> Tally:
-    """The counts of texts that are leaving are negative."""
+    """Count the job's texts. If they are leaving the statistics, their counts are negative."""
     with tempfile.TemporaryDirectory() as scratch, open_engine(Path(scratch), threads) as engine:
         extracted = _rows(job, "mentions", "shard", schemas.MENTIONS)
         runs = pa.nulls(len(extracted), pa.int32())

@@ -1,4 +1,4 @@
-"""The tables that a tally gives."""
+"""The schemas of a tally, which is the set of tables that counting some texts produces."""
 
 import pyarrow as pa
 
@@ -21,7 +21,7 @@ COUNTS = {
         {"concept_id": _ID} | dict.fromkeys(["name_freq", "fragment_freq", "title_freq"], _COUNT)
     ),
 }
-"""Tables whose figures add up over texts."""
+"""The figures in these tables can be added up over texts."""
 LISTS = {
     "sentences": pa.schema(_SENTENCE | {"sentence_end": _OFFSET, "fingerprint": _ID}),
     "passages": pa.schema(
@@ -36,4 +36,4 @@ LISTS = {
         {"text_hash": _ID, "short_id": _ID, "long_id": _ID, "wording": pa.string()}
     ),
 }
-"""Tables with rows for each text."""
+"""These tables have separate rows for each text."""

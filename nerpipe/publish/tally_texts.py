@@ -21,7 +21,11 @@ _EXCERPTS = pa.schema(
 
 
 def read_places(engine: Engine, texts: dict[int, str]) -> Tally:
-    """Not in SQL: substr reads a text from its start each time, which is quadratic in a long one."""
+    """Fingerprint the texts' sentences and passages, and find their definitions of acronyms.
+
+    The excerpts are cut in Python because SQL's substr reads a text from its start each time, which
+    takes quadratic time on a long text.
+    """
     connection = engine.connection
     places = engine.run("tally/places").fetchall()
     excerpts = [(text, start, end, texts[text][start:end]) for text, start, end in places]
@@ -38,7 +42,10 @@ def read_places(engine: Engine, texts: dict[int, str]) -> Tally:
 
 
 def _fingerprints(engine: Engine, texts: dict[int, str]) -> Iterator[tuple[pa.Table, pa.Table]]:
-    """Of the sentences that have mentions, and of the passages in them. A few texts at a time."""
+    """Yield the fingerprints of the sentences that have mentions, and of the passages in them.
+
+    Each pair of tables covers a few texts.
+    """
     query = (
         "SELECT text_hash, sentence_start, min(sentence_end) FROM spans GROUP BY ALL ORDER BY ALL"
     )

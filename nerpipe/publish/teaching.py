@@ -1,7 +1,8 @@
-"""Re-rank a corpus's undecided terms by their likeness to those that were accepted and rejected.
+"""Re-rank a corpus's undecided terms by their likeness to the accepted and the rejected ones.
 
-Kernel ridge regression learns how the decisions differ from what the ranks foretold. The undecided
-terms then trade scores among themselves, so that scores keep their scale and still give the order.
+Kernel ridge regression learns how the reviewers' decisions differ from what the ranks predicted.
+The undecided terms' existing scores are then handed out again in the new order, so the scores keep
+their scale and still determine the ranking.
 """
 
 import re
@@ -16,7 +17,7 @@ from nerpipe.database.engine import Engine
 
 Matrix = NDArray[np.float32]
 FEWEST_DECISIONS = 10
-# These were chosen on French ACTER.
+# These values were chosen on the French part of the ACTER data set.
 _WEIGHT_OF_LIKENESS, _WEIGHT_OF_RANK = 0.3, 0.12
 _HASHED_WIDTH, _PLACES, _COMPANIONS = 4096, 512, 1000
 _STAND_INS, _STAND_IN_NOISE = 200, 4.0
@@ -54,9 +55,11 @@ def teach(engine: Engine, corpus: str) -> None:
 def _lessons(
     status: NDArray[np.str_],
 ) -> tuple[NDArray[np.int64], NDArray[np.float64], NDArray[np.float64]]:
-    """The terms to learn from, 1 or 0 for each, and how far each is to be doubted.
+    """Return the terms to learn from, their targets, and the noise to assume in each target.
 
-    With decisions of one kind only, as from an old glossary, some undecided terms stand in for the other.
+    The target is 1 for an accepted term and 0 for a rejected one. If all decisions are of one kind,
+    as they are after importing an old glossary, some undecided terms stand in for the other kind.
+    These get more noise, since their targets are only a guess.
     """
     known = np.flatnonzero(status != "candidate")
     targets = (status[known] == "accepted").astype(float)
@@ -72,7 +75,12 @@ def _lessons(
 
 
 def _likeness(engine: Engine, pool: pa.Table, known: NDArray[np.int64]) -> NDArray[np.float64]:
-    """Of every term to each known one: in letters, words, edges, places, company and counts."""
+    """Return how alike each term in the pool is to each `known` term.
+
+    The measure adds up six similarities. They compare the terms' counts and other figures, their
+    letters, their words, their first and last words, the stretches of text where they occur, and
+    the terms that share sentences with them.
+    """
 
     def counted(query: str, width: int) -> Matrix:
         rows, columns, counts = (
@@ -104,7 +112,7 @@ def _likeness(engine: Engine, pool: pa.Table, known: NDArray[np.int64]) -> NDArr
 
 
 def _edges(words: list[str]) -> list[str]:
-    """Its first and last word, their endings, and its shape: "W de W"."""
+    """Return a term's first and last words, their endings, and its shape, such as "W de W"."""
     first, last, is_phrase = words[0], words[-1], len(words) > 1
     shape = " ".join(word if len(word) < 3 else "W" for word in words)
     return [
@@ -117,7 +125,7 @@ def _edges(words: list[str]) -> list[str]:
 
 
 def _hashed(features: Iterable[list[str]]) -> Matrix:
-    """A row for each list, in which rare features weigh more."""
+    """Hash each list of features into a row of a matrix, in which rare features weigh more."""
     lists = list(features)
     matrix = np.zeros((len(lists), _HASHED_WIDTH), np.float32)
     for row, own in enumerate(lists):
@@ -127,7 +135,7 @@ def _hashed(features: Iterable[list[str]]) -> Matrix:
 
 
 def _facts(pool: pa.Table, words: list[list[str]], confidence: Matrix) -> NDArray[np.float64]:
-    """Each column has mean 0 and deviation 1."""
+    """Return a row of figures for each term. Each column has mean 0 and standard deviation 1."""
     numbers = {
         name: pool[name].to_numpy()
         for name in ("place", "freq", "doc_freq", "standalone_freq", "zipf")

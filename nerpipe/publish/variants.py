@@ -1,10 +1,10 @@
-"""Group a corpus's spellings, as the table `members`. The rules are in sql/variants."""
+"""Group a corpus's spellings into terms, in the table `members`. The rules are in sql/variants."""
 
 from nerpipe.database.engine import Engine
 
 
 def group_variants(engine: Engine, language: str) -> None:
-    """The steps that depend on the corpus alone, and so are stored with its statistics."""
+    """Run the steps that depend only on the corpus. Their result is stored with its statistics."""
     steps = (
         "capitals",
         "spelling",
@@ -20,6 +20,10 @@ def group_variants(engine: Engine, language: str) -> None:
 
 
 def follow_redirects(engine: Engine) -> None:
-    """The last step, on `stored_members`. Any dump in the workspace may have changed its input."""
+    """Join the groups in `stored_members` that Wikipedia's redirects connect.
+
+    This last step is not stored with the statistics, because any dump in the workspace may change
+    the redirects.
+    """
     for step in ("capitals", "redirects", "join", "parts"):
         engine.run(f"variants/{step}")

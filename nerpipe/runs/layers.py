@@ -1,4 +1,4 @@
-"""Which model each layer of a corpus should have, by its settings."""
+"""Work out from a corpus's settings which model each of its layers should have."""
 
 import logging
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Read and write a corpus's phrases, each under its key."""
+"""Read and write a corpus's phrases. Each is stored under a hash of its text, called its key."""
 
 import logging
 
@@ -33,7 +33,10 @@ def stored_phrases(workspace: Workspace, name: str) -> dict[int, Phrase]:
 
 
 def by_key(phrases: list[Phrase]) -> dict[int, Phrase]:
-    """Phrases that differ only in case or spacing are one, spelled as the first is."""
+    """Return the phrases by their keys.
+
+    Phrases that differ only in case or spacing become one, which keeps the first one's spelling.
+    """
     keyed: dict[int, Phrase] = {}
     keys = phrase_keys([phrase.text for phrase in phrases])[0].tolist()
     if wordless := [phrase.text for key, phrase in zip(keys, phrases, strict=True) if not key]:

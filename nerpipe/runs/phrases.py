@@ -1,4 +1,4 @@
-"""Add to, take from and list a corpus's own phrases."""
+"""Add, remove and list a corpus's own phrases."""
 
 import logging
 from collections import Counter
@@ -18,7 +18,10 @@ log = logging.getLogger(__name__)
 def change_phrases(
     workspace: Workspace, name: str, *, added: list[Phrase], removed: list[str], clear: bool
 ) -> int:
-    """Store the changed list, find its phrases, and publish. Returns how many it has."""
+    """Store the changed list, find its phrases in the documents, and publish.
+
+    Returns the number of phrases that the list then has.
+    """
     corpus = workspace.known_corpus(name)
     new = by_key(added)
     with corpus.writing():
@@ -27,7 +30,8 @@ def change_phrases(
         gone = dict(zip(phrase_keys(removed)[0].tolist(), removed, strict=True))
         if unknown := [text for key, text in gone.items() if not phrases.pop(key, None)]:
             log.warning("%r has no such phrase to remove: %s.", name, some_of(unknown))
-        for key, phrase in new.items():  # A list without types leaves the known ones as they are.
+        # A phrase that is added again without a type keeps the type that it had.
+        for key, phrase in new.items():
             phrases[key] = phrase._replace(type=phrase.type or phrases.get(key, phrase).type)
         if phrases != stored:
             store_phrases(workspace, name, phrases)
@@ -49,7 +53,7 @@ def change_phrases(
 
 
 def add_terms(workspace: Workspace, name: str, terms: list[str]) -> None:
-    """Count accepted terms that no model has found."""
+    """Add accepted terms that no model has found to the phrases, so that they are counted."""
     try:
         change_phrases(
             workspace, name, added=[Phrase(t, None) for t in terms], removed=[], clear=False
@@ -62,7 +66,7 @@ def add_terms(workspace: Workspace, name: str, terms: list[str]) -> None:
 
 
 def list_phrases(workspace: Workspace, name: str) -> list[dict[str, Any]]:
-    """With how often the published documents have each, the commonest first."""
+    """List the phrases with their frequencies in the published documents, the commonest first."""
     workspace.known_corpus(name)
     uses = _uses(workspace, name)
     rows = [(-uses[key], *phrase) for key, phrase in stored_phrases(workspace, name).items()]

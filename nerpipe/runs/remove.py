@@ -30,13 +30,13 @@ def remove_corpus(workspace: Workspace, name: str) -> None:
             store = corpus.store(corpus.manifest())
             delete(workspace.scratch)
             workspace.scratch.mkdir()
-            if corpus.path.exists():  # At once, so that a kill leaves no half of a corpus.
+            # One rename removes the folder, so that a kill can't leave half of a corpus behind.
+            if corpus.path.exists():
                 corpus.path.rename(workspace.scratch / "removed")
         publish(workspace)
         store.keep_only(set(), models=set())
-        with (
-            workspace.editing_corpora() as corpora
-        ):  # Last, so that a killed removal can be repeated.
+        # The settings go last, so that a removal that was killed can be run again.
+        with workspace.editing_corpora() as corpora:
             del corpora[name]
     log.info("Removed the corpus %r.", name)
 
@@ -65,9 +65,8 @@ def remove_sources(workspace: Workspace, name: str, sources: list[str]) -> None:
             config, files = _without(name, workspace.corpora()[name], stored, sources)
         except NerpipeError:
             if any(run.command == "remove" and not run.finished_at for run in corpus.runs()[-1:]):
-                publish(
-                    workspace, {corpus: corpus.past_runs()}
-                )  # The killed one may have had them.
+                # A removal that was killed may have dropped these sources without publishing.
+                publish(workspace, {corpus: corpus.past_runs()})
             raise
         with recorded_run(workspace, corpus, config, "remove") as run:
             manifest, before = run.manifest, run.manifest.documents
@@ -77,7 +76,8 @@ def remove_sources(workspace: Workspace, name: str, sources: list[str]) -> None:
                 )
                 tidy_mentions(corpus, manifest, config.shard_chars)
                 corpus.save_manifest(manifest)
-            # Second, so that after a kill between the two a refresh reads the files again.
+            # The settings are saved after the catalogue. If the run is killed between the two, the
+            # next refresh reads the files again.
             with workspace.editing_corpora() as corpora:
                 corpora[name] = config
             gone = before - manifest.documents
@@ -93,10 +93,11 @@ def remove_sources(workspace: Workspace, name: str, sources: list[str]) -> None:
 def _without(
     name: str, config: CorpusConfig, stored: set[str], sources: list[str]
 ) -> tuple[CorpusConfig, set[str]]:
-    """The settings without `sources`, and which of the `stored` files go with them."""
+    """Return the settings without `sources`, and the `stored` files that must go with them."""
     locations = {absolute(source) for source in sources}
     found = {source: set(_files_of(source)) for source in config.sources}
-    known, files = stored.union(*found.values()), set()  # A file that won't read is not stored.
+    # Files on disk count as known too, because a file that can't be read is never stored.
+    known, files = stored.union(*found.values()), set()
     paths, remembered = _Paths(known), _Paths(config.sources)
     for location in locations:
         matched = paths.within(location)
@@ -123,7 +124,7 @@ def _without(
 
 
 class _Paths:
-    """Finds files by name alone, as they may be long gone."""
+    """Looks up paths by name alone, since the files may be long gone."""
 
     def __init__(self, paths: Iterable[str]) -> None:
         self.sorted = sorted(paths)
@@ -132,13 +133,18 @@ class _Paths:
         return bool(self.within(location, literally=True))
 
     def within(self, location: str, *, literally: bool = False) -> set[str]:
-        """`location` is a file or a folder. Only if there is no such one may it be a glob."""
+        """Return the paths that are at or under `location`.
+
+        It is taken as a file or a folder first, and is tried as a glob only if no such one exists.
+        """
         folder = location.rstrip("/")
-        # "0" is the character after "/", and NUL comes before every other.
+        # These two ranges of the sorted paths hold the path itself and everything under it. NUL
+        # sorts before every other character, and "0" comes straight after "/".
         found = self._between(location, f"{location}\0") | self._between(f"{folder}/", f"{folder}0")
         if found or literally or not WILDCARD.search(location) or os.path.lexists(location):
             return found
-        folder = re.sub(r"(?<=[^/*])\*{2,}|\*{2,}(?=[^/*])", "*", folder)  # As `glob` reads it.
+        # `glob` treats "**" as "*" unless it is a whole part of the path, so do the same here.
+        folder = re.sub(r"(?<=[^/*])\*{2,}|\*{2,}(?=[^/*])", "*", folder)
         pattern = re.compile("|".join(map(glob_translate, (folder, f"{folder}/**"))))
         return set(filter(pattern.match, self.sorted))
 

@@ -26,17 +26,17 @@ _loadable: set[str] = set()
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
-    """What was not given stays as the corpus remembers it."""
+    """What a command asks of a corpus. Anything not given stays as the corpus remembers it."""
 
     sources: Sequence[str] = ()
     options: Mapping[str, Any] = field(default_factory=dict)
-    """Fields of ReadOptions, for `sources`, or for every source if there are none."""
+    """Fields of ReadOptions. They apply to `sources`, or to every source if none is given."""
     settings: Mapping[str, Any] = field(default_factory=dict)
     """Fields of CorpusConfig."""
 
 
 def check_request(name: str, config: CorpusConfig, request: Request) -> None:
-    """Refuse what apply_request would, and a new web address that leads nowhere."""
+    """Refuse a request if `apply_request` would, or if it has a new web address that is dead."""
     apply_request(name, config, request)
     for source in request.sources:
         if is_web(source) and source not in config.sources and not is_web_glob(source):
@@ -72,7 +72,10 @@ def apply_request(name: str, config: CorpusConfig, request: Request) -> CorpusCo
 
 
 def _is_new(source: str, config: CorpusConfig) -> bool:
-    """Naming a remembered folder again, or one that holds it, brings no removed file back."""
+    """Whether a source is neither a remembered one nor a folder that holds a remembered one.
+
+    Naming either of those must not bring back the files that were removed from the corpus.
+    """
     return not any(f"{known}/".startswith(f"{source}/") for known in config.sources)
 
 
@@ -93,7 +96,7 @@ def _checked_settings(given: Mapping[str, Any], config: CorpusConfig) -> dict[st
         _check_loads(locate_names(names))
         settings["names"] = lasting_name(names)
     for name in ("shards", "scheduler"):
-        if settings.get(name) == "":  # As an unset shell variable gives.
+        if settings.get(name) == "":  # An unset shell variable gives this.
             raise NerpipeError(f"--{name} is an empty string. Name one, or give --{name} {LOCAL}.")
     if settings.get("shards", LOCAL) != LOCAL:
         settings["shards"] = absolute(settings["shards"])
@@ -119,7 +122,10 @@ def _checked_settings(given: Mapping[str, Any], config: CorpusConfig) -> dict[st
 
 
 def _check_loads(folder: ModelFolder | None) -> None:
-    """Another library's model may need more than its files, such as a package that is missing."""
+    """Load another library's model once, to check that it works.
+
+    Such a model may need more than its files, for example a package that is not installed.
+    """
     if (
         folder
         and folder.kind != "nerpipe"

@@ -1,6 +1,6 @@
 """One run on one corpus: its lock, its settings, its stages and its record.
 
-A stage imports its machinery only when there is work, so that an idle refresh is quick.
+Each stage imports its modules only when it has work, so that a refresh with nothing to do is quick.
 """
 
 import logging
@@ -23,7 +23,8 @@ from nerpipe.storage.manifest import Extraction, Layers, fingerprint
 from nerpipe.storage.workspace import Workspace
 
 log = logging.getLogger(__name__)
-# Raise it when the same model would give other mentions; stored texts are then extracted again.
+# Raise this when the same model would give different mentions. Stored texts are then extracted
+# again.
 EXTRACTOR_VERSION = 2
 _MOST_ERRORS_SHOWN = 10
 _THREADS_A_GPU = 3
@@ -42,7 +43,10 @@ class Run:
         self.workers = Workers(config.workers, config.scheduler, isolate=isolate)
 
     def attempt(self, stage: Callable[[], None]) -> None:
-        """Run a stage. If it raises, it can be tried again: from what is stored, with new workers."""
+        """Run a stage in such a way that it can be tried again if it raises.
+
+        The next try starts from what is stored on disk, and with new workers.
+        """
         n_errors = len(self.record.errors)
         try:
             stage()
@@ -145,9 +149,10 @@ class Run:
             self._mark_terms(models, done)
 
     def _extracting_workers(self) -> AbstractContextManager[Workers]:
-        """The workers that extract: one process for each GPU, or else the CPU workers.
+        """Return the workers for extraction, either one process for each GPU or the CPU workers.
 
-        A GPU's process has several threads, so that some tokenise while another waits on the GPU.
+        A GPU's process has several threads, so that some can tokenise while another waits on the
+        GPU.
         """
         if self.config.device != "cpu" and not self.workers.are_remote:
             from nerpipe.models.devices import gpu_count
@@ -182,7 +187,8 @@ class Run:
         if not self.manifest.catalogue:
             return
         self._publish()
-        # Another model may not find what a reviewer has accepted.
+        # After a change of model, some accepted terms may no longer be found. They are added to the
+        # corpus's phrases, so that they are still counted.
         if self.record.model and (missed := missed_terms(self.workspace, self.corpus.name)):
             from nerpipe.runs.phrase_store import store_terms
 
@@ -191,7 +197,8 @@ class Run:
             self._publish()
 
     def _publish(self) -> None:
-        # The database shows this run as finished. On disk it isn't until the database is there.
+        # The new database shows this run as finished. The record on disk says so only once that
+        # database is in place.
         runs = [*self._earlier, self.record.finished()]
         publish(self.workspace, {self.corpus: runs}, workers=self.workers)
 
@@ -231,9 +238,13 @@ class Run:
 
 @contextmanager
 def start_run(workspace: Workspace, name: str, request: Request, *, command: str) -> Iterator[Run]:
-    """Call the stages inside. Leaving raises IncompleteRunError if a file or a shard failed."""
+    """Lock a corpus, apply the request, and yield a run. Call its stages inside the block.
+
+    Leaving the block raises IncompleteRunError if a file or a shard failed.
+    """
     corpus = workspace.corpus(name)
-    check_request(name, workspace.corpora().get(name, CorpusConfig()), request)  # Before any write.
+    # The request is checked before anything is written.
+    check_request(name, workspace.corpora().get(name, CorpusConfig()), request)
     with corpus.writing():
         with workspace.editing_corpora() as corpora:
             config = corpora[name] = apply_request(name, corpora.get(name, CorpusConfig()), request)
@@ -247,18 +258,22 @@ def recorded_run(
     workspace: Workspace, corpus: Corpus, config: CorpusConfig, command: str
 ) -> Iterator[Run]:
     """Record a run in the corpus's history. The caller must hold the corpus's lock."""
-    with workspace.editing_corpora():  # From here on, the workspace is of today's format.
+    # Editing the settings marks the workspace with the current format version.
+    with workspace.editing_corpora():
         run = Run(workspace, corpus, config, command)
     if run.follows_a_crash:
-        with suppress(NerpipeError):  # This run may be the one that leaves an unreachable store.
-            corpus.clean_up()  # What the crash left may be what fills the disk.
+        # Clean up first, since the crash's leftovers may be what fills the disk. An error is
+        # ignored, because this may be the run that moves the corpus off an unreachable store.
+        with suppress(NerpipeError):
+            corpus.clean_up()
     run.save()
     try:
         with run.workers:
             yield run
     except Exception as error:
         run.record.errors.append(str(error))
-        with suppress(OSError):  # On a full disk, the first error is the one to report.
+        # Saving may fail too if the disk is full, but the first error is the one to report.
+        with suppress(OSError):
             run.finish()
         raise
     run.finish()
