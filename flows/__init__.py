@@ -1,1 +1,1 @@
-"""Prefect flows: the deployments' parameters, and nothing else."""
+"""The Prefect flows. They only declare the deployments' parameters and pass them on."""

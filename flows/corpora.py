@@ -14,7 +14,7 @@ def ingest(
     Args:
         corpus: The corpus's name.
         sources: Files, folders, globs or URLs to add. The corpus remembers them.
-        workspace: By default, the one that `nerpipe serve` was given.
+        workspace: The workspace's folder. By default, it is the one that `nerpipe serve` was given.
     """
     return corpora.ingest(corpus, sources, workspace)
 
@@ -27,13 +27,13 @@ def extract(
     workspace: str | None = None,
     names: str | None = None,
 ) -> dict[str, int]:
-    """Refresh a corpus: ingest, extract and publish, and attach the brief.
+    """Refresh a corpus by ingesting, extracting and publishing, and attach the brief to the run.
 
     Args:
         corpus: The corpus's name.
         sources: Files, folders, globs or URLs to add. The corpus remembers them.
         model: A model's folder or URL to switch to. The corpus remembers it.
-        workspace: By default, the one that `nerpipe serve` was given.
-        names: A names model to switch to, as `--names` takes it. The corpus remembers it.
+        workspace: The workspace's folder. By default, it is the one that `nerpipe serve` was given.
+        names: A names model to switch to, written as for `--names`. The corpus remembers it.
     """
     return corpora.refresh(corpus, sources, model=model, names=names, workspace=workspace)

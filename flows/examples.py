@@ -1,4 +1,4 @@
-"""Flows that make training examples from Wikipedia titles, and silver data."""
+"""Flows that make training examples, from Wikipedia titles or from part-of-speech patterns."""
 
 from datetime import date
 from typing import Literal
@@ -14,7 +14,7 @@ def titles(files: list[str] | str, workspace: str | None = None) -> int:
 
     Args:
         files: Title lists or MediaWiki dumps.
-        workspace: By default, the one that `nerpipe serve` was given.
+        workspace: The workspace's folder. By default, it is the one that `nerpipe serve` was given.
     """
     return examples.load_titles(files, workspace)
 
@@ -33,12 +33,12 @@ def label(
 
     Args:
         corpus: One corpus, or several of one language.
-        out: A path or URL that ends in .jsonl or .jsonl.gz.
-        part: One part of a stable 80/10/10 split.
-        since: Only documents published on or after this day.
-        before: Only documents published before this day.
-        tagger: bundled, stanza, or a tagger's folder.
-        workspace: By default, the one that `nerpipe serve` was given.
+        out: Where to write the examples, as a path or URL that ends in .jsonl or .jsonl.gz.
+        part: Use only this part of a stable 80/10/10 split.
+        since: Use only documents published on or after this day.
+        before: Use only documents published before this day.
+        tagger: The part-of-speech tagger, which is `bundled`, `stanza` or a tagger's folder.
+        workspace: The workspace's folder. By default, it is the one that `nerpipe serve` was given.
     """
     return examples.label(
         corpus, out, part=part, since=since, before=before, tagger=tagger, workspace=workspace
@@ -58,19 +58,20 @@ def augment(
     tagger: str | None = None,
     workspace: str | None = None,
 ) -> int:
-    """Make silver examples from the part-of-speech patterns of terms.
+    """Make silver (automatically labelled) examples from the part-of-speech patterns of terms.
 
     Args:
         train: Examples whose terms give the patterns.
-        out: A path or URL that ends in .jsonl or .jsonl.gz.
+        out: Where to write the examples, as a path or URL that ends in .jsonl or .jsonl.gz.
         sources: Files of text to mark.
         corpus: Corpora to mark.
         patterns: How many of the commonest patterns to use.
         share: The share of the matches to mark.
-        seed: It chooses those.
+        seed: The random seed that chooses which matches are marked.
         language: The language of the examples and the text.
-        tagger: stanza (the default, if it has models), bundled, or a tagger's folder.
-        workspace: By default, the one that `nerpipe serve` was given.
+        tagger: The part-of-speech tagger, which is `stanza`, `bundled` or a tagger's folder. The
+            default is `stanza`, if it has models.
+        workspace: The workspace's folder. By default, it is the one that `nerpipe serve` was given.
     """
     return examples.augment(
         train,

@@ -20,19 +20,20 @@ def train(
     language: str | None = None,
     start_from: str | None = None,
 ) -> None:
-    """Train a model in the work pool `gpu`, or in the CPU pool where there is none.
+    """Train a model in the work pool `gpu`, or in the CPU pool if there is no such pool.
 
     Args:
         preset: The recipe to start from.
         train: Examples to learn from. A worker on another machine needs URLs.
         out: The model's folder or URL.
-        dev: Examples to choose the epoch and thresholds; with none, `train` is split 80/10/10.
+        dev: Examples for choosing the best epoch and the thresholds. Without them, `train` is split
+            80/10/10.
         config: A TOML file of changes to the preset.
         encoder: A Hugging Face encoder's name or folder.
-        epochs: By default, the preset's.
-        seed: By default, the preset's.
-        language: The examples' language; by default, en.
-        start_from: An earlier model's folder, URL or bundled name, whose weights go on learning.
+        epochs: How many epochs to train for. By default, the preset decides.
+        seed: The random seed. By default, the preset decides.
+        language: The examples' language. The default is `en`.
+        start_from: The folder, URL or bundled name of an earlier model whose weights to start from.
     """
     models.train(
         preset,
@@ -50,7 +51,7 @@ def train(
 
 @flow
 def fit(preset: str, changes: dict[str, Any], train: list[str], dev: list[str], out: str) -> None:
-    """The part of `train` that runs in the chosen work pool. Start `train`, not this."""
+    """Do the part of `train` that runs in the chosen work pool. Start `train`, not this flow."""
     models.fit(preset, changes, train, dev, out)
 
 
@@ -68,20 +69,23 @@ def distil(
     seed: int | None = None,
     workspace: str | None = None,
 ) -> dict[str, Any]:
-    """Train a fast model on a slow one's labels. The training goes to a pool, as in `train`.
+    """Train a fast model on a slow one's labels. The training runs in a work pool, as in `train`.
 
     Args:
-        teacher: A model of ours, a Hugging Face model's name or folder, or spacy:NAME.
+        teacher: The slow model. Give a nerpipe model, a Hugging Face model's name or folder, or
+            spacy:NAME.
         corpus: One corpus, or several of one language.
-        out: The student's folder or URL.
-        words: How many the teacher labels.
-        labels: By default, all of the teacher's.
-        preset: By default, names; or fast, for a teacher of other spans.
-        dev: Examples to choose the epoch and threshold; by default, held-out labels of the teacher.
+        out: The folder or URL for the new, fast model.
+        words: How many words the teacher labels.
+        labels: The labels to learn. By default, all of the teacher's labels are learned.
+        preset: The recipe to start from. The default is `names`, or `fast` if the teacher finds
+            other spans than names.
+        dev: Examples for choosing the best epoch and the threshold. By default, some of the
+            teacher's labelled text is held out for this.
         config: A TOML file of changes to the preset.
-        epochs: By default, as suits the number of words.
-        seed: By default, the preset's.
-        workspace: By default, the one that `nerpipe serve` was given.
+        epochs: How many epochs to train for. The default depends on the number of words.
+        seed: The random seed. By default, the preset decides.
+        workspace: The workspace's folder. By default, it is the one that `nerpipe serve` was given.
     """
     return models.distil(
         teacher,

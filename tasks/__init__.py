@@ -1,1 +1,1 @@
-"""Prefect tasks: retries, logs and artifacts around one library call each."""
+"""The Prefect tasks. Each wraps one library call with retries, logs and artifacts."""

@@ -7,7 +7,7 @@ from prefect.artifacts import create_markdown_artifact, create_table_artifact
 
 
 def show_table(title: str, values: Mapping[str, object]) -> None:
-    """Tables with one title share a key, so the UI shows them as a history."""
+    """Attach a table to the run. Tables with one title share a key, so the UI shows a history."""
     create_table_artifact(
         [{"name": name, "value": value} for name, value in values.items()],
         key=_key(title),

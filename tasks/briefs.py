@@ -1,4 +1,4 @@
-"""Attach a refresh's brief to its flow run, and tell automations of the watched terms in it."""
+"""Attach a refresh's brief to its flow run, and emit an event for each watched term it found."""
 
 from pathlib import Path
 

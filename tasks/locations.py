@@ -1,4 +1,7 @@
-"""Check paths among a run's parameters. A run starts in a temporary folder, gone when it ends."""
+"""Check the paths among a run's parameters.
+
+They must be absolute, because a run starts in a temporary folder that is deleted when it ends.
+"""
 
 import os
 from collections.abc import Sequence

@@ -90,7 +90,10 @@ def retrain(
 
 
 def _checked(changes: dict[str, Any]) -> dict[str, Any]:
-    """A form in Prefect's UI sends an empty string for a field that was cleared."""
+    """Drop empty values from the changes to a preset, and check the paths among them.
+
+    A form in Prefect's UI sends an empty string for a field that was cleared.
+    """
     filled = {name: value for name, value in changes.items() if value != ""}
     if earlier := filled.get("start_from"):
         filled["start_from"] = model_location(earlier, "start_from")

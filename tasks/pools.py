@@ -27,7 +27,10 @@ _POLL_SECONDS = 2
 def fit_in_a_pool(
     preset: str, changes: dict[str, Any], train: list[str], dev: list[str], out: str
 ) -> dict[str, Any]:
-    """Returns where the model was made. Raises unless the run in the pool completes."""
+    """Train in a work pool, wait for the run, and return where the model was made.
+
+    Raises an error unless the run in the pool completes.
+    """
     deployment = choose_pool()
     pool = str(deployment.work_pool_name)
     parameters = {"preset": preset, "changes": changes, "train": train, "dev": dev, "out": out}
@@ -47,7 +50,7 @@ def fit_in_a_pool(
 
 
 def cancel(client: SyncPrefectClient, run: FlowRun) -> None:
-    """A run that has a process is stopped by its worker."""
+    """Cancel a run. If it already has a process, it is marked so that its worker stops it."""
     if run.state and not run.state.is_final():
         state = Cancelled if run.state.is_scheduled() else Cancelling
         client.set_flow_run_state(run.id, state(message="The run that waited for it has ended."))
@@ -81,7 +84,11 @@ def choose_pool() -> DeploymentResponse:
 
 
 def _copy_to_gpu_pool(client: SyncPrefectClient, on_cpu: DeploymentResponse) -> DeploymentResponse:
-    """A deployment needs its pool, which may be made at any time, so deployment.yaml can't list it."""
+    """Create or update the deployment fit/gpu as a copy of fit/cpu.
+
+    deployment.yaml can't list it, because a deployment's pool must exist first and the user may
+    create the GPU pool at any time.
+    """
     schema = on_cpu.parameter_openapi_schema
     try:
         on_gpu = client.read_deployment_by_name(f"fit/{GPU_POOL}").id
@@ -94,7 +101,8 @@ def _copy_to_gpu_pool(client: SyncPrefectClient, on_cpu: DeploymentResponse) -> 
             concurrency_limit=1,
             pull_steps=[],
         )
-    # The rest is the user's to change, such as the job's image and the number of runs at once.
+    # Only these two fields are updated. The user may change the rest, such as the job's image and
+    # the number of runs at once.
     update = DeploymentUpdate(entrypoint=on_cpu.entrypoint, parameter_openapi_schema=schema)
     client.update_deployment(on_gpu, update)
     return client.read_deployment(on_gpu)
@@ -110,7 +118,10 @@ def wait_for_training(run_id: UUID) -> FlowRun:
 
 @stage
 def check_model(out: str, pool: str) -> dict[str, Any]:
-    """A worker on another machine writes a plain path to its own disk."""
+    """Check that this machine can find the trained model.
+
+    If `out` is a plain path, a worker on another machine will have written it to its own disk.
+    """
     try:
         model = find_model(out)
     except NerpipeError as error:

@@ -1,4 +1,4 @@
-"""Run the library's jobs under Prefect: steps become tasks, and figures become artifacts."""
+"""Run the library's jobs under Prefect, with their steps as tasks and figures as artifacts."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar

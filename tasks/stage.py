@@ -1,4 +1,4 @@
-"""What all tasks share: the library's log in the run's log, and retries of passing faults."""
+"""Give every task retries after temporary faults, and send the library's log to the run's log."""
 
 import logging
 from collections.abc import Callable, Iterator
@@ -20,7 +20,10 @@ _PASSING_FAULTS = (BusyError, ConnectionError, TimeoutError)
 
 
 def stage(function: Callable[P, R]) -> Task[P, R]:
-    """Makes a task that is never cached: the library knows which work is done, and Prefect can't."""
+    """Make a task that retries after temporary faults and is never cached.
+
+    The library knows which work is already done, whereas Prefect can't tell.
+    """
     return Task(
         library_log()(function),
         name=function.__name__.replace("_", "-"),
@@ -42,7 +45,10 @@ def run_step(name: str, work: Callable[[], R]) -> R:
 
 
 def _may_pass(task: Any, task_run: Any, state: State) -> bool:
-    """Bad input fails at once. The library wraps a lost connection, so look at the causes too."""
+    """Whether a task failed for a temporary reason and should be retried. Bad input never is.
+
+    The library wraps a lost connection in its own error, so the error's causes are checked too.
+    """
     error: object = state.data
     while isinstance(error, BaseException):
         if isinstance(error, _PASSING_FAULTS):
@@ -53,7 +59,7 @@ def _may_pass(task: Any, task_run: Any, state: State) -> bool:
 
 @contextmanager
 def library_log() -> Iterator[None]:
-    """Inside, what the library logs goes to the log of the current flow or task run."""
+    """Inside the block, send what the library logs to the log of the current flow or task run."""
     library = logging.getLogger("nerpipe")
     before = library.handlers, library.propagate, library.level
     library.handlers, library.propagate = [_RunLogHandler(get_run_logger())], False
@@ -75,7 +81,7 @@ class _RunLogHandler(logging.Handler):
 
 
 def _drop_needless_traceback(record: logging.LogRecord) -> bool:
-    """A NerpipeError names its cause and its remedy, which a traceback would only bury."""
+    """Drop a NerpipeError's traceback, which would only bury the message's cause and remedy."""
     if record.exc_info and isinstance(record.exc_info[1], NerpipeError):
         record.exc_info = None
     return True

@@ -1,1 +1,1 @@
-"""`nerpipe serve`: it sits above the flows, and no other command imports it."""
+"""The command `nerpipe serve`. It builds on the flows, and no other command imports it."""

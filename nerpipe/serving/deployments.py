@@ -41,7 +41,7 @@ class Entry:
 
 
 def read_entries(more: Path | None) -> list[Entry]:
-    """An entry in `more` replaces the bundled one of its name."""
+    """Read all deployments. An entry in `more` replaces the bundled entry of the same name."""
     entries = _read(Path(str(files("nerpipe.flows") / "deployment.yaml")))
     entries += _read(more) if more else []
     return list({entry.name: entry for entry in entries}.values())
@@ -83,14 +83,15 @@ def prepare_cpu_pool(client: SyncPrefectClient) -> None:
         template = ProcessWorker.get_default_base_job_template()
         pool = WorkPoolCreate(name=CPU_POOL, type="process", base_job_template=template)
         client.create_work_pool(pool)
-    # With no command, each run imports Prefect twice more, only to find that it has nothing to pull.
+    # Without an explicit command, each run would import Prefect two more times, only to find that
+    # it has no code to pull.
     command = shlex.join([sys.executable, "-m", "prefect.engine"])
     template["variables"]["properties"]["command"]["default"] = command
     client.update_work_pool(CPU_POOL, WorkPoolUpdate(base_job_template=template))
 
 
 def deploy(client: SyncPrefectClient, entries: list[Entry], folder: Path) -> None:
-    """Deploying resets schedules and parameters, so it is done only for entries that changed."""
+    """Deploy only the entries that changed, since deploying resets schedules and parameters."""
     changed = []
     for entry in entries:
         if deployed := _deployed(client, entry):

@@ -1,4 +1,7 @@
-"""Prefect's settings. It reads them as it is imported, so this module must not import it."""
+"""Set the environment variables that configure Prefect.
+
+Prefect reads them as it is imported, so this module must not import Prefect.
+"""
 
 import os
 import socket
@@ -18,18 +21,21 @@ _NO_TELEMETRY = {
 
 
 def configure(api_url: str, workspace: Path) -> None:
-    """For this process and all that it starts."""
+    """Configure Prefect for this process and for every process that it starts."""
     os.environ.update(_NO_TELEMETRY, PREFECT_API_URL=api_url, NERPIPE_WORKSPACE=str(workspace))
     os.environ.setdefault("PREFECT_WORKER_QUERY_SECONDS", "3")
 
 
 def configure_own_server(port: int, home: Path) -> None:
-    """Its history lives in the workspace, apart from any Prefect set-up that the user has."""
+    """Configure the server that `nerpipe serve` starts.
+
+    The server keeps its history in the workspace, apart from any Prefect set-up that the user has.
+    """
     os.environ.pop("PREFECT_PROFILE", None)
     unproxied = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
     os.environ.update(
         PREFECT_HOME=str(home),
-        PREFECT_SERVER_UI_API_URL="/api",  # Right through an SSH tunnel too.
+        PREFECT_SERVER_UI_API_URL="/api",  # A relative URL works through an SSH tunnel too.
         # By default Prefect unpacks its UI in site-packages, which may be read-only.
         PREFECT_SERVER_UI_STATIC_DIRECTORY=str(cache_folder() / "prefect-ui"),
         # By default any web page that the user opens may call the API, and so run commands.
@@ -52,7 +58,7 @@ def own_api_url(port: int) -> str:
 
 
 def existing_api_url(address: str) -> str:
-    """The address of the UI will do."""
+    """Return the API's URL for a running server. `address` may be that of the API or of the UI."""
     address = address.rstrip("/")
     try:
         parts = urlsplit(address)

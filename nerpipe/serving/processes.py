@@ -1,6 +1,7 @@
-"""Prefect commands as child processes that never outlive `nerpipe serve`.
+"""Run Prefect commands as child processes that never outlive `nerpipe serve`.
 
-Run as a module, this is the child: Prefect's command line, and a thread that watches the parent.
+When this file is run as a module, it is the child. It then runs Prefect's command line, along with
+a thread that watches the parent.
 """
 
 import os
@@ -33,7 +34,8 @@ class PrefectProcess:
                 stdin=subprocess.PIPE,
                 stdout=log,
                 stderr=log,
-                start_new_session=True,  # Ctrl-C reaches only the parent, which stops all in order.
+                # Ctrl-C then reaches only the parent, which stops its children in order.
+                start_new_session=True,
             )
 
     def __enter__(self) -> Self:
@@ -61,7 +63,7 @@ class PrefectProcess:
             )
 
     def _note_descendants(self) -> None:
-        """Once a worker has died, its runs can no longer be traced to it."""
+        """Remember the process's descendants, since they can't be traced to it once it has died."""
         self._descendants = {process for process in self._descendants if process.is_running()}
         if self._process.poll() is None:
             with suppress(psutil.Error):
@@ -75,7 +77,11 @@ def _kill(processes: Iterable[psutil.Process]) -> None:
 
 
 def _die_with_parent() -> None:
-    """The parent never writes to this pipe, and the kernel closes it even after `kill -9`."""
+    """Wait until the parent has gone, and then kill this process and its descendants.
+
+    Standard input is a pipe that the parent never writes to, so the read returns only when the pipe
+    closes. The kernel closes it even after `kill -9`.
+    """
     os.read(0, 1)
     _kill([*psutil.Process().children(recursive=True), psutil.Process()])
 

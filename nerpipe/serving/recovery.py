@@ -1,4 +1,7 @@
-"""Clear what a reboot leaves on the server. Call these only while this worker is not running."""
+"""Clear the dead and missed runs that a reboot leaves on the server.
+
+Call these functions only while this workspace's worker is not running.
+"""
 
 import json
 import logging
@@ -15,12 +18,16 @@ from nerpipe.tasks.pools import cancel
 
 log = logging.getLogger(__name__)
 _UNDER_WAY = ["PENDING", "RUNNING", "CANCELLING"]
-# A worker signs a run an instant after taking it, so an unsigned run this old has lost its worker.
+# A worker signs a run, by labelling it with the worker's name, an instant after taking it. A run
+# that is still unsigned after this long has lost its worker.
 _SIGNING_TIME = timedelta(minutes=1)
 
 
 def clear_dead_runs(client: SyncPrefectClient, pool: str, worker: str, *, alone: bool) -> None:
-    """Ending a run frees its deployment's slot. `alone` says that no other worker can be up."""
+    """End the runs that have lost their worker, which frees their deployments' slots.
+
+    `alone` means that no other worker can be running.
+    """
     for run in _find(client, pool, state={"type": {"any_": _UNDER_WAY}}):
         signer = (run.labels or {}).get("prefect.worker.name")
         is_old = run.state is not None and run.state.timestamp < _now() - _SIGNING_TIME
@@ -32,7 +39,7 @@ def clear_dead_runs(client: SyncPrefectClient, pool: str, worker: str, *, alone:
 
 
 def drop_missed_runs(client: SyncPrefectClient, pool: str) -> None:
-    """One refresh makes up for all that a schedule missed."""
+    """Cancel all but the latest of a schedule's missed runs, as one refresh makes up for all."""
     missed = _find(
         client,
         pool,
@@ -55,7 +62,7 @@ def _end(client: SyncPrefectClient, run: FlowRun) -> None:
         state={"type": {"any_": ["SCHEDULED", *_UNDER_WAY]}},
     )
     for child in children:
-        if child.deployment_id:  # It has a worker of its own, which may be alive.
+        if child.deployment_id:  # A deployed child has its own worker, which may be alive.
             cancel(client, child)
         else:
             _end(client, child)
@@ -65,7 +72,7 @@ def _end(client: SyncPrefectClient, run: FlowRun) -> None:
 
 
 def _find(client: SyncPrefectClient, pool: str | None = None, **conditions: Any) -> list[FlowRun]:
-    """The latest first."""
+    """Return the runs that meet the conditions, the latest first."""
     runs: list[FlowRun] = []
     while page := client.read_flow_runs(
         flow_run_filter=FlowRunFilter.model_validate(conditions),

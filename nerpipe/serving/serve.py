@@ -1,4 +1,4 @@
-"""Start a Prefect server, the deployments and a worker; watch them; and stop them in order."""
+"""Start a Prefect server, the deployments and a worker, then watch them and stop them in order."""
 
 import logging
 import shlex
@@ -26,7 +26,7 @@ _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 class _Stop(BaseException):
-    """The user asked for it, so it is no failure."""
+    """Raised when the user asks to stop, which is not a failure."""
 
 
 def serve(
@@ -37,7 +37,7 @@ def serve(
     more_deployments: Path | None,
     gpu_worker: bool,
 ) -> None:
-    """Returns on Ctrl-C or SIGTERM. With a `server`, starts none of its own."""
+    """Serve until Ctrl-C or SIGTERM. If `server` is given, use that one and don't start another."""
     folder = workspace.path / ("serve-gpu" if gpu_worker else "serve")
     busy = f"`nerpipe serve` is already running for {workspace.path}. Use it, or stop it first."
     with suppress(_Stop), ExitStack() as started:
@@ -56,7 +56,7 @@ def serve(
             arguments = ["server", "start", "--host", environment.HOST, "--port", str(port)]
             watched.append(started.enter_context(PrefectProcess("server", arguments, folder)))
 
-        # Only now, as Prefect reads its settings when it is imported.
+        # These are imported only here, because Prefect reads its settings when it is imported.
         from nerpipe.serving import deployments, recovery
         from nerpipe.tasks.pools import GPU_POOL
 
@@ -71,7 +71,7 @@ def serve(
 
         @started.callback
         def clear_runs_stopped_with_the_worker() -> None:
-            with suppress(Exception):  # If the server is gone, the next start does it.
+            with suppress(Exception):  # If the server is gone, the next start clears them.
                 recovery.clear_dead_runs(client, pool, name, alone=server is None)
 
         earlier = _last_heartbeat(client, pool, name)
@@ -97,14 +97,16 @@ def serve(
 def _stopping_on_signals() -> Iterator[None]:
     def stop(*_: object) -> NoReturn:
         for number in _STOP_SIGNALS:
-            signal.signal(number, signal.SIG_IGN)  # Stopping takes a bounded time; let it finish.
+            # Stopping takes a bounded time, so further signals are ignored to let it finish.
+            signal.signal(number, signal.SIG_IGN)
         with suppress(OSError):  # After SIGHUP there may be no terminal.
             log.info("Stopping.")
         raise _Stop
 
     before = {number: signal.getsignal(number) for number in _STOP_SIGNALS}
     for number, handler in before.items():
-        if (number, handler) != (signal.SIGHUP, signal.SIG_IGN):  # That is `nohup`.
+        # Under `nohup`, SIGHUP is ignored and must stay so.
+        if (number, handler) != (signal.SIGHUP, signal.SIG_IGN):
             signal.signal(number, stop)
     try:
         yield
@@ -138,7 +140,7 @@ def _connect(api_url: str, starting: list[PrefectProcess]) -> Iterator["SyncPref
 
 
 def _wait_until(is_ready: Callable[[], bool], processes: list[PrefectProcess]) -> None:
-    """The last of the processes is the one that is starting."""
+    """Wait until `is_ready` is true. The last of `processes` is the one that is starting."""
     deadline = time.monotonic() + _START_SECONDS
     while not is_ready():
         for process in processes:
@@ -152,7 +154,10 @@ def _wait_until(is_ready: Callable[[], bool], processes: list[PrefectProcess]) -
 
 
 def _worker_name(folder: Path) -> str:
-    """Kept in a file, so that dead runs are recognised even if the host's name changes."""
+    """Return the worker's name.
+
+    It is kept in a file, so that dead runs are recognised even if the host's name changes.
+    """
     file = folder / "worker-name"
     if not file.exists():
         write_whole(file, f"nerpipe-{uuid.uuid4().hex[:8]}".encode())
@@ -167,5 +172,5 @@ def _last_heartbeat(client: "SyncPrefectClient", pool: str, name: str) -> object
     except PrefectHTTPStatusError as error:
         if error.response.status_code != 404:
             raise
-        return None  # The first worker makes its pool.
+        return None  # The pool doesn't exist until its first worker creates it.
     return next((worker.last_heartbeat_time for worker in workers if worker.name == name), None)
