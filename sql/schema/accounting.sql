@@ -23,10 +23,10 @@ CREATE TABLE runs (
     replaced BIGINT NOT NULL,
     restored BIGINT NOT NULL
 );
-COMMENT ON TABLE runs IS 'What ran, up to the last time that the database changed.';
+COMMENT ON TABLE runs IS 'One row for each run of a command on a corpus, up to the last time that the database changed.';
 COMMENT ON COLUMN runs.corpus IS 'The corpus''s name.';
 COMMENT ON COLUMN runs.run_id IS 'Counts from 1 in each corpus.';
-COMMENT ON COLUMN runs.command IS 'run, ingest, extract or remove.';
+COMMENT ON COLUMN runs.command IS 'The command that ran: run, ingest, extract, phrases or remove.';
 COMMENT ON COLUMN runs.started_at IS 'In UTC.';
 COMMENT ON COLUMN runs.finished_at IS 'In UTC. NULL if it was killed or is still running.';
 COMMENT ON COLUMN runs.status IS 'complete, failed (see errors), interrupted or running.';
@@ -37,16 +37,20 @@ COMMENT ON COLUMN runs.records_read IS 'kept + duplicate + superseded + skipped 
 COMMENT ON COLUMN runs.kept IS 'Records that became a new document, or a new version of one.';
 COMMENT ON COLUMN runs.duplicate IS 'Records whose text the corpus already has.';
 COMMENT ON COLUMN runs.superseded IS 'Records of which the corpus has a newer version.';
-COMMENT ON COLUMN runs.skipped IS 'Records that are no documents: redirects, other namespaces, empty texts.';
+COMMENT ON COLUMN runs.skipped IS
+    'Records that are not documents: redirects, wiki pages of other namespaces, and records with no text.';
 COMMENT ON COLUMN runs.rejected IS 'Bad records: see rejects.';
 COMMENT ON COLUMN runs.documents_extracted IS 'Documents that it ran the model on.';
 COMMENT ON COLUMN runs.words_extracted IS 'Words in those documents.';
 COMMENT ON COLUMN runs.mentions_found IS 'Mentions in those documents.';
 COMMENT ON COLUMN runs.errors IS 'A message for each file or shard that failed.';
-COMMENT ON COLUMN runs.unchanged IS 'Those of duplicate that are a document as their own file already gave it.';
-COMMENT ON COLUMN runs.empty IS 'Those of skipped that have no text.';
-COMMENT ON COLUMN runs.replaced IS 'Stored documents whose text gave way to a newer version.';
-COMMENT ON COLUMN runs.restored IS 'Superseded versions that became documents again, since the newer one left or was given an earlier date.';
+COMMENT ON COLUMN runs.unchanged IS
+    'Records that were read again from the same file, with the same text as the stored document. They are also counted in '
+    'duplicate.';
+COMMENT ON COLUMN runs.empty IS 'Records that have no text. They are also counted in skipped.';
+COMMENT ON COLUMN runs.replaced IS 'Stored documents whose text was replaced by a newer version.';
+COMMENT ON COLUMN runs.restored IS
+    'Superseded versions that became documents again, because the newer version was removed or was given an earlier date.';
 
 CREATE TABLE rejects (
     corpus VARCHAR NOT NULL,
@@ -70,6 +74,7 @@ CREATE TABLE records (
 COMMENT ON TABLE records IS 'Where documents came from, and what became of every other record that had a text.';
 COMMENT ON COLUMN records.corpus IS 'The corpus''s name.';
 COMMENT ON COLUMN records.source IS 'The file.';
-COMMENT ON COLUMN records.position IS 'Where in the file it stood when it was last read. Empty if the file is one document.';
-COMMENT ON COLUMN records.doc_id IS 'The document that it is, copies, or was superseded by.';
+COMMENT ON COLUMN records.position IS
+    'Where the record was in the file when it was last read. Empty if the whole file is one document.';
+COMMENT ON COLUMN records.doc_id IS 'The document that this record became, is a duplicate of, or was superseded by.';
 COMMENT ON COLUMN records.status IS 'kept, duplicate or superseded.';

@@ -13,5 +13,8 @@ COMMENT ON COLUMN concepts.concept IS 'The normal form: Unicode and spaces norma
 COMMENT ON COLUMN concepts.language IS 'The language of the corpora that it was found in.';
 COMMENT ON COLUMN concepts.display IS 'Its commonest spelling.';
 COMMENT ON COLUMN concepts.n_words IS 'Words in it, as separated by white space.';
-COMMENT ON COLUMN concepts.zipf IS 'wordfreq''s log10 of uses per billion words of general language; 0 if unknown, NULL if wordfreq lacks the language.';
-COMMENT ON COLUMN concepts.wikipedia_title IS 'The loaded title that matches it, ignoring case and any (qualifier). NULL if none does.';
+COMMENT ON COLUMN concepts.zipf IS
+    'How common it is in general language: log10 of its uses per billion words, from the wordfreq library. 0 if wordfreq '
+    'does not know it, and NULL if wordfreq lacks the language.';
+COMMENT ON COLUMN concepts.wikipedia_title IS
+    'The loaded Wikipedia title that matches it, ignoring case and any qualifier in brackets. NULL if none does.';

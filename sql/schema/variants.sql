@@ -19,7 +19,9 @@ COMMENT ON COLUMN variants.term IS 'The spelling that names the group.';
 COMMENT ON COLUMN variants.concept_id IS 'Joins to concepts.';
 COMMENT ON COLUMN variants.spelling IS 'As written, with each run of white space as one space.';
 COMMENT ON COLUMN variants.freq IS 'Spans with this spelling.';
-COMMENT ON COLUMN variants.standalone_freq IS 'Those that no longer mention holds.';
-COMMENT ON COLUMN variants.joined_to IS 'The spelling that brought it into the group. These lead to the base form, which has NULL.';
-COMMENT ON COLUMN variants.reason IS 'case, punctuation, possessive, inflection, acronym, redirect or review (a user''s merge).';
+COMMENT ON COLUMN variants.standalone_freq IS 'Spans with this spelling that are not inside a longer mention.';
+COMMENT ON COLUMN variants.joined_to IS
+    'The spelling through which it joined the group. Following these links leads to the base form, where this is NULL.';
+COMMENT ON COLUMN variants.reason IS
+    'Why it was joined: case, punctuation, possessive, inflection, acronym, redirect or review (a user''s merge).';
 COMMENT ON COLUMN variants.evidence IS 'For an acronym, its definition in the corpus. For a redirect, the two titles.';
