@@ -9,7 +9,9 @@ FROM internal.contrast(
 )
 ORDER BY strength DESC, term
 LIMIT top;
-COMMENT ON MACRO TABLE compare_outlets IS 'What more of one outlet''s documents mention than another''s would predict; by default, than all others''.';
+COMMENT ON MACRO TABLE compare_outlets IS
+    'Entities and terms that one outlet mentions in more documents than would be expected from another outlet. By default '
+    'the outlet is compared with the rest of the corpus.';
 
 CREATE MACRO compare_periods(
     corpus_name, first_day, last_day, other_first_day, other_last_day,
@@ -21,7 +23,8 @@ FROM internal.contrast(
 )
 ORDER BY strength DESC, term
 LIMIT top;
-COMMENT ON MACRO TABLE compare_periods IS 'What more documents of one period mention than those of another would predict.';
+COMMENT ON MACRO TABLE compare_periods IS
+    'Entities and terms that more documents mention in one period than would be expected from another period.';
 
 -- Each corpus has its own groups of variants. Groups of two corpora are counterparts if they share a concept.
 CREATE MACRO internal.counterparts(corpus_name, other_name) AS TABLE
@@ -44,7 +47,7 @@ CREATE MACRO internal.compared_words(corpus_name, outlet_name, since, until) AS 
     END
     FROM internal.chosen_documents(corpus_name, outlet_name, internal.if_dated(corpus_name, since), internal.if_dated(corpus_name, until))
 );
-COMMENT ON MACRO internal.compared_words IS 'The size of one side of a comparison of corpora. Not public.';
+COMMENT ON MACRO internal.compared_words IS 'The number of words on one side of a comparison of corpora. Not public.';
 
 CREATE MACRO internal.subjects_in_both(corpus_name, other_name, type_name, outlet_name, other_outlet, since, until) AS TABLE
 WITH own AS MATERIALIZED (
@@ -76,7 +79,8 @@ FROM internal.subjects_in_both(corpus_name, other_name, type, outlet, other_outl
 WHERE is_listed_there AND rank IS NOT NULL AND other_rank IS NOT NULL
 ORDER BY greatest(rank, other_rank), rank, subject_id
 LIMIT top;
-COMMENT ON MACRO TABLE shared_terms IS 'Entities and terms that matter in both of two corpora, by the worse of their two ranks.';
+COMMENT ON MACRO TABLE shared_terms IS
+    'Entities and terms that two corpora both list, ordered by the worse of their two ranks.';
 
 CREATE MACRO distinctive_terms(
     corpus_name, other_name, top := 50, type := NULL, outlet := NULL, other_outlet := NULL, since := NULL, until := NULL
@@ -101,7 +105,9 @@ FROM counted, sizes
 WHERE freq / words > other_freq / other_words
 ORDER BY strength DESC, rank, subject_id
 LIMIT top;
-COMMENT ON MACRO TABLE distinctive_terms IS 'Entities and terms that the first corpus uses more, for its size, than the second, by log-likelihood.';
+COMMENT ON MACRO TABLE distinctive_terms IS
+    'Entities and terms that the first corpus uses more often than the second, allowing for their sizes. They are ordered '
+    'by log-likelihood.';
 
 CREATE MACRO untitled_terms(corpus_name, top := 50) AS TABLE
 SELECT term, doc_freq, freq, group_id
@@ -115,4 +121,5 @@ WHERE corpus = (
 ) AND rank IS NOT NULL AND n_words > 1 AND wikipedia_title IS NULL AND 4 * standalone_freq >= freq
 ORDER BY doc_freq DESC, rank
 LIMIT top;
-COMMENT ON MACRO TABLE untitled_terms IS 'Multiword terms of which no variant is a loaded Wikipedia title, by documents.';
+COMMENT ON MACRO TABLE untitled_terms IS
+    'Multiword terms that match no loaded Wikipedia title in any spelling. Those in the most documents come first.';

@@ -82,4 +82,6 @@ FROM (
     FROM internal.best_sentences(corpus_name, (SELECT list(term_id) FROM meant), top, 'term', outlet, since, until)
 )
 ORDER BY position;
-COMMENT ON MACRO TABLE examples IS 'A term''s or an entity''s best sentences, each from another document: whole, of middling length, and not boilerplate.';
+COMMENT ON MACRO TABLE examples IS
+    'The best example sentences for a term or an entity, each from a different document. It prefers whole sentences of '
+    'middling length that are not boilerplate.';

@@ -30,7 +30,7 @@ FROM counted JOIN entities USING (entity_id)
 WHERE corpus = internal.known_corpus(corpus_name)
 ORDER BY CASE WHEN by_story THEN story_freq ELSE counted.doc_freq END DESC, counted.freq DESC, name, entity_id
 LIMIT top;
-COMMENT ON MACRO TABLE leading_entities IS 'The people, organisations and places that most documents mention.';
+COMMENT ON MACRO TABLE leading_entities IS 'The people, organisations and places that are mentioned in the most documents.';
 
 CREATE MACRO entity_names(corpus_name, phrase, type := NULL, outlet := NULL, since := NULL, until := NULL, boilerplate := false) AS TABLE
 WITH meant AS MATERIALIZED (FROM internal.known_meaning(corpus_name, phrase, type)),
@@ -44,7 +44,9 @@ FROM (SELECT entity_id, surface, count(*) AS n_uses FROM uses GROUP BY entity_id
 WHERE corpus = corpus_name
 GROUP BY name, entities.type, spelling, entity_id
 ORDER BY 4 DESC, name, spelling;
-COMMENT ON MACRO TABLE entity_names IS 'The names of an entity; or, for a name that several share, who it stands for and how often.';
+COMMENT ON MACRO TABLE entity_names IS
+    'The names that an entity goes by, and how often each is used. Given a name that several entities share, it shows how '
+    'often the name stands for each.';
 
 CREATE MACRO appears_with(
     corpus_name, phrase, type := NULL, since := NULL, until := NULL, outlet := NULL, top := 50, boilerplate := false
@@ -64,7 +66,8 @@ FROM counted JOIN entities USING (entity_id)
 WHERE corpus = corpus_name
 ORDER BY counted.doc_freq DESC, sentences DESC, name, entity_id
 LIMIT top;
-COMMENT ON MACRO TABLE appears_with IS 'The entities that share a sentence with an entity or a term, by documents.';
+COMMENT ON MACRO TABLE appears_with IS
+    'The entities that share a sentence with a given entity or term. Those that do so in the most documents come first.';
 
 CREATE MACRO entity_pairs(
     corpus_name, type := NULL, since := NULL, until := NULL, outlet := NULL, among := 100, top := 500, boilerplate := false
@@ -89,4 +92,5 @@ SELECT one.name, other.name AS other_name, counted.doc_freq, sentences, counted.
 FROM counted JOIN nodes AS one ON one.entity_id = counted.entity_id JOIN nodes AS other ON other.entity_id = other_id
 ORDER BY counted.doc_freq DESC, sentences DESC, one.name, other_name
 LIMIT top;
-COMMENT ON MACRO TABLE entity_pairs IS 'Who appears with whom: the pairs that share a sentence in most documents, among the leading entities.';
+COMMENT ON MACRO TABLE entity_pairs IS
+    'Pairs of leading entities that share a sentence. Those that do so in the most documents come first.';

@@ -16,7 +16,7 @@ CREATE MACRO internal.known_corpus(corpus_name) AS (
     END
     FROM corpora
 );
-COMMENT ON MACRO internal.known_corpus IS 'The name, if it is a corpus''s. Not public.';
+COMMENT ON MACRO internal.known_corpus IS 'Returns the name if a corpus has it, and otherwise raises an error. Not public.';
 
 CREATE MACRO internal.known_outlet(corpus_name, outlet_name) AS (
     SELECT CASE
@@ -32,7 +32,8 @@ CREATE MACRO internal.known_outlet(corpus_name, outlet_name) AS (
     FROM (SELECT DISTINCT documents.outlet AS named FROM documents WHERE corpus = corpus_name)
     WHERE named IS NOT NULL AND outlet_name IS NOT NULL
 );
-COMMENT ON MACRO internal.known_outlet IS 'The name in lower case, if it is an outlet''s in any case. Not public.';
+COMMENT ON MACRO internal.known_outlet IS
+    'Returns the name in lower case if an outlet has it, ignoring case, and otherwise raises an error. Not public.';
 
 CREATE MACRO internal.known_type(corpus_name, type_name) AS (
     SELECT CASE
@@ -50,7 +51,7 @@ CREATE MACRO internal.known_type(corpus_name, type_name) AS (
     )
     WHERE type_name IS NOT NULL
 );
-COMMENT ON MACRO internal.known_type IS 'The name, if it is a type''s. Not public.';
+COMMENT ON MACRO internal.known_type IS 'Returns the name if it is a known type, and otherwise raises an error. Not public.';
 
 CREATE MACRO internal.chosen_documents(corpus_name, outlet_name, since, until) AS TABLE
 SELECT corpus, doc_id, published, n_words, story_id, documents.outlet AS its_outlet
@@ -58,14 +59,16 @@ FROM documents
 WHERE corpus = corpus_name AND internal.known_corpus(corpus_name) IS NOT NULL
     AND (outlet_name IS NULL OR lower(documents.outlet) = internal.known_outlet(corpus_name, outlet_name))
     AND (since IS NULL OR published >= since::DATE) AND (until IS NULL OR published <= until::DATE);
-COMMENT ON MACRO TABLE internal.chosen_documents IS 'The documents that pass the filters which are not NULL. Not public.';
+COMMENT ON MACRO TABLE internal.chosen_documents IS
+    'The documents that pass the filters. A filter that is NULL is ignored. Not public.';
 
 CREATE MACRO internal.wording(phrase) AS
 translate(nfc_normalize(trim(regexp_replace(phrase::VARCHAR, '[\s\pZ]+', ' ', 'g'))), '’', '''');
-COMMENT ON MACRO internal.wording IS 'What a user typed, with one kind of space and apostrophe. Not public.';
+COMMENT ON MACRO internal.wording IS 'What a user typed, with its spaces and apostrophes normalised. Not public.';
 
 CREATE MACRO internal.is_id(phrase) AS typeof(phrase) = 'BIGINT';
-COMMENT ON MACRO internal.is_id IS 'Whether it can only be an id, so that no spelling needs to be read. Not public.';
+COMMENT ON MACRO internal.is_id IS
+    'Whether the argument is a BIGINT, and so can only be an id. No spellings need to be searched then. Not public.';
 
 CREATE MACRO suggest(corpus_name, phrase, top := 5) AS TABLE
 WITH near AS (
@@ -86,7 +89,7 @@ FROM near JOIN terms USING (group_id)
 WHERE corpus = internal.known_corpus(corpus_name)
 ORDER BY nearness DESC, term
 LIMIT top;
-COMMENT ON MACRO TABLE suggest IS 'The terms that are spelled most like some words, or that hold them.';
+COMMENT ON MACRO TABLE suggest IS 'The terms that are spelled most like the given words, or that contain them.';
 
 CREATE MACRO internal.not_found(corpus_name, phrase, what) AS TABLE
 SELECT concat(
@@ -107,7 +110,9 @@ SELECT
         AS is_furniture
 FROM entities JOIN terms USING (corpus, group_id)
 WHERE corpus = corpus_name;
-COMMENT ON MACRO TABLE internal.entities_of IS 'An entity is a subject if its name is mostly used as a name. Not public.';
+COMMENT ON MACRO TABLE internal.entities_of IS
+    'A corpus''s entities, with the flags that lists filter on. is_subject is true if the entity''s name is mostly used as '
+    'a name. Not public.';
 
 -- A spelling means an entity if it stands for that entity nine times out of ten. If it is the entity's full name, half
 -- of the time is enough. Otherwise the spelling means its term, so that "Clinton" covers every use of that word.
@@ -150,7 +155,9 @@ SELECT
     corpus_name::VARCHAR AS corpus, coalesce(found.group_id, best.group_id) AS group_id, entity_id,
     CASE WHEN entity_id IS NULL THEN found.group_id END AS term_id
 FROM found FULL JOIN best ON true;
-COMMENT ON MACRO TABLE internal.meaning IS 'The entity_id or else the term_id that some words or an id mean, and the group_id of their spelling. No row if there is none. Not public.';
+COMMENT ON MACRO TABLE internal.meaning IS
+    'Finds what some words or an id refer to. It gives an entity_id or else a term_id, and the group_id of the spelling. '
+    'There is no row if nothing matches. Not public.';
 
 CREATE MACRO internal.known_meaning(corpus_name, phrase, type_name) AS TABLE
 WITH found AS MATERIALIZED (FROM internal.meaning(corpus_name, phrase, internal.known_type(corpus_name, type_name)))
@@ -160,7 +167,8 @@ UNION ALL
 SELECT error(message), error(message), error(message), error(message)
 FROM internal.not_found(corpus_name, phrase, 'concept')
 WHERE NOT EXISTS (FROM found);
-COMMENT ON MACRO TABLE internal.known_meaning IS 'As internal.meaning, or an error that lists the nearest terms. Not public.';
+COMMENT ON MACRO TABLE internal.known_meaning IS
+    'Like internal.meaning, but if nothing matches it raises an error that lists the nearest terms. Not public.';
 
 CREATE MACRO term_variants(corpus_name, phrase) AS TABLE
 SELECT spelling, freq, joined_to, reason, evidence

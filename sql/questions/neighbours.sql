@@ -20,7 +20,9 @@ pairs AS (
 SELECT id, term, pairs.freq, n_words, group_id
 FROM pairs JOIN terms USING (group_id)
 WHERE corpus = internal.known_corpus(corpus_name) AND status NOT IN ('rejected', 'stopped') AND (boilerplate OR status <> 'boilerplate');
-COMMENT ON MACRO TABLE internal.nested_pairs IS 'The terms around (outward), or else inside, each of a list of group ids. Not public.';
+COMMENT ON MACRO TABLE internal.nested_pairs IS
+    'For each of a list of group ids, the terms that contain it if outward is true, and otherwise the terms inside it. Not '
+    'public.';
 
 CREATE MACRO longer_terms(
     corpus_name, phrase, top := 50, outlet := NULL, since := NULL, until := NULL, boilerplate := false
@@ -31,7 +33,7 @@ FROM internal.nested_pairs(
 )
 ORDER BY freq DESC, term
 LIMIT top;
-COMMENT ON MACRO TABLE longer_terms IS 'The terms that were found around a term, at any depth, and how often.';
+COMMENT ON MACRO TABLE longer_terms IS 'The longer terms that a term was found inside, at any depth, and how often.';
 
 CREATE MACRO nested_terms(
     corpus_name, phrase, top := 50, outlet := NULL, since := NULL, until := NULL, boilerplate := false
@@ -73,4 +75,6 @@ WHERE is_listed AND lift > 1 AND subject_id NOT IN (SELECT coalesce(entity_id, t
     AND (type IS NULL OR its_type = internal.known_type(corpus_name, type))
 ORDER BY strength DESC, rank, subject_id
 LIMIT top;
-COMMENT ON MACRO TABLE related_terms IS 'Entities and terms that share sentences with one more often than chance, by log2(lift) * ln(1 + documents).';
+COMMENT ON MACRO TABLE related_terms IS
+    'Entities and terms that share sentences with a given one more often than chance would predict. They are ordered by '
+    'log2(lift) * ln(1 + doc_freq), where lift is how many times more often.';

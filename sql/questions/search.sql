@@ -11,7 +11,7 @@ COMMENT ON MACRO internal.pattern IS 'A regular expression for some words, in an
 -- Chinese, Japanese and Thai put no spaces between words, so a match may have their letters right beside it.
 CREATE MACRO internal.joins_word(letters) AS
 regexp_matches(letters, '^[\pL\pN\pM]{2}$') AND NOT regexp_matches(letters, '[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]');
-COMMENT ON MACRO internal.joins_word IS 'Whether two characters side by side are of one word. Not public.';
+COMMENT ON MACRO internal.joins_word IS 'Whether two adjacent characters belong to the same word. Not public.';
 
 CREATE MACRO internal.text_uses(corpus_name, pattern, required, also_required) AS TABLE
 WITH cut AS (
@@ -42,7 +42,9 @@ FROM placed LEFT JOIN (FROM boilerplate_passages WHERE corpus = corpus_name) AS 
     ON furniture.doc_id = placed.doc_id AND furniture.start_char < placed.end_char AND placed.end_char - size < furniture.end_char
 WHERE NOT is_inside
 GROUP BY placed.doc_id, placed.end_char, size, found;
-COMMENT ON MACRO TABLE internal.text_uses IS 'Where a pattern matches between word boundaries, in the texts that match two others. Not public.';
+COMMENT ON MACRO TABLE internal.text_uses IS
+    'The places where a pattern matches whole words. Only texts that match both required patterns are searched. Not '
+    'public.';
 
 CREATE MACRO internal.possible_uses(corpus_name, phrase, type_name, words) AS TABLE
 WITH meant AS MATERIALIZED (
@@ -55,14 +57,18 @@ SELECT doc_id, start_char, end_char, is_boilerplate FROM internal.text_uses(
     (SELECT corpus_name WHERE NOT EXISTS (FROM meant)), internal.pattern(phrase), internal.pattern(phrase), ''
 )
 WHERE NOT internal.is_id(phrase);
-COMMENT ON MACRO TABLE internal.possible_uses IS 'Where an entity, a term or else any words stand. Not public.';
+COMMENT ON MACRO TABLE internal.possible_uses IS
+    'The places where an entity or a term is mentioned. If the phrase is neither, the texts are searched for its words. '
+    'Not public.';
 
 CREATE MACRO internal.uses(corpus_name, phrase, type_name, words, boilerplate) AS TABLE
 WITH found AS MATERIALIZED (FROM internal.possible_uses(corpus_name, phrase, type_name, words))
 SELECT doc_id, start_char, end_char FROM found WHERE boilerplate OR NOT is_boilerplate
 UNION ALL
 SELECT error(message), NULL, NULL FROM internal.not_found(corpus_name, phrase, 'words') WHERE NOT EXISTS (FROM found);
-COMMENT ON MACRO TABLE internal.uses IS 'As internal.possible_uses, or an error that lists the nearest terms. Not public.';
+COMMENT ON MACRO TABLE internal.uses IS
+    'Like internal.possible_uses, but it leaves out boilerplate unless asked. If nothing matches, it raises an error that '
+    'lists the nearest terms. Not public.';
 
 CREATE MACRO internal.search_parts(words) AS [
     sized[7:] FOR sized IN list_reverse_sort(list_distinct([
@@ -110,4 +116,5 @@ SELECT error(message)::VARCHAR AS title
 FROM internal.not_found(corpus_name, words, 'document with')
 WHERE NOT EXISTS (SELECT doc_id FROM in_text GROUP BY doc_id HAVING count(DISTINCT part) >= len(internal.search_parts(words)))
 ORDER BY score DESC, doc_id;
-COMMENT ON MACRO TABLE search IS 'The documents that have all of some words, best first. Quotation marks keep a phrase together.';
+COMMENT ON MACRO TABLE search IS
+    'The documents that contain all of the given words, with the best match first. Quotation marks keep a phrase together.';

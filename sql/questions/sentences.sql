@@ -14,7 +14,8 @@ FROM internal.text_uses(
     (SELECT corpus_name WHERE NOT EXISTS (FROM meant)), internal.pattern(phrase), internal.pattern(phrase), ''
 )
 WHERE (boilerplate OR NOT is_boilerplate) AND NOT internal.is_id(phrase) AND type_name IS NULL;
-COMMENT ON MACRO TABLE internal.placed_uses IS 'Where an entity, a term or else any words stand, with the sentence and the spelling. Not public.';
+COMMENT ON MACRO TABLE internal.placed_uses IS
+    'The places where an entity, a term or any other words occur, each with its sentence and its spelling. Not public.';
 
 CREATE MACRO sentences(
     corpus_name, phrase, beside := NULL, inside := NULL, holding := NULL, spelled_as := NULL,
@@ -65,7 +66,10 @@ FROM documents JOIN marked USING (doc_id), (
 ) AS totals
 WHERE corpus = corpus_name
 ORDER BY published DESC NULLS LAST, doc_id, sentence_start;
-COMMENT ON MACRO TABLE sentences IS 'The sentences that have an entity, a term or any words, newest first, with the totals in each row. One of beside, inside and holding names a second subject.';
+COMMENT ON MACRO TABLE sentences IS
+    'The sentences that mention an entity, a term or any words, newest first. Every row also has the totals. To narrow '
+    'them, name a second term or entity in one of three parameters: beside (it is elsewhere in the sentence), inside (the '
+    'first is inside it) or holding (the first contains it).';
 
 CREATE MACRO term_outlets(corpus_name, phrase, since := NULL, until := NULL, words := false, boilerplate := false, top := 50) AS TABLE
 WITH uses AS (

@@ -24,7 +24,9 @@ SELECT
     rank IS NOT NULL AND NOT internal.is_date(term) AND (group_id NOT IN (FROM house) OR status = 'accepted')
 FROM terms
 WHERE corpus = corpus_name AND entity_id IS NULL;
-COMMENT ON MACRO TABLE internal.subjects IS 'With counts outside boilerplate. apart_freq counts the uses that no longer term holds. Not public.';
+COMMENT ON MACRO TABLE internal.subjects IS
+    'A corpus''s entities, and its terms that are not names, counted outside boilerplate. apart_freq estimates a term''s '
+    'uses that are not inside a longer mention, and is all the uses of an entity. Not public.';
 
 CREATE MACRO internal.subject_uses(corpus_name, boilerplate) AS TABLE
 SELECT
@@ -36,13 +38,15 @@ WHERE corpus = corpus_name AND (boilerplate OR NOT is_boilerplate);
 COMMENT ON MACRO TABLE internal.subject_uses IS 'Every mention, with its subject. Not public.';
 
 CREATE MACRO internal.is_filtered(outlet_name, since, until) AS coalesce(outlet_name::VARCHAR, since::VARCHAR, until::VARCHAR) IS NOT NULL;
-COMMENT ON MACRO internal.is_filtered IS 'Whether a filter chooses among the documents, so that stored counts won''t do. Not public.';
+COMMENT ON MACRO internal.is_filtered IS
+    'Whether an outlet or a date filter is set, in which case the stored counts can''t be used. Not public.';
 
 CREATE MACRO internal.chosen_uses(corpus_name, outlet_name, since, until, boilerplate) AS TABLE
 SELECT doc_id, start_char, end_char, group_id, entity_id, is_outermost, label
 FROM mentions SEMI JOIN internal.chosen_documents(corpus_name, outlet_name, since, until) USING (doc_id)
 WHERE corpus = corpus_name AND (boilerplate OR NOT is_boilerplate) AND internal.is_filtered(outlet_name, since, until);
-COMMENT ON MACRO TABLE internal.chosen_uses IS 'The mentions that pass the filters. With no filter there is no row. Not public.';
+COMMENT ON MACRO TABLE internal.chosen_uses IS
+    'The mentions that pass the filters. It returns no rows if no filter is set. Not public.';
 
 CREATE MACRO internal.chosen_spans(corpus_name, outlet_name, since, until, boilerplate) AS TABLE
 WITH chosen AS NOT MATERIALIZED (FROM internal.chosen_uses(corpus_name, outlet_name, since, until, boilerplate)),
@@ -51,7 +55,8 @@ SELECT doc_id, group_id, entity_id, is_outermost FROM chosen WHERE NOT (FROM lab
 UNION ALL
 -- Finding the spans that have two labels is slow, so it is done only if the mentions have more than one label.
 SELECT doc_id, group_id, max(entity_id), is_outermost FROM chosen WHERE (FROM labels) GROUP BY doc_id, start_char, end_char, group_id, is_outermost;
-COMMENT ON MACRO TABLE internal.chosen_spans IS 'As internal.chosen_uses, but a span with two labels is one row. Not public.';
+COMMENT ON MACRO TABLE internal.chosen_spans IS
+    'Like internal.chosen_uses, but a span with two labels is one row. Not public.';
 
 CREATE MACRO internal.chosen_subjects(corpus_name, outlet_name, since, until) AS TABLE
 WITH pairs AS (
@@ -63,7 +68,8 @@ counted AS (
 SELECT * EXCLUDE (chosen_freq, doc_freq) REPLACE (coalesce(chosen_freq, freq) AS freq, coalesce(apart_freq * chosen_freq / freq, apart_freq) AS apart_freq)
 FROM internal.subjects(corpus_name) LEFT JOIN counted USING (subject_id)
 WHERE chosen_freq IS NOT NULL OR NOT internal.is_filtered(outlet_name, since, until);
-COMMENT ON MACRO TABLE internal.chosen_subjects IS 'As internal.subjects, in the documents that pass the filters. Not public.';
+COMMENT ON MACRO TABLE internal.chosen_subjects IS
+    'Like internal.subjects, but counted in the documents that pass the filters. Not public.';
 
 CREATE MACRO internal.mentions_of(corpus_name, meant_entity, meant_group, type_name, boilerplate) AS TABLE
 SELECT doc_id, sentence_start, sentence_end, start_char, end_char, surface, score, is_outermost, is_boilerplate, entity_id, mentions.type AS its_type

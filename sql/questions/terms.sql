@@ -11,7 +11,8 @@ SELECT
 FROM internal.meaning(internal.known_corpus(corpus_name), phrase, NULL) AS meant
 LEFT JOIN (FROM entities WHERE corpus = corpus_name) AS entities ON entities.entity_id = meant.entity_id
 JOIN (FROM terms WHERE corpus = corpus_name) AS terms ON terms.group_id = coalesce(entities.group_id, meant.group_id);
-COMMENT ON MACRO TABLE look_up IS 'The entity or else the term that some words or an id mean to the other macros. No row if there is none.';
+COMMENT ON MACRO TABLE look_up IS
+    'Shows which entity or term the other macros take some words or an id to mean. There is no row if nothing matches.';
 
 CREATE MACRO leading_terms(
     corpus_name, type := NULL, since := NULL, until := NULL, outlet := NULL, top := 50,
@@ -45,10 +46,14 @@ WHERE corpus = internal.known_corpus(corpus_name) AND list_contains(statuses, st
     END
 ORDER BY 5 DESC, rank, group_id
 LIMIT top;
-COMMENT ON MACRO TABLE leading_terms IS 'The ranked terms, counted and scored in the documents that pass the filters. rank is in the whole corpus.';
+COMMENT ON MACRO TABLE leading_terms IS
+    'The ranked terms, counted and scored in the documents that pass the filters. The column rank is always the term''s '
+    'rank in the whole corpus.';
 
 CREATE MACRO internal.plain(wording) AS ' ' || replace(replace(strip_accents(lower(wording)), '’', ''''), '-', ' ');
-COMMENT ON MACRO internal.plain IS 'Some words as a search compares them, with a space before each. Not public.';
+COMMENT ON MACRO internal.plain IS
+    'The form in which find_terms compares words: in lower case, without accents or hyphens, and with a space before each '
+    'word. Not public.';
 
 CREATE MACRO find_terms(corpus_name, letters, type := NULL, top := 20, outlet := NULL, since := NULL, until := NULL) AS TABLE
 WITH names AS (
@@ -104,4 +109,6 @@ WHERE (type IS NULL OR its_type = internal.known_type(corpus_name, type))
     AND (chosen_doc_freq IS NOT NULL OR NOT internal.is_filtered(outlet, since, until))
 ORDER BY ln(1 + least(coalesce(chosen_doc_freq, found.doc_freq), uses)) + 2 * is_exact::INTEGER DESC, term, group_id
 LIMIT top;
-COMMENT ON MACRO TABLE find_terms IS 'The entities and terms with a spelling in which a word starts with some letters, whatever the case and accents.';
+COMMENT ON MACRO TABLE find_terms IS
+    'The entities and terms that have a word starting with the given letters in any of their spellings. Case and accents '
+    'are ignored.';

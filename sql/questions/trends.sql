@@ -99,7 +99,9 @@ SELECT error(concat(sides, ' Those of "', internal.known_corpus(corpus_name), '"
 ), 'have no dates'), '.'))::VARCHAR AS term
 FROM volume
 WHERE lengthening IS NULL;
-COMMENT ON MACRO TABLE internal.contrast IS 'What some documents mention more often than others would predict. `sides` is the error for an empty side. Not public.';
+COMMENT ON MACRO TABLE internal.contrast IS
+    'The subjects that one set of documents mentions more often than would be expected from another set. `sides` is the '
+    'error message to give if either set is empty. Not public.';
 
 CREATE MACRO rising(
     corpus_name, first_day, last_day, baseline_days := 365, top := 50,
@@ -112,7 +114,9 @@ FROM internal.contrast(
 ) AS found
 ORDER BY strength DESC, term
 LIMIT top;
-COMMENT ON MACRO TABLE rising IS 'Entities and terms that more documents of a period mention than the days before it would predict, by log-likelihood.';
+COMMENT ON MACRO TABLE rising IS
+    'Entities and terms that more documents mention in a period than would be expected from the days before it. They are '
+    'ordered by log-likelihood.';
 
 -- Everything in a corpus's first run is new. For that run, "new" therefore means first seen in the
 -- latest twentieth of the documents.
@@ -152,7 +156,8 @@ spread AS (
     GROUP BY subject_id
 )
 FROM found JOIN spread USING (subject_id);
-COMMENT ON MACRO TABLE internal.new_subjects IS 'What first came with some runs, or else since a day. Not public.';
+COMMENT ON MACRO TABLE internal.new_subjects IS
+    'The subjects that first arrived in a range of runs, or that were first seen on or after a given day. Not public.';
 
 CREATE MACRO new_terms(corpus_name, top := 50, since := NULL, outlet := NULL, type := NULL, until := NULL) AS TABLE
 WITH latest AS MATERIALIZED (
@@ -170,4 +175,7 @@ WHERE type IS NULL OR its_type = internal.known_type(corpus_name, type)
 -- Terms that more outlets use come first. A byline or a photo credit is new too, but only one outlet has it.
 ORDER BY n_outlets DESC, 2 DESC, rank, subject_id
 LIMIT top;
-COMMENT ON MACRO TABLE new_terms IS 'Entities and terms that the corpus had in no spelling before the latest refresh that brought documents, or before a day.';
+COMMENT ON MACRO TABLE new_terms IS
+    'Entities and terms that the corpus did not have, in any spelling, before the latest refresh that brought documents. '
+    'If since is given, they are those first seen on or after that day. After a corpus''s first run, they are those first '
+    'seen in the latest twentieth of its documents.';
