@@ -1,7 +1,7 @@
 -- Build one corpus's terms: count and rank its groups of variants, and apply its reviews to them.
 --
--- Reads: variants, concept_stats, concepts, reviews, mentions, documents, habits, and group_counts, group_types, group_roles
---   and dates in internal.
+-- Reads: variants, concept_stats, concepts, reviews, mentions, documents, habits, internal.group_counts,
+--   internal.group_types, internal.group_roles, internal.dates, internal.written_as_names.
 -- Leaves: parts; rows in terms.
 
 -- A "part" is what one group has of one concept. A concept has two parts if its capitalised spellings are a name, as
