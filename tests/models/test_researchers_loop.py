@@ -17,6 +17,8 @@ from nerpipe.scoring.bootstrap import compare_models
 from nerpipe.scoring.evaluation import Compared
 from nerpipe.scoring.mistakes import find_mistakes
 from nerpipe.text.words import tokenize
+from nerpipe.training.earlier import first_network
+from nerpipe.training.recipe import load_recipe
 from tests.pipeline.harness import Project
 from tests.toy import found, toy_examples, train_toy, write_examples
 
@@ -127,6 +129,25 @@ def test_predictions_never_replace_corrections(project, toy, tmp_path):
     project.do("predict", toy, source, "--out", out)
     assert "Corvo\tB-org\tB-place\nBank\tI-org\tO\n" in out.read_text()
     assert "corrections" in project.fail("predict", toy, source, "--out", out)
+
+
+def test_a_label_keeps_all_of_its_weights_when_the_other_labels_change():
+    recipe = load_recipe("names", changes={"start_from": "names-en"})
+    old, new = (
+        first_network(recipe, labels).head.classify.weight.tolist()
+        for labels in (["organisation", "person", "place"], ["place", "song"])
+    )
+    # The classes are "no name", each label as an outer name, and each label as an inner one.
+    assert [new[0], new[1], new[3]] == [old[0], old[3], old[6]]
+    assert new[2] not in old
+
+    recipe = load_recipe("concepts", changes={"start_from": "concepts-en"})
+    old, new = (
+        first_network(recipe, labels).head.state.weight.tolist()
+        for labels in (["concept"], ["animal", "concept"])
+    )
+    # The memory has two states of no label, and then twelve for each label in turn.
+    assert new[:2] + new[14:] == old
 
 
 def test_training_goes_on_from_an_earlier_model(project, toy, tmp_path):
