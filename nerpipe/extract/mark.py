@@ -68,7 +68,8 @@ def mark_terms(
     shards = []
     for job, outcome in workers.run(jobs, store=store, few=_FEW_SHARDS):
         if isinstance(outcome, Exception):
-            raise NerpipeError(f"{job.name}: {outcome}. Run again; the candidates are kept.")
+            cause = str(outcome).removesuffix(".")
+            raise NerpipeError(f"{job.name}: {cause}. Run again; the candidates are kept.")
         shards.append(outcome.shard)
     return shards
 
