@@ -18,12 +18,13 @@ def _write(file: Path, articles: Iterable[dict]) -> None:
 def benchmark_news(data: Path, work: Path, copies: int) -> None:
     feed, workspace, articles = work / "feed", work / "workspace", read_articles(data)
     feed.mkdir(parents=True)
-    # Every hundredth article comes later.
-    later = [a for n, a in enumerate(growing_copies(articles, copies)) if n % 100 == 0]
-    _write(
-        feed / "archive.jsonl",
-        (a for n, a in enumerate(growing_copies(articles, copies)) if n % 100),
-    )
+    later: list[dict] = []
+    with (feed / "archive.jsonl").open("w") as archive:
+        for number, article in enumerate(growing_copies(articles, copies)):
+            if number % 100:
+                archive.write(json.dumps(article) + "\n")
+            else:  # Every hundredth article comes later.
+                later.append(article)
 
     full = measure(workspace, "run", feed, "--corpus", "news", "--top", 0)
     words = stored_words(workspace)
