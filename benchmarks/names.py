@@ -42,6 +42,7 @@ _WORD = re.compile(r"[A-Za-z][\w'’]*", re.ASCII)
 class Names:
     def __init__(self, options: argparse.Namespace) -> None:
         self.folder, self.model, self.work = options.data / "names", options.model, options.work
+        self.others = [] if options.alone else _PEERS
         self.finder = load_model(locate_model(self.model))
 
     @cached_property
@@ -51,7 +52,7 @@ class Names:
     def peers(self) -> None:
         for name, file in _TEST_SETS.items():
             examples, rows = self._read(file), []
-            for model in [self.model, *_PEERS]:
+            for model in [self.model, *self.others]:
                 found, rate = self._found_once(model, name, examples)
                 scores = score_names(examples, found, [*USUAL_TYPES])
                 groups = [scores.overall, *(scores.by_type[type] for type in USUAL_TYPES)]
@@ -145,6 +146,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder that docs/data.md lays out")
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
     parser.add_argument("--model", default="names-en", help="one of ours")
+    parser.add_argument("--alone", action="store_true", help="leave out the peers")
     parser.add_argument("--work", type=Path, default=Path("build/benchmarks/names"), metavar="DIR")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
