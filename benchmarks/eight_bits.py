@@ -21,11 +21,11 @@ _ARTICLES = 1000
 
 def _names_f1(model: Model, examples: list[Example]) -> float:
     found = find_names(model, [example.text for example in examples], "en")
-    return score_names(examples, found, [*USUAL_TYPES]).overall.f1
+    return score_names(examples, found, [*USUAL_TYPES]).overall.f1 or 0
 
 
 def _concepts_f1(model: Model, examples: list[Example]) -> float:
-    return score(model, examples, list(predict(model, examples))).overall.f1
+    return score(model, examples, list(predict(model, examples))).overall.f1 or 0
 
 
 def main() -> None:
