@@ -38,10 +38,11 @@ def decide_names(spans: TokenSpans, sequence: TokenSequence, labels: list[str]) 
 
     `spans` has a row for each class that a span may have, as `NamesHead.spans` returns them.
     """
-    is_new = (np.diff(spans.start, prepend=-1) != 0) | (np.diff(spans.end, prepend=-1) != 0)
-    start, end = spans.start[is_new], spans.end[is_new]
+    spans = _without_bullets(spans, sequence)
+    edges, span = np.unique(spans.start * (len(sequence) + 1) + spans.end, return_inverse=True)
+    start, end = np.divmod(edges, len(sequence) + 1)
     chances = np.zeros((len(start), 2 * len(labels)), np.float32)
-    chances[is_new.cumsum() - 1, spans.label] = spans.score
+    np.maximum.at(chances, (span, spans.label), spans.score)
     as_outer, as_inner = np.hsplit(chances, 2)
 
     score, label = _vote(start, end, as_outer, sequence, labels)
@@ -56,6 +57,20 @@ def decide_names(spans: TokenSpans, sequence: TokenSequence, labels: list[str]) 
     inner = TokenSpans(start[held], end[held], as_inner[held].argmax(1), inner_score)[is_held]
     outermost = TokenSpans(start, end, label, score)[outer]
     return TokenSpans.gather([outermost, without_crossing(inner)])
+
+
+def _without_bullets(spans: TokenSpans, sequence: TokenSequence) -> TokenSpans:
+    """Move each span's start past any marks that stand alone, such as the bullet in "• Ama Sarpong".
+
+    A mark that touches its word, as in "@Reuters", stays. A span of marks alone is dropped.
+    """
+    is_mark = np.array([not any(map(str.isalnum, form)) for form in sequence.vocabulary], bool)
+    is_mark = is_mark[sequence.form]
+    others = np.flatnonzero(np.append(~(is_mark & np.append(sequence.spaced[1:], True)), True))
+    start = others[others.searchsorted(spans.start)]
+    words_before = np.append(0, (~is_mark).cumsum())
+    has_word = words_before[spans.end] > words_before[start]
+    return TokenSpans(start, spans.end, spans.label, spans.score)[has_word]
 
 
 def _vote(

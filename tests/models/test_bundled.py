@@ -111,6 +111,11 @@ def test_names_nest_but_a_first_name_is_no_second_person(model):
     }
 
 
+def test_a_bullet_is_no_part_of_a_name(model):
+    text = "• Dave Boyer contributed to this report.\n\n• • •\n\n• Rubio said no."
+    assert typed(model, text) == {"Dave Boyer": "person", "Rubio": "person"}
+
+
 def test_a_mere_part_of_a_name_is_no_name(model):
     assert typed(
         model, "Officials in the United States told the United Nations about the Gulf of Mexico."
