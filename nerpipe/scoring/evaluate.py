@@ -12,7 +12,7 @@ from nerpipe.progress import progress_bar
 from nerpipe.scoring.evaluation import Evaluation, compare
 from nerpipe.scoring.names import find_names, score_names
 from nerpipe.scoring.term_lists import score_terms
-from nerpipe.text.texts import Finder, in_batches
+from nerpipe.text.texts import Finder
 
 log = logging.getLogger(__name__)
 
@@ -58,11 +58,7 @@ def evaluate_finder(
     examples, [label] = list(map(as_raw_text, read_examples(data))), finder.labels
     texts = [example.text for example in examples]
     gold = [sorted({span._replace(label=label) for span in one.spans}) for one in examples]
-    found = [
-        [Span(one.start_char, one.end_char, label) for one in mentions]
-        for group in in_batches(texts, language)
-        for mentions in group.mentions(finder.find(group), finder.labels)
-    ]
+    found = find_names(finder, texts, language)
     gold, found = (_all_up_to(max_words, texts, side) for side in (gold, found))
     return compare(texts, gold, found, documents=[example.doc for example in examples])
 

@@ -1,5 +1,6 @@
 """Sort a model's errors by kind, and find the sentence of each."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, get_args
@@ -41,8 +42,8 @@ def find_mistakes(compared: Compared, language: str) -> Iterator[Mistake]:
         edges = [0, *split.tokens.starts[split.sentence_firsts[1:]].tolist(), len(text)]
         for pair in sorted(pairs, key=lambda pair: min(filter(None, pair))):
             spans = list(filter(None, pair))
-            start = max(edge for edge in edges if edge <= min(one.start_char for one in spans))
-            end = min(edge for edge in edges if edge >= max(one.end_char for one in spans))
+            start = edges[bisect_right(edges, min(one.start_char for one in spans)) - 1]
+            end = edges[bisect_left(edges, max(one.end_char for one in spans))]
             moved = [
                 one and Span(one.start_char - start, one.end_char - start, one.label)
                 for one in pair
@@ -62,12 +63,9 @@ def pair_up(missed: set[Span], wrong: set[Span]) -> list[Pair]:
         shift = abs(gold.start_char - found.start_char) + abs(gold.end_char - found.end_char)
         return shift, gold.label != found.label, pair
 
-    overlapping = [
-        (gold, found)
-        for gold in missed
-        for found in wrong
-        if gold.start_char < found.end_char and found.start_char < gold.end_char
-    ]
+    # Of two spans that overlap, one starts inside the other.
+    overlapping = {*_starting_inside(missed, wrong)}
+    overlapping |= {(gold, found) for found, gold in _starting_inside(wrong, missed)}
     pairs: list[Pair] = []
     missed, wrong = set(missed), set(wrong)
     for gold, found in sorted(overlapping, key=distance):
@@ -76,6 +74,15 @@ def pair_up(missed: set[Span], wrong: set[Span]) -> list[Pair]:
             missed.remove(gold)
             wrong.remove(found)
     return [*pairs, *((gold, None) for gold in missed), *((None, found) for found in wrong)]
+
+
+def _starting_inside(holders: set[Span], others: set[Span]) -> Iterator[tuple[Span, Span]]:
+    """Pair each holder with every other span that starts inside it."""
+    ordered = sorted(others)
+    starts = [span.start_char for span in ordered]
+    for holder in holders:
+        first, stop = bisect_left(starts, holder.start_char), bisect_left(starts, holder.end_char)
+        yield from ((holder, span) for span in ordered[first:stop])
 
 
 def _kind(gold: Span | None, found: Span | None) -> Kind:

@@ -87,6 +87,14 @@ def test_each_wrong_or_missed_span_is_in_one_error(seed):
             if (span := getattr(one, side))
         ]
         assert sorted(listed) == sorted((a, text[a:b], label) for a, b, label in {*own} - {*other})
+    # A missed span and a spurious one never overlap, since that would be one boundary error.
+    alone = {"missed": set(), "spurious": set()}
+    for one in mistakes:
+        start, end, _ = one.gold or one.found
+        alone.get(one.kind, set()).update(
+            range(one.sentence_start + start, one.sentence_start + end)
+        )
+    assert not alone["missed"] & alone["spurious"]
 
 
 def test_the_interval_is_over_documents():
