@@ -23,5 +23,5 @@ def test_a_script_declares_every_table_that_it_leaves(file):
             body,
         )
     )
-    dropped = set(re.findall(r"DROP TABLE (\w+)", body))
+    dropped = set(re.findall(r"DROP (?:TABLE|VIEW) (\w+)", body))
     assert made - dropped <= set(re.findall(r"\w+", header.partition("-- Leaves: ")[2]))

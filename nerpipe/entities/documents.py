@@ -47,6 +47,7 @@ class Written(NamedTuple):
 
 class Candidate(NamedTuple):
     key: int
+    company_key: int | None
     weight: float
     is_introduced: bool
     """Whether the longer name comes before the short one, or within `_HEADLINE_CHARS` after it."""
@@ -98,7 +99,9 @@ def _candidates(
             continue
         uses = longer.outer_uses + _FIRST_INTRODUCED * (longer.start == first)
         is_introduced = (longer.start or 0) < start + _HEADLINE_CHARS
-        yield Candidate(name.key, uses * _WEIGHTS[shortening], is_introduced, False)
+        yield Candidate(
+            name.key, name.company_key, uses * _WEIGHTS[shortening], is_introduced, False
+        )
 
 
 def _is_stray(longer: Written, short: Written) -> bool:
@@ -126,7 +129,7 @@ def _definitions(
         for written, name in filter(None, nearby):
             is_seat = (written.type, short.type) == (PERSON, PLACE)
             if not is_seat and _abbreviates(short.surface, name.spelling, written.type):
-                yield Candidate(name.key, _DEFINED, True, True)
+                yield Candidate(name.key, name.company_key, _DEFINED, True, True)
 
 
 def _abbreviates(acronym: str, name: str, type: str) -> bool:

@@ -39,6 +39,8 @@ class Name:
     """The name's key without its middle names, or without the country in "U.S. Senate"."""
     middle: str | None = None
     """The initials of what `plain_key` leaves out."""
+    company_key: int | None = None
+    """If the name ends in a legal form such as "Company", this is its key with that form kept."""
 
 
 @lru_cache(maxsize=100_000)
@@ -99,6 +101,7 @@ def _other(spelling: str, type: str) -> Name:
     whole = words
     while type != PLACE and len(words) > 1 and words[-1] in {*word_lists.LEGAL_FORMS, "and"}:
         words = words[:-1]
+    company_key = _key("", whole) if words != whole else None
     short_forms: list[tuple[int, Shortening]] = [
         (_key("acronym", [letters]), "acronym") for letters in _initials(words) | _initials(whole)
     ]
@@ -115,10 +118,10 @@ def _other(spelling: str, type: str) -> Name:
     joined = word_lists.FULL_NAMES.get("".join(words), "".join(words))
     key = _key("", [joined])
     if joined in word_lists.FULL_NAMES.values():
-        return Name(spelling, key, None, ())
+        return Name(spelling, key, None, (), company_key=company_key)
     is_acronym = len(words) == 1 and spelling.isupper() and len(words[0]) <= _MOST_LETTERS
     short_key = _key("acronym", words) if is_acronym else None if type == PLACE else key
-    name = Name(spelling, key, short_key, tuple(short_forms), is_acronym)
+    name = Name(spelling, key, short_key, tuple(short_forms), is_acronym, company_key=company_key)
     if type != PLACE and (country := _COUNTRY.match(spelling)):
         plain_key = _other(spelling[country.end() :], type).key
         return replace(name, plain_key=plain_key, middle="".join(filter(str.isupper, country[1])))

@@ -28,7 +28,7 @@ from nerpipe.storage.workspace import Workspace
 
 log = logging.getLogger(__name__)
 # Raise this when sql/ changes. The statistics and the database are then made again.
-SQL_VERSION = 9
+SQL_VERSION = 10
 _MARKER = "published"
 
 

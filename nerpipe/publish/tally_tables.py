@@ -6,7 +6,8 @@ Tally = dict[str, pa.Table]
 _COUNT, _ID, _OFFSET = pa.int64(), pa.int64(), pa.int32()
 _SENTENCE = {"text_hash": _ID, "sentence_start": _OFFSET}
 _CANDIDATE = pa.struct(
-    {"key": _ID, "weight": pa.float32(), "is_introduced": pa.bool_(), "is_defined": pa.bool_()}
+    {"key": _ID, "company_key": _ID, "weight": pa.float32()}
+    | {"is_introduced": pa.bool_(), "is_defined": pa.bool_()}
 )
 _FREQS = {"freq": _COUNT, "doc_freq": _COUNT, "standalone_freq": _COUNT}
 COUNTS = {
@@ -30,7 +31,8 @@ LISTS = {
     "names": pa.schema(
         {"text_hash": _ID, "concept_id": _ID, "type": pa.string(), "spelling": pa.string()}
         | {"uses": pa.int32(), "outer_uses": pa.int32(), "key": _ID, "is_plainly_short": pa.bool_()}
-        | {"plain_key": _ID, "middle": pa.string(), "candidates": pa.list_(_CANDIDATE)}
+        | {"plain_key": _ID, "middle": pa.string(), "company_key": _ID}
+        | {"candidates": pa.list_(_CANDIDATE)}
     ),
     "definitions": pa.schema(
         {"text_hash": _ID, "short_id": _ID, "long_id": _ID, "wording": pa.string()}

@@ -68,7 +68,8 @@ def read_names(written: list[tuple], texts: dict[int, str]) -> pa.Table:
     rows = [
         (
             *(text, one.concept_id, one.type, name.spelling, one.uses, one.outer_uses),
-            *(name.key, name.is_plainly_short, name.plain_key, name.middle, candidates),
+            *(name.key, name.is_plainly_short, name.plain_key, name.middle, name.company_key),
+            candidates,
         )
         for text, own in groupby(written, itemgetter(0))
         for one, name, candidates in document_names(texts[text], [Written(*r[1:]) for r in own])

@@ -5,14 +5,25 @@
 -- Reads: names (with the longer names of its document that each may be short for), kept.
 -- Leaves: resolved, roots.
 
+-- "Fennel Corp" has the key of "Fennel". But the "Arden Company" is not Arden, so where the name without its legal form is
+-- mostly a place, the company gets a key of its own.
+CREATE OR REPLACE TEMP TABLE namesakes AS
+SELECT key FROM names
+WHERE company_key IS NULL AND key IN (SELECT key FROM names WHERE company_key IS NOT NULL)
+GROUP BY key
+HAVING 2 * count(*) FILTER (type = 'place') > count(*);
+
+CREATE OR REPLACE TEMP VIEW keyed AS
+SELECT * REPLACE (if(key IN (FROM namesakes), coalesce(company_key, key), key) AS key) FROM names;
+
 -- "Ada B. Quill" is joined to "Ada Quill" if some documents have both, and the corpus has no rival such as "Ada C. Quill".
 CREATE OR REPLACE TEMP TABLE middles AS
 WITH long AS MATERIALIZED (
-    SELECT DISTINCT text_hash, key, plain_key, middle FROM names WHERE plain_key IS NOT NULL
+    SELECT DISTINCT text_hash, key, plain_key, middle FROM keyed WHERE plain_key IS NOT NULL
 ),
 counted AS (
     SELECT long.key, long.plain_key, min(middle) AS middle, count(*) AS documents, count(plain.key) AS shared
-    FROM long LEFT JOIN (SELECT DISTINCT text_hash, key FROM names WHERE key IN (SELECT plain_key FROM long)) AS plain
+    FROM long LEFT JOIN (SELECT DISTINCT text_hash, key FROM keyed WHERE key IN (SELECT plain_key FROM long)) AS plain
         ON (plain.text_hash, plain.key) = (long.text_hash, long.plain_key)
     GROUP BY long.key, long.plain_key
 ),
@@ -25,10 +36,13 @@ SELECT key, min(plain_key) AS plain_key FROM agreed GROUP BY key;
 
 CREATE OR REPLACE TEMP TABLE options AS
 SELECT
-    text_hash, concept_id, type, short_key, coalesce(middles.plain_key, candidate.key) AS long_key,
+    text_hash, concept_id, type, short_key, coalesce(middles.plain_key, own_key) AS long_key,
     sum(candidate.weight) AS weight, bool_or(candidate.is_introduced) AS is_introduced, bool_or(candidate.is_defined) AS is_defined
-FROM (SELECT text_hash, concept_id, type, key AS short_key, unnest(candidates) AS candidate FROM names)
-LEFT JOIN middles ON middles.key = candidate.key
+FROM (
+    SELECT *, if(candidate.key IN (FROM namesakes), coalesce(candidate.company_key, candidate.key), candidate.key) AS own_key
+    FROM (SELECT text_hash, concept_id, type, key AS short_key, unnest(candidates) AS candidate FROM keyed)
+)
+LEFT JOIN middles ON middles.key = own_key
 WHERE long_key <> short_key
 GROUP BY ALL;
 
@@ -50,7 +64,7 @@ WITH used AS (
         key AS short_key, 2 * count(*) FILTER (is_plainly_short) > count(*) AS is_plainly_short,
         count(*) AS documents, bool_or(type = 'person') AS is_person,
         count(*) FILTER (list_bool_or([one.is_introduced FOR one IN candidates])) AS explained
-    FROM names
+    FROM keyed
     WHERE outer_uses > 0 AND key IN (SELECT short_key FROM options)
     GROUP BY key
 ),
@@ -68,7 +82,7 @@ SELECT
     END AS usual_key,
     n_usual
 FROM used LEFT JOIN usual USING (short_key)
-LEFT JOIN (SELECT key AS long_key, count(*) AS long_documents FROM names GROUP BY key) USING (long_key)
+LEFT JOIN (SELECT key AS long_key, count(*) AS long_documents FROM keyed GROUP BY key) USING (long_key)
 -- Keep only the names that really are short forms. "Senate" seldom comes after a longer name such as "Ohio Senate", so
 -- it is a name in its own right.
 WHERE is_plainly_short OR 2 * explained >= documents OR usual_key IS NOT NULL AND 10 * n_usual >= documents;
@@ -90,11 +104,11 @@ SELECT text_hash, concept_id, type, arg_max(long_key, (score, long_key)) AS long
 -- A longer name may itself be short for a third, as with "Quill", "Van Quill" and "Ada Van Quill", so
 -- two steps are followed.
 CREATE OR REPLACE TEMP TABLE roots AS
-WITH sizes AS MATERIALIZED (SELECT key, count(*) AS documents FROM names GROUP BY key),
+WITH sizes AS MATERIALIZED (SELECT key, count(*) AS documents FROM keyed GROUP BY key),
 -- A name of several words stays one name, even if some documents give it a different type.
 retyped AS (
     SELECT key, arg_max(key, (documents, key)) OVER (PARTITION BY concept_id) AS root
-    FROM (SELECT DISTINCT concept_id, key FROM names WHERE contains(spelling, ' ')) JOIN sizes USING (key)
+    FROM (SELECT DISTINCT concept_id, key FROM keyed WHERE contains(spelling, ' ')) JOIN sizes USING (key)
 ),
 steps AS MATERIALIZED (
     SELECT key, arg_min(root, (precedence, root)) AS root
@@ -112,13 +126,13 @@ FROM steps AS first LEFT JOIN steps AS second ON second.key = first.root;
 
 CREATE OR REPLACE TEMP TABLE resolved AS
 WITH chosen AS MATERIALIZED (
-    SELECT text_hash, key, max(long_key) AS long_key FROM choices JOIN names USING (text_hash, concept_id, type) GROUP BY ALL
+    SELECT text_hash, key, max(long_key) AS long_key FROM choices JOIN keyed USING (text_hash, concept_id, type) GROUP BY ALL
 ),
 linked AS (
-    SELECT names.* EXCLUDE (candidates), coalesce(second.long_key, first.long_key, names.key) AS long_key
-    FROM names
+    SELECT keyed.* EXCLUDE (candidates), coalesce(second.long_key, first.long_key, keyed.key) AS long_key
+    FROM keyed
     LEFT JOIN chosen AS first USING (text_hash, key)
-    LEFT JOIN chosen AS second ON (second.text_hash, second.key) = (names.text_hash, first.long_key)
+    LEFT JOIN chosen AS second ON (second.text_hash, second.key) = (keyed.text_hash, first.long_key)
 )
 SELECT
     doc_id, run_id, concept_id, type, spelling, uses, outer_uses, coalesce(root, long_key) AS root,
@@ -127,6 +141,8 @@ SELECT
     is_full AND type = 'person' AND is_plainly_short AND linked.key IN (SELECT short_key FROM meanings) AS is_unresolved
 FROM linked LEFT JOIN roots ON roots.key = long_key JOIN kept USING (text_hash);
 
+DROP VIEW keyed;
+DROP TABLE namesakes;
 DROP TABLE middles;
 DROP TABLE options;
 DROP TABLE meanings;

@@ -13,7 +13,7 @@ NAMES = {
     "person": """Ada Quill|Ada B. Quill|Tom Quill|Quill|Sen. Quill|Ada|Nia Yarrow|Yarrow|Mike Oduya
     Michael Oduya|Grace Arden|Jon Reed|R-Ard|Ivo Zelensky|Ivo Zelenskiy""",
     "organisation": """County Water Board|CWB|Harbour Trust|Arden Herald|Herald|Fennel Corp|Fennel
-    Department of Roads|Roads Department|White House|House|Tidecare|Fennel < & Son""",
+    Department of Roads|Roads Department|White House|House|Tidecare|Fennel < & Son|Arden Company|AC""",
     "place": "Arden|Port Elva|NY",
 }
 CONCEPTS = "flood|flood barrier|barrier|ferry|tide act|senator|quiz|newsletter|budget|dredger|year"

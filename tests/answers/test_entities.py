@@ -58,6 +58,18 @@ def test_what_only_looks_alike_stays_apart(county):
     ]
 
 
+def test_a_company_is_not_the_place_that_it_is_named_after(own_county):
+    refresh(
+        own_county, article("firm", "The Arden Company (AC) left Arden. The AC never came back.")
+    )
+    assert meanings(own_county, "firm") == {
+        "Arden Company": "Arden Company",
+        "AC": "Arden Company",
+        "Arden": "Arden",
+    }
+    assert_as_if_rebuilt(own_county)
+
+
 def test_the_counts_are_those_of_the_mentions(county):
     assert county.query(
         "SELECT entity_id, freq, doc_freq, first_seen, last_seen FROM entities ORDER BY ALL"
