@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from nerpipe.examples.dataset import Dataset
 from nerpipe.text.sequence import TokenSequence
+from nerpipe.text.spans import is_among
 from nerpipe.text.words import Indices
 
 Hashes = NDArray[np.uint64]
@@ -68,12 +69,17 @@ class PhraseMemory:
             starts = np.flatnonzero(sequence.tokens_left > width)
             for probe in range(_PROBES):
                 byte, bit = _bloom_bits(keys[starts], probe, len(self.seen))
-                starts = starts[self.seen[byte] & bit > 0]
-            wanted = keys[starts] << _STATE_BITS
-            entry = self.labelled[self.labelled.searchsorted(wanted) % len(self.labelled)]
-            found = entry >> _STATE_BITS == keys[starts]
-            states[starts, width] = np.where(found, entry - wanted, NEVER_LABELLED)
+                starts = starts.compress(self.seen[byte] & bit > 0)
+            # Most phrases recur, and a search for keys that are in order is quicker too.
+            phrases, phrase = np.unique(keys[starts], return_inverse=True)
+            states[starts, width] = self._states_of_seen(phrases)[phrase]
         return states
+
+    def _states_of_seen(self, phrases: Hashes) -> States:
+        wanted = phrases << _STATE_BITS
+        entry = self.labelled.take(self.labelled.searchsorted(wanted), mode="clip")
+        found = entry >> _STATE_BITS == phrases
+        return np.where(found, entry - wanted, NEVER_LABELLED).astype(np.int16)
 
 
 def memorise(data: Dataset, max_span: int) -> tuple[PhraseMemory, States]:
@@ -92,7 +98,7 @@ def memorise(data: Dataset, max_span: int) -> tuple[PhraseMemory, States]:
     for width, keys in enumerate(phrase_keys(words, max_span)):
         gold = spans[spans.end - spans.start == width + 1]
         plausible = opens & np.roll(closes, -width)
-        counted = plausible | _among(keys, np.unique(keys[gold.start]))
+        counted = plausible | is_among(keys, keys[gold.start])
         starts = np.flatnonzero(counted & (sequence.tokens_left > width))
         phrases, first, phrase = np.unique(keys[starts], return_index=True, return_inverse=True)
         in_document = np.unique(phrase << 32 | document[starts], return_inverse=True)[1]
@@ -116,12 +122,6 @@ def phrase_keys(words: Hashes, max_span: int) -> Iterator[Hashes]:
     for width in range(max_span):
         rolling = ((rolling ^ rolling >> np.uint64(29)) + np.roll(words, -width)) * _MIX
         yield rolling >> _STATE_BITS
-
-
-def _among(keys: Hashes, known: Hashes) -> NDArray[np.bool_]:
-    if not len(known):
-        return np.zeros(len(keys), np.bool_)
-    return known[known.searchsorted(keys) % len(known)] == keys
 
 
 def _often_at(word_type: Indices, edges: Indices) -> NDArray[np.bool_]:

@@ -141,11 +141,15 @@ class Program:
 
         The rows go through in blocks of one fixed shape, so a row's result is always the same.
         """
-        n_rows, blocks = len(next(iter(inputs.values()))), []
+        n_rows = len(next(iter(inputs.values())))
         for start in range(0, max(n_rows, 1), _ROWS_AT_ONCE):
-            block = {name: rows[start : start + _ROWS_AT_ONCE] for name, rows in inputs.items()}
-            blocks += self(**{name: _padded(rows, _ROWS_AT_ONCE) for name, rows in block.items()})
-        return np.concatenate(blocks)[:n_rows]
+            some = slice(start, start + _ROWS_AT_ONCE)
+            block = {name: _padded(rows[some], _ROWS_AT_ONCE) for name, rows in inputs.items()}
+            [output] = self(**block)
+            if not start:
+                result = np.empty((n_rows, *output.shape[1:]), output.dtype)
+            result[some] = output[: n_rows - start]
+        return result
 
 
 def _padded(rows: np.ndarray, n_rows: int) -> np.ndarray:
