@@ -30,7 +30,8 @@ def mend_concepts(doubtful: TokenSpans, is_sure: Flags, sequence: TokenSequence)
     # A single letter that opens a run is usually the pronoun "I", or a party as in "D-Ohio".
     opens_well = ~shapes.have(Shape.ONE_LETTER)[starts]
     starts, ends = starts[opens_well], ends[opens_well]
-    is_whole_run = is_among(_keys(doubtful.start, doubtful.end), _likely_names(shapes, starts, ends))
+    likely_names = _likely_names(shapes, starts, ends)
+    is_whole_run = is_among(_keys(doubtful.start, doubtful.end), likely_names)
     has_words = shapes.have(Shape.WORD)[doubtful.start] & shapes.have(Shape.WORD)[doubtful.end - 1]
     # A span must start and end with a word. To the network, an emoji looks like any rare word.
     kept = doubtful[(is_sure | is_whole_run) & has_words]
