@@ -41,6 +41,8 @@ def test_a_published_encoder_reads_a_long_sentence_to_its_end(tmp_path):
     ]
     folder, _ = train_toy(tmp_path, "accurate", examples, training={"epochs": 5})
     model = nerpipe.load(folder)
+    # The tuned threshold lies so near the toy's scores that a processor's rounding can cross it.
+    model.thresholds = [0.4]
     for n_before in (78, 79, 80, 600):
         text = "on " * n_before + "We met at Corvo Water Board " + "and so on " * 40
         surfaces = [mention.surface for mention in model.extract([text])[0]]
