@@ -7,9 +7,10 @@ labels the training text also leaves out names that begin with a verb, such as "
 
 import numpy as np
 
+from nerpipe.text.phrases import among
 from nerpipe.text.sequence import TokenSequence
 from nerpipe.text.shapes import Flags, Places, Shape, Shapes
-from nerpipe.text.spans import TokenSpans, is_among
+from nerpipe.text.spans import TokenSpans
 from nerpipe.text.words import Indices
 
 DOUBTFUL = 0.05
@@ -30,14 +31,14 @@ def mend_concepts(doubtful: TokenSpans, is_sure: Flags, sequence: TokenSequence)
     # A single letter that opens a run is usually the pronoun "I", or a party as in "D-Ohio".
     opens_well = ~shapes.have(Shape.ONE_LETTER)[starts]
     starts, ends = starts[opens_well], ends[opens_well]
-    likely_names = _likely_names(shapes, starts, ends)
-    is_whole_run = is_among(_keys(doubtful.start, doubtful.end), likely_names)
+    likely_names = np.sort(_likely_names(shapes, starts, ends))
+    is_whole_run = among(likely_names, _keys(doubtful.start, doubtful.end))
     has_words = shapes.have(Shape.WORD)[doubtful.start] & shapes.have(Shape.WORD)[doubtful.end - 1]
     # A span must start and end with a word. To the network, an emoji looks like any rare word.
     kept = doubtful[(is_sure | is_whole_run) & has_words]
     by_shape = [shapes.codes(), shapes.hashtags(), _unexplained(shapes, starts, ends, kept)]
     new = np.unique(np.concatenate([_keys(*places) for places in by_shape]))
-    new = new[~is_among(new, _keys(kept.start, kept.end))]
+    new = new[~among(np.sort(_keys(kept.start, kept.end)), new)]
     added = TokenSpans(
         new >> 32, new & 0xFFFFFFFF, np.zeros_like(new), np.full(len(new), BY_SHAPE, np.float32)
     )

@@ -17,8 +17,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nerpipe.examples.dataset import Dataset
+from nerpipe.text.phrases import among
 from nerpipe.text.sequence import TokenSequence
-from nerpipe.text.spans import is_among
 from nerpipe.text.words import Indices
 
 Hashes = NDArray[np.uint64]
@@ -98,7 +98,7 @@ def memorise(data: Dataset, max_span: int) -> tuple[PhraseMemory, States]:
     for width, keys in enumerate(phrase_keys(words, max_span)):
         gold = spans[spans.end - spans.start == width + 1]
         plausible = opens & np.roll(closes, -width)
-        counted = plausible | is_among(keys, keys[gold.start])
+        counted = plausible | among(np.sort(keys[gold.start]), keys)
         starts = np.flatnonzero(counted & (sequence.tokens_left > width))
         phrases, first, phrase = np.unique(keys[starts], return_index=True, return_inverse=True)
         in_document = np.unique(phrase << 32 | document[starts], return_inverse=True)[1]

@@ -59,14 +59,6 @@ def ranges(starts: Indices, lengths: Indices) -> Indices:
     return np.repeat(starts - before, lengths) + np.arange(lengths.sum())
 
 
-def is_among(keys: np.ndarray, known: np.ndarray) -> NDArray[np.bool_]:
-    """Tell which keys are in `known`. On large keys, this is much quicker than `np.isin`."""
-    if not len(known):
-        return np.zeros(len(keys), np.bool_)
-    known = np.sort(known)
-    return known.take(known.searchsorted(keys), mode="clip") == keys
-
-
 def starting_within(starts: Indices, lows: Indices, highs: Indices) -> tuple[Indices, Indices]:
     """Pair each range, from its low up to its high, with every start that lies in it.
 
