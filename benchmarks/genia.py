@@ -32,9 +32,9 @@ CASE_STUDY = (
     "human TCR delta (and possibly TCR beta) enhancers."
 )
 BASE_ENCODERS = {"bert": "google-bert/bert-base-uncased", "roberta": "FacebookAI/roberta-base"}
-# The paper's presets stop once validation does not improve. A transformer's epoch takes a backward
-# pass for each length, so it has ten at most, in smaller batches.
-_LSTM = {"patience": 15}
+# The paper's presets stop once validation does not improve. They have the smallest batches that the
+# paper tried for LSTMs, which need fewer epochs. A transformer has ten epochs at most.
+_LSTM = {"patience": 8, "batch_tokens": 5000}
 _TRANSFORMER = {"epochs": 10, "patience": 3, "batch_tokens": 5000}
 _BASE_SIZE = {"epochs": 5, "batch_tokens": 1024, "encoder_learning_rate": 0.00005}
 _BY_LENGTH = ["Size", "P", "R", "F1", *map(str, range(1, PAPER_WORDS + 1))]

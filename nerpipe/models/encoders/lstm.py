@@ -14,6 +14,7 @@ from nerpipe.models.devices import to_device
 from nerpipe.models.encoders import Encoder
 from nerpipe.models.encoders.flair import CharacterModel
 from nerpipe.models.encoders.glove import WordVectors
+from nerpipe.models.encoders.lstm_steps import run_lstm
 from nerpipe.settings import Count, Proportion
 from nerpipe.text.sequence import TokenSequence
 
@@ -116,4 +117,6 @@ class _SequenceLayer(nn.Module):
     # Under autocast, cuDNN would use float16, in which a large batch's small gradients become zero.
     @torch.autocast("cuda", enabled=False)
     def forward(self, tokens: nn.utils.rnn.PackedSequence) -> torch.Tensor:
+        if self.training and tokens.data.is_cpu:
+            return self.norm(run_lstm(self.lstm, tokens))
         return self.norm(self.lstm(tokens)[0].data)
