@@ -97,7 +97,9 @@ class Engine:
         self._view("titles", titles)
 
     def save(self, table: str, file: Path) -> None:
-        self.connection.sql(f"FROM {table}").write_parquet(str(file), compression="zstd")
+        # Most columns hold hashes, so trying to make a dictionary of their values wastes time.
+        options = "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, DICTIONARY_SIZE_LIMIT 0"
+        self.connection.execute(f"COPY (FROM {table}) TO ? ({options})", [str(file)])
 
     def hashes_by_shard(self, query: str, shards: list[Shard]) -> dict[str, Indices]:
         """Group the text hashes that `query` selects by the name of the shard that holds them.

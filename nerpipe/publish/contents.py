@@ -12,6 +12,8 @@ from nerpipe.storage.history import RunRecord
 from nerpipe.storage.manifest import Manifest
 from nerpipe.storage.reviews import Reviews
 
+Digest = xxhash.xxh3_128
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class PublishedCorpus:
@@ -72,4 +74,4 @@ def read_marker(file: Path) -> Marker | None:
 
 def checksum(file: Path) -> str:
     with file.open("rb") as stream:
-        return hashlib.file_digest(stream, xxhash.xxh3_128).hexdigest()
+        return hashlib.file_digest(stream, Digest).hexdigest()

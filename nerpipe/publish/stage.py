@@ -1,7 +1,6 @@
 """The publish stage: snapshot corpora, and renew the database if anything in it has changed."""
 
 import logging
-import shutil
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -19,6 +18,7 @@ from nerpipe.publish.contents import (
     checksum,
     read_marker,
 )
+from nerpipe.publish.copying import DatabaseCopy
 from nerpipe.storage.corpus import Corpus
 from nerpipe.storage.history import RunRecord
 from nerpipe.storage.locks import BusyError
@@ -48,41 +48,56 @@ def publish(
     neither the earlier counts nor the earlier database is reused.
     """
     locked = locked or {}
-    # The workers are closed straight after counting, to free their memory for DuckDB.
-    with workers or Workers() as counters:
-        fresh = {c: _new_snapshot(c, runs, counters, rebuild) for c, runs in locked.items()}
-    with workspace.publishing():
-        delete(workspace.scratch)
-        for corpus, snapshot in fresh.items():
-            if snapshot:
-                corpus.save_snapshot(snapshot)
-        # The reviews are read only once, because people may go on reviewing during the build.
-        reviews = _reviews(workspace)
-        wanted, base = _contents(workspace, reviews), None if rebuild else _marker(workspace)
-        if base and base.contents == wanted:
-            log.info("%s is up to date.", workspace.database)
-            return
-        from nerpipe.publish.swap import swap_in
-
-        file, marker = workspace.scratch / "new.duckdb", workspace.scratch / _MARKER
-        try:
-            workspace.scratch.mkdir()
-            corpora = [
-                PublishedCorpus(
-                    corpus=corpus,
-                    manifest=snapshot.manifest,
-                    statistics=_current_statistics(corpus, snapshot, workspace.scratch),
-                    runs=locked.get(corpus) or corpus.runs(),
-                    reviews=reviews[corpus.name],
-                )
-                for corpus, snapshot in workspace.snapshots().items()
-            ]
-            write_whole(marker, msgspec.json.encode(_build(workspace, file, corpora, wanted, base)))
-            delete(workspace.path / _MARKER)
-            swap_in(file, workspace.database)
-            marker.rename(workspace.path / _MARKER)
-        finally:
+    with DatabaseCopy(workspace.database) as copy:
+        fresh = {}
+        # The workers are closed straight after counting, to free their memory for DuckDB.
+        with workers or Workers() as counters:
+            for corpus, runs in locked.items():
+                if _needs_counting(corpus, rebuild):
+                    if not rebuild:
+                        copy.begin(corpus.scratch)
+                    fresh[corpus] = _new_snapshot(corpus, runs, counters, rebuild)
+        with workspace.publishing():
             delete(workspace.scratch)
+            for corpus, snapshot in fresh.items():
+                corpus.save_snapshot(snapshot)
+            _renew_database(workspace, locked, None if rebuild else _marker(workspace), copy)
+
+
+def _renew_database(
+    workspace: Workspace,
+    locked: Mapping[Corpus, list[RunRecord]],
+    base: Marker | None,
+    copy: DatabaseCopy,
+) -> None:
+    # The reviews are read only once, because people may go on reviewing during the build.
+    reviews = _reviews(workspace)
+    wanted = _contents(workspace, reviews)
+    if base and base.contents == wanted:
+        log.info("%s is up to date.", workspace.database)
+        return
+    from nerpipe.publish.swap import swap_in
+
+    file, marker = workspace.scratch / "new.duckdb", workspace.scratch / _MARKER
+    try:
+        workspace.scratch.mkdir()
+        corpora = [
+            PublishedCorpus(
+                corpus=corpus,
+                manifest=snapshot.manifest,
+                statistics=_current_statistics(corpus, snapshot, workspace.scratch),
+                runs=locked.get(corpus) or corpus.runs(),
+                reviews=reviews[corpus.name],
+            )
+            for corpus, snapshot in workspace.snapshots().items()
+        ]
+        built = _build(workspace, file, corpora, wanted, base, copy)
+        write_whole(marker, msgspec.json.encode(built))
+        delete(workspace.path / _MARKER)
+        swap_in(file, workspace.database)
+        marker.rename(workspace.path / _MARKER)
+    finally:
+        delete(workspace.scratch)
     log.info("Published %s.", workspace.database)
 
 
@@ -92,6 +107,7 @@ def _build(
     corpora: list[PublishedCorpus],
     wanted: Contents,
     base: Marker | None,
+    copy: DatabaseCopy,
 ) -> Marker:
     """Amend a copy of the last database if that can be done, and otherwise build from nothing."""
     from nerpipe.publish.build import Build, TooMuchChangedError
@@ -102,12 +118,12 @@ def _build(
         return Marker(contents=wanted, checksum=checksum(file), dead_documents=build.dead_documents)
 
     if base and base.contents.can_become(wanted):
-        shutil.copyfile(workspace.database, file)
-        if checksum(file) == base.checksum:
+        if copy.place(file, base.checksum):
             with suppress(TooMuchChangedError):
                 return build_on(base)
         for leftover in workspace.scratch.glob(f"{file.name}*"):
             delete(leftover)
+    copy.discard()
     return build_on(None)
 
 
@@ -149,17 +165,26 @@ def is_published(workspace: Workspace, corpus: Corpus) -> bool:
     )
 
 
-def _new_snapshot(
-    corpus: Corpus, runs: list[RunRecord], workers: Workers, rebuild: bool
-) -> Snapshot | None:
+def _needs_counting(corpus: Corpus, rebuild: bool) -> bool:
     manifest, old = corpus.manifest(), corpus.snapshot()
     if manifest.catalogue is None:
-        return None
+        return False
     if old and old.statistics_version > SQL_VERSION:
         raise NerpipeError(f"{corpus.path}: a newer nerpipe published this. Upgrade nerpipe.")
+    return (
+        rebuild
+        or not old
+        or old.statistics_version < SQL_VERSION
+        or old.manifest.published_state() != manifest.published_state()
+    )
+
+
+def _new_snapshot(
+    corpus: Corpus, runs: list[RunRecord], workers: Workers, rebuild: bool
+) -> Snapshot:
+    manifest, old = corpus.manifest(), corpus.snapshot()
+    assert manifest.catalogue is not None
     is_sound = old is not None and old.statistics_version == SQL_VERSION and not rebuild
-    if old and is_sound and old.manifest.published_state() == manifest.published_state():
-        return None
     log.info("Counting the concepts of %r.", corpus.name)
     out = corpus.derived(new_name())
     _count(corpus, manifest, old, is_sound, len(runs), out, corpus.scratch, workers)

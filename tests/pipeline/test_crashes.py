@@ -98,10 +98,14 @@ def test_a_killed_refresh_leaves_a_whole_database_and_the_next_finishes(scene, f
         scene.check_recovery()
 
 
-def test_a_kill_in_the_middle_of_writing_the_database(scene, forker):
+@pytest.mark.parametrize(
+    ("share", "folder"), [(0.5, "corpora/news/scratch"), (1.01, "building")], ids=["copy", "amend"]
+)
+def test_a_kill_in_the_middle_of_writing_the_database(scene, forker, share, folder):
     project = scene.reset()
-    assert forker.attempt(project, REFRESH, "kill_at_size", 500_000).code == -signal.SIGXFSZ
-    assert list(project.workspace.glob("building/*.duckdb"))
+    size = int(share * (project.workspace / "nerpipe.duckdb").stat().st_size)
+    assert forker.attempt(project, REFRESH, "kill_at_size", size).code == -signal.SIGXFSZ
+    assert list(project.workspace.glob(f"{folder}/*.duckdb"))
     scene.check_recovery()
 
 
