@@ -33,7 +33,8 @@ class Row:
     tests: tuple[str, ...] = DOMAINS
     trains_on_entities: bool = False
     scores_entities: bool = False
-    has_silver: bool = False
+    silver_tagger: str | None = None
+    """If given, training also has silver data that this tagger marked."""
     share: float = 1
 
     def but(self, name: str, **tables: Any) -> "Row":
@@ -63,7 +64,7 @@ def grids() -> dict[str, list[Row]]:
         return [
             row,
             replace(row, name=f"{row.name}-entities", **with_entities),
-            replace(row, name=f"{row.name}-silver", has_silver=True),
+            replace(row, name=f"{row.name}-silver", silver_tagger="bundled"),
             replace(row, name=f"{row.name}-rd-tec", tests=("rd-tec",)),
         ]
 
@@ -83,7 +84,7 @@ def grids() -> dict[str, list[Row]]:
         "main": [ours, baseline],
         "large": four_ways(Row(name="large", preset="terms-large"))[:2],
         "rd-tec": both("rd-tec", tests=("rd-tec",)),
-        "silver": both("silver", has_silver=True),
+        "silver": both("silver", silver_tagger="bundled") + both("stanza", silver_tagger="stanza"),
         "entities": both("entities", **with_entities)
         + both("entities-unscored", trains_on_entities=True),
         "base-size": [

@@ -78,8 +78,8 @@ class Experiment:
             for domain in row.domains
             if domain != test
         ]
-        if row.has_silver:
-            silver = self.work / f"silver-for-{test}.jsonl"
+        if tagger := row.silver_tagger:
+            silver = self.work / f"{tagger}-silver-for-{test}.jsonl"
             if not silver.exists():
                 augment(
                     Workspace(self.work / "workspace"),
@@ -87,7 +87,8 @@ class Experiment:
                     corpora=[],
                     train=sources,
                     out=str(silver),
-                    tagger="bundled",
+                    tagger=tagger,
+                    stanza_dir=str(self.options.data / "stanza") if tagger == "stanza" else None,
                 )
             sources.append(str(silver))
         examples = [example for source in sources for example in _read(source)]
@@ -124,7 +125,9 @@ class Experiment:
         return cell | _scores(model, examples, by_pattern=row.name in _BY_PATTERN)
 
 
-_BY_PATTERN = ("ours", "baseline", "ours-silver", "baseline-silver")
+_BY_PATTERN = [
+    f"{model}{data}" for model in ("ours", "baseline") for data in ("", "-silver", "-stanza")
+]
 
 
 def _scores(model: Model, examples: list[Example], *, by_pattern: bool) -> Cell:
