@@ -10,6 +10,7 @@ from argparse import Namespace
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from itertools import groupby
 from pathlib import Path
 from statistics import fmean
 from typing import Any, get_args
@@ -57,6 +58,16 @@ class Experiment:
         if workspace.title_keys() is None:
             load_titles(workspace, [str(self.options.data / "titles/enwiki-titles.txt.gz")])
         return workspace.title_keys()
+
+    def grid(self, rows: list[Row]) -> dict[str, dict[str, Cell]]:
+        results = {}
+        # Each encoder has a cache of its own, because a full cache takes no more vectors.
+        for _, alike in groupby(rows, lambda row: row.changes.get("encoder", {}).get("name")):
+            with keeping_vectors():
+                for row in alike:
+                    cells = {test: self.cell(row, test) for test in row.tests}
+                    results[row.name] = {test: cell for test, cell in cells.items() if cell}
+        return results
 
     def cell(self, row: Row, test: str) -> Cell | None:
         file = self.work / row.name / f"{test}.json"
@@ -215,16 +226,12 @@ def main() -> None:
     parser.add_argument("grids", nargs="+", choices=known, metavar="GRID", help=", ".join(known))
     options = parser.parse_args()
     experiment = Experiment(options, start(options, "terminology"))
-    with keeping_vectors():
-        for grid in options.grids:
-            results = {
-                row.name: {test: cell for test in row.tests if (cell := experiment.cell(row, test))}
-                for row in known[grid]
-            }
-            _print_grid(results)
-            _print_patterns(results)
-            if results.get("ours"):
-                _print_ablation(list(results["ours"].values()))
+    for grid in options.grids:
+        results = experiment.grid(known[grid])
+        _print_grid(results)
+        _print_patterns(results)
+        if results.get("ours"):
+            _print_ablation(list(results["ours"].values()))
 
 
 if __name__ == "__main__":
