@@ -12,12 +12,13 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import groupby
 from pathlib import Path
-from statistics import fmean
-from typing import Any, get_args
+from typing import get_args
 
-from benchmarks.tables import percent, print_table
 from benchmarks.term_grids import DOMAINS, Row, grids
+from benchmarks.term_tables import Cell, print_ablation, print_diagnoses, print_grid, print_patterns
 from benchmarks.trials import common_options, start
+from nerpipe.diagnosis.analyses import Analysis
+from nerpipe.diagnosis.general_language import GeneralLanguage
 from nerpipe.examples.example import Example, as_terms
 from nerpipe.examples.reading import read_examples
 from nerpipe.files.atomic import write_whole
@@ -29,7 +30,7 @@ from nerpipe.models.devices import choose_device
 from nerpipe.models.encoders.frozen import keeping_vectors
 from nerpipe.models.model import Model
 from nerpipe.scoring.evaluate import predict
-from nerpipe.scoring.term_lists import FULL, OUTERMOST, TOKENS, outermost_list, score_terms
+from nerpipe.scoring.term_lists import Found, outermost_list, score_terms
 from nerpipe.storage.workspace import Workspace
 from nerpipe.term_ranking.evidence import Kind
 from nerpipe.text.words import Indices
@@ -37,9 +38,6 @@ from nerpipe.training.fitting import fit_network
 from nerpipe.training.ranking import Fold, TermsTrainer, fit_ranker, read_fold
 from nerpipe.training.recipe import load_recipe
 from nerpipe.training.splits import Examples, split_sentences
-
-Cell = dict[str, Any]
-_PATTERNS_SHOWN = 6
 
 
 @cache
@@ -133,28 +131,50 @@ class Experiment:
         else:
             parts = split_sentences(recipe, train)
             model = fit_network(recipe, *parts, device=device, checkpoints=checkpoints)[0]
-        return cell | _scores(model, examples, by_pattern=row.name in _BY_PATTERN)
+        return cell | _scores(model, examples, in_detail=row.name in _IN_DETAIL)
 
 
-_BY_PATTERN = [
+_IN_DETAIL = [
     f"{model}{data}" for model in ("ours", "baseline") for data in ("", "-silver", "-stanza")
 ]
 
 
-def _scores(model: Model, examples: list[Example], *, by_pattern: bool) -> Cell:
+def _scores(model: Model, examples: list[Example], *, in_detail: bool) -> Cell:
     found = list(predict(model, examples))
     cell: Cell = {
         scoring: {"precision": counts.precision, "recall": counts.recall, "f1": counts.f1}
         for scoring, counts in score_terms(examples, found).items()
     }
-    if by_pattern:
+    if in_detail:
         marked = (replace(e, spans=[*e.spans, *f]) for e, f in zip(examples, found, strict=True))
         pattern = term_patterns(marked, "en", load_tagger("bundled", "en"))
         gold = outermost_list(examples, [example.spans for example in examples])
         predicted = outermost_list(examples, found)
         lists = {"gold": gold, "found": predicted, "right": gold & predicted}
         cell["patterns"] = {name: Counter(map(pattern.get, terms)) for name, terms in lists.items()}
+        cell["diagnosis"] = _diagnosis(model, examples, found)
     return cell
+
+
+def _diagnosis(model: Model, examples: list[Example], found: Found) -> dict[str, float]:
+    """The figures of the paper's sections 7.3, 7.4 and 8.3, as `nerpipe diagnose` gives them."""
+    analysis = Analysis(
+        examples=examples,
+        language="en",
+        found=found,
+        vocabulary=model.vocabulary,
+        general=GeneralLanguage("en"),
+    )
+    sets = {row["term_set"]: row for row in analysis.term_sets()}
+    missed, marked = (
+        sum(row[n] for row in analysis.sets["predicted"]) for n in ("missed", "found")
+    )
+    return {
+        "per_million": sets["gold"]["per_million"],
+        "right_overlap": sets["right"]["overlapping"],
+        "wrong_overlap": sets["wrong"]["overlapping"],
+        "unmarked": missed / (missed + marked),
+    }
 
 
 def _ablation(folds: list[Fold], held_out: Fold, kinds: list[Kind]) -> dict[str, list[float]]:
@@ -170,57 +190,6 @@ def _ablation(folds: list[Fold], held_out: Fold, kinds: list[Kind]) -> dict[str,
     return results
 
 
-def _print_grid(results: dict[str, dict[str, Cell]]) -> None:
-    tests = list(dict.fromkeys(test for cells in results.values() for test in cells))
-    table = []
-    for name, cells in results.items():
-        if not cells:
-            table.append([name, "not run"])
-            continue
-        first = next(iter(cells.values()))
-        table.append(
-            [
-                name,
-                f"{first['encoder'].rpartition('/')[2]}, {first['epochs']} epochs",
-                *(
-                    percent(cells[test][OUTERMOST]["f1"] if test in cells else None)
-                    for test in tests
-                ),
-                *(
-                    percent(fmean(cell[scoring]["f1"] for cell in cells.values()))
-                    for scoring in (OUTERMOST, FULL, TOKENS)
-                ),
-            ]
-        )
-    print_table(["F1", "encoder", *tests, "mean", "TermEval", "tokens"], table)
-
-
-def _print_ablation(cells: list[Cell]) -> None:
-    rows = [
-        [name, *(percent(fmean(cell["ablation"][name][side] for cell in cells)) for side in (0, 1))]
-        for name in cells[0]["ablation"]
-    ]
-    print_table(["evidence", "training domains' folds", "held-out domains"], rows)
-
-
-def _print_patterns(results: dict[str, dict[str, Cell]]) -> None:
-    totals = {
-        name: [
-            sum((Counter(cell["patterns"][side]) for cell in cells.values()), Counter[str]())
-            for side in ("gold", "found", "right")
-        ]
-        for name, cells in results.items()
-        if cells and name in _BY_PATTERN
-    }
-    if totals:
-        patterns = [name for name, _ in next(iter(totals.values()))[0].most_common(_PATTERNS_SHOWN)]
-        rows = [
-            [name, *(percent(2 * right[p] / (gold[p] + found[p])) for p in patterns)]
-            for name, (gold, found, right) in totals.items()
-        ]
-        print_table(["F1 by pattern", *patterns], rows)
-
-
 def main() -> None:
     parser, known = common_options(__doc__), grids()
     parser.add_argument("grids", nargs="+", choices=known, metavar="GRID", help=", ".join(known))
@@ -228,10 +197,11 @@ def main() -> None:
     experiment = Experiment(options, start(options, "terminology"))
     for grid in options.grids:
         results = experiment.grid(known[grid])
-        _print_grid(results)
-        _print_patterns(results)
+        print_grid(results)
+        print_patterns(results)
+        print_diagnoses(results)
         if results.get("ours"):
-            _print_ablation(list(results["ours"].values()))
+            print_ablation(list(results["ours"].values()))
 
 
 if __name__ == "__main__":
