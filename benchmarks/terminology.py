@@ -39,6 +39,10 @@ from nerpipe.training.ranking import Fold, TermsTrainer, fit_ranker, read_fold
 from nerpipe.training.recipe import load_recipe
 from nerpipe.training.splits import Examples, split_sentences
 
+_IN_DETAIL = [
+    f"{model}{data}" for model in ("ours", "baseline") for data in ("", "-silver", "-stanza")
+]
+
 
 @cache
 def _read(source: str) -> list[Example]:
@@ -56,6 +60,11 @@ class Experiment:
         if workspace.title_keys() is None:
             load_titles(workspace, [str(self.options.data / "titles/enwiki-titles.txt.gz")])
         return workspace.title_keys()
+
+    @cached_property
+    def general(self) -> GeneralLanguage:
+        counts = self.options.data / "frequencies/trillion-word-counts.tsv.gz"
+        return GeneralLanguage("en", str(counts))
 
     def grid(self, rows: list[Row]) -> dict[str, dict[str, Cell]]:
         results = {}
@@ -131,39 +140,35 @@ class Experiment:
         else:
             parts = split_sentences(recipe, train)
             model = fit_network(recipe, *parts, device=device, checkpoints=checkpoints)[0]
-        return cell | _scores(model, examples, in_detail=row.name in _IN_DETAIL)
+        found = list(predict(model, examples))
+        if row.name in _IN_DETAIL:
+            cell["patterns"] = _patterns(examples, found)
+            cell["diagnosis"] = _diagnosis(model, examples, found, self.general)
+        return cell | {
+            scoring: {"precision": counts.precision, "recall": counts.recall, "f1": counts.f1}
+            for scoring, counts in score_terms(examples, found).items()
+        }
 
 
-_IN_DETAIL = [
-    f"{model}{data}" for model in ("ours", "baseline") for data in ("", "-silver", "-stanza")
-]
+def _patterns(examples: list[Example], found: Found) -> dict[str, Counter[str | None]]:
+    marked = (replace(e, spans=[*e.spans, *f]) for e, f in zip(examples, found, strict=True))
+    pattern = term_patterns(marked, "en", load_tagger("bundled", "en"))
+    gold = outermost_list(examples, [example.spans for example in examples])
+    predicted = outermost_list(examples, found)
+    lists = {"gold": gold, "found": predicted, "right": gold & predicted}
+    return {name: Counter(map(pattern.get, terms)) for name, terms in lists.items()}
 
 
-def _scores(model: Model, examples: list[Example], *, in_detail: bool) -> Cell:
-    found = list(predict(model, examples))
-    cell: Cell = {
-        scoring: {"precision": counts.precision, "recall": counts.recall, "f1": counts.f1}
-        for scoring, counts in score_terms(examples, found).items()
-    }
-    if in_detail:
-        marked = (replace(e, spans=[*e.spans, *f]) for e, f in zip(examples, found, strict=True))
-        pattern = term_patterns(marked, "en", load_tagger("bundled", "en"))
-        gold = outermost_list(examples, [example.spans for example in examples])
-        predicted = outermost_list(examples, found)
-        lists = {"gold": gold, "found": predicted, "right": gold & predicted}
-        cell["patterns"] = {name: Counter(map(pattern.get, terms)) for name, terms in lists.items()}
-        cell["diagnosis"] = _diagnosis(model, examples, found)
-    return cell
-
-
-def _diagnosis(model: Model, examples: list[Example], found: Found) -> dict[str, float]:
+def _diagnosis(
+    model: Model, examples: list[Example], found: Found, general: GeneralLanguage
+) -> dict[str, float]:
     """The figures of the paper's sections 7.3, 7.4 and 8.3, as `nerpipe diagnose` gives them."""
     analysis = Analysis(
         examples=examples,
         language="en",
         found=found,
         vocabulary=model.vocabulary,
-        general=GeneralLanguage("en"),
+        general=general,
     )
     sets = {row["term_set"]: row for row in analysis.term_sets()}
     missed, marked = (
