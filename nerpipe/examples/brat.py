@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from nerpipe.errors import NerpipeError
 from nerpipe.examples.example import Example, Span
+from nerpipe.text.forms import plain_form
 
 log = logging.getLogger(__name__)
 _ENTITY = re.compile(r"T\S*\t(\S+) (\d+ \d+(?:;\d+ \d+)*)\t(.*)", re.DOTALL)
@@ -25,12 +26,13 @@ def read_brat(lines: Iterable[str], text: str, name: str) -> Example:
             parts = [tuple(map(int, part.split())) for part in match[2].split(";")]
             entities.append((number, match[1], sorted(parts), match[3]))
 
+    # Plain forms are compared, because some tools leave invisible marks out of an entity's text.
     def misplaced(text: str) -> list[int]:
         return [
             number
             for number, _, parts, surface in entities
             if not surface.split()
-            or " ".join(text[start:end] for start, end in parts).split() != surface.split()
+            or plain_form(" ".join(text[start:end] for start, end in parts)) != plain_form(surface)
         ]
 
     # Version control or an editor may have changed the line ends since the text was annotated, so

@@ -29,6 +29,7 @@ from nerpipe.sources.limits import Expansion
 from nerpipe.sources.opening import packed_file, source_file
 from nerpipe.sources.records import SourceFile
 from nerpipe.sources.xml_root import root_name
+from nerpipe.text.words import INVISIBLE
 
 log = logging.getLogger(__name__)
 _LINE_READERS = {
@@ -43,6 +44,7 @@ _ENDINGS = [*_LINE_READERS, ".ann", ".xml"]
 _FILES_AS_DOCUMENTS = 6
 WITH_ENTITIES = "#with-entities"
 _NOTES = re.compile(r"^read_?me|^licen[cs]e|licen[cs]e$", re.IGNORECASE)
+_VISIBLE = re.compile(rf"[^\s{INVISIBLE}](.*[^\s{INVISIBLE}])?", re.DOTALL)
 
 
 def read_examples(sources: Iterable[str]) -> Iterator[Example]:
@@ -168,17 +170,13 @@ def _with_ending(name: str, ending: str) -> str:
 
 
 def _trimmed(example: Example) -> Example:
-    """Trim white space from the edges of spans.
+    """Trim white space and invisible marks from the edges of spans.
 
-    Annotation tools leave it there, because a double click selects the space after a word too.
+    Annotation tools leave them there, because a double click selects the space after a word too.
     """
-    text = example.text
-    if not any(text[start].isspace() or text[end - 1].isspace() for start, end, _ in example.spans):
-        return example
     spans = []
     for start, end, label in example.spans:
-        if surface := text[start:end].strip():
-            start = text.index(surface, start)
-            end = start + len(surface)
+        if visible := _VISIBLE.search(example.text, start, end):
+            start, end = visible.span()
         spans.append(Span(start, end, label))
-    return replace(example, spans=spans)
+    return example if spans == example.spans else replace(example, spans=spans)

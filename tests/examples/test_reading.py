@@ -150,6 +150,12 @@ def test_bad_files_are_named(name, content, message, tmp_path):
         marked(tmp_path / name)
 
 
+def test_a_brat_span_that_ends_in_an_invisible_mark(tmp_path):
+    write_brat(tmp_path, "Ada Quill\u200f spoke.", "T1\tperson 0 10\tAda Quill\n")
+    (example,) = read_examples([str(tmp_path)])
+    assert example.spans == [(0, 9, "person")]
+
+
 def test_brat_offsets_that_no_longer_fit(tmp_path):
     write_brat(tmp_path, "The Arden Bank", "T1\tplace 0 5\tArden\n")
     with pytest.raises(NerpipeError, match=r"story\.ann, line 1: the text file has other words"):
