@@ -53,10 +53,11 @@ def publish(
         # The workers are closed straight after counting, to free their memory for DuckDB.
         with workers or Workers() as counters:
             for corpus, runs in locked.items():
-                if _needs_counting(corpus, rebuild):
+                manifest, old = corpus.manifest(), corpus.snapshot()
+                if _needs_counting(corpus, manifest, old, rebuild):
                     if not rebuild:
                         copy.begin(corpus.scratch)
-                    fresh[corpus] = _new_snapshot(corpus, runs, counters, rebuild)
+                    fresh[corpus] = _new_snapshot(corpus, manifest, old, runs, counters, rebuild)
         with workspace.publishing():
             delete(workspace.scratch)
             for corpus, snapshot in fresh.items():
@@ -165,8 +166,9 @@ def is_published(workspace: Workspace, corpus: Corpus) -> bool:
     )
 
 
-def _needs_counting(corpus: Corpus, rebuild: bool) -> bool:
-    manifest, old = corpus.manifest(), corpus.snapshot()
+def _needs_counting(
+    corpus: Corpus, manifest: Manifest, old: Snapshot | None, rebuild: bool
+) -> bool:
     if manifest.catalogue is None:
         return False
     if old and old.statistics_version > SQL_VERSION:
@@ -180,9 +182,13 @@ def _needs_counting(corpus: Corpus, rebuild: bool) -> bool:
 
 
 def _new_snapshot(
-    corpus: Corpus, runs: list[RunRecord], workers: Workers, rebuild: bool
+    corpus: Corpus,
+    manifest: Manifest,
+    old: Snapshot | None,
+    runs: list[RunRecord],
+    workers: Workers,
+    rebuild: bool,
 ) -> Snapshot:
-    manifest, old = corpus.manifest(), corpus.snapshot()
     assert manifest.catalogue is not None
     is_sound = old is not None and old.statistics_version == SQL_VERSION and not rebuild
     log.info("Counting the concepts of %r.", corpus.name)
