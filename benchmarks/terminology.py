@@ -171,14 +171,11 @@ def _diagnosis(
         general=general,
     )
     sets = {row["term_set"]: row for row in analysis.term_sets()}
-    missed, marked = (
-        sum(row[n] for row in analysis.sets["predicted"]) for n in ("missed", "found")
-    )
     return {
         "per_million": sets["gold"]["per_million"],
         "right_overlap": sets["right"]["overlapping"],
         "wrong_overlap": sets["wrong"]["overlapping"],
-        "unmarked": missed / (missed + marked),
+        "unmarked": analysis.share_missed(),
     }
 
 

@@ -86,6 +86,12 @@ class Analysis:
             "wrong": [row for row in predicted if not row["is_gold"]],
         }
 
+    def share_missed(self) -> float:
+        """Return the share of its own terms' occurrences that the model left unmarked."""
+        rows = self.sets["predicted"]
+        missed, found = (sum(row[name] for row in rows) for name in ("missed", "found"))
+        return missed / max(missed + found, 1)
+
     def term_sets(self) -> Iterator[Row]:
         for name, rows in self.sets.items():
             rates = [row["per_million"] for row in rows if row["per_million"] is not None]

@@ -93,8 +93,7 @@ def _key_words_covered(analysis: Analysis, words: Counter[str]) -> Finding:
 
 def _occurrences_missed(analysis: Analysis) -> Finding:
     rows = sorted(analysis.sets["predicted"], key=lambda row: -row["missed"])
-    missed, found = (sum(row[name] for row in rows) for name in ("missed", "found"))
-    share = missed / max(missed + found, 1)
+    share = analysis.share_missed()
     is_concern = share > _MOST_MISSED
     return Finding(
         "occurrences missed",
