@@ -31,7 +31,12 @@ CASE_STUDY = (
     "Sequences related to the TCF-1 alpha binding motif (5'-GGCACCCCTTGA-3') are also found in the "
     "human TCR delta (and possibly TCR beta) enhancers."
 )
-BASE_ENCODERS = {"bert": "google-bert/bert-base-uncased", "roberta": "FacebookAI/roberta-base"}
+_UNSMOOTHED = {"head": {"smoothing": 0.0}}
+_BASE_ENCODERS: dict[str, dict[str, Any]] = {
+    "bert": {"encoder": {"name": "google-bert/bert-base-uncased"}, **_UNSMOOTHED},
+    "roberta": {"encoder": {"name": "FacebookAI/roberta-base"}, **_UNSMOOTHED},
+    "mpnet": {"encoder": {"name": "sentence-transformers/all-mpnet-base-v2"}},
+}
 # The paper's presets stop once validation does not improve. They have the smallest batches that the
 # paper tried for LSTMs, which need fewer epochs. A transformer has ten epochs at most.
 _LSTM = {"patience": 8, "batch_tokens": 5000}
@@ -63,12 +68,8 @@ class Genia:
             *((f"fast-seed{n}", "fast", {"training": {"seed": n}}) for n in range(3)),
             ("accurate", "accurate", {}),
             *(
-                (
-                    f"accurate-{short}",
-                    "accurate",
-                    {"encoder": {"name": name}, "training": _BASE_SIZE},
-                )
-                for short, name in BASE_ENCODERS.items()
+                (f"accurate-{short}", "accurate", changes | {"training": _BASE_SIZE})
+                for short, changes in _BASE_ENCODERS.items()
             ),
         ]
         rows: list[list[object]] = []
@@ -89,13 +90,15 @@ class Genia:
             "begin_weight": [],
             "label_weight": {},
         }
+        span_head = {"max_span": 6, "width": 48, "grid": False, "smoothing": 0.0}
         heads = {
             "`begin`, the paper's class weights": ("begin-weighted", paper_head),
             "`begin`, no class weights": ("begin", unweighted),
-            "`span`, no grid or memory": ("span", {"max_span": 6, "width": 48, "grid": False}),
+            "`span`, no grid or smoothing": ("span", span_head),
         }
-        encoder = {"affixes": False, "word_dropout": 0.1}
-        shared = {"keep_tokens": True, "encoder": encoder, "training": {"epochs": 5}}
+        encoder = {"affixes": False, "input_dropout": 0.3, "word_dropout": 0.1}
+        training = {"epochs": 5, "weight_decay": 0.01}
+        shared = {"keep_tokens": True, "encoder": encoder, "training": training}
         trials = {
             title: Trial(name, "fast", shared | {"head": head})
             for title, (name, head) in heads.items()

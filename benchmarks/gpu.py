@@ -38,8 +38,15 @@ def training(options: argparse.Namespace, work: Path) -> None:
         [str(options.data / f"genia/{part}.tokens.jsonl.gz")] for part in ("train", "dev", "test")
     )
     examples, rows = list(read_examples(test)), []
-    for preset in ("fast", "accurate"):
-        changes = {"keep_tokens": True, "training": {"epochs": 1, "batch_tokens": 2048}}
+    # One epoch is too short for the presets' own guards against overfitting, so these are lighter.
+    encoders = {"fast": {"input_dropout": 0.3, "word_dropout": 0.2}, "accurate": {}}
+    for preset, encoder in encoders.items():
+        changes = {
+            "keep_tokens": True,
+            "encoder": encoder,
+            "head": {"smoothing": 0.0},
+            "training": {"epochs": 1, "batch_tokens": 2048, "weight_decay": 0.01},
+        }
         result = trained(Trial(preset, preset, changes), train, dev, work, options)
         assert result
         models = [load_model(find_model(result.folder), where) for where in (options.device, "cpu")]

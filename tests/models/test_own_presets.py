@@ -6,10 +6,12 @@ import shutil
 
 import numpy as np
 import pytest
+import torch
 
 import nerpipe
 from nerpipe.errors import NerpipeError
 from nerpipe.models.batches import cut_windows, pack_batches
+from nerpipe.models.heads.span import smoothed
 from nerpipe.text.sequence import split_texts
 from tests.toy import found, toy_examples, train_toy
 
@@ -67,6 +69,18 @@ def test_spans_cross_only_if_they_did_in_training(tmp_path):
     model.network.allows_crossing = False
     assert len(found(model, "Arden Bank Road")) == 1
     assert not nerpipe.load(train_toy(tmp_path / "b")[0]).network.allows_crossing
+
+
+def test_smoothing_shares_a_target_among_the_spans_that_are_one_token_off():
+    gold = torch.zeros(8, 5, 2)
+    gold[3, 2, 1] = 1
+    targets = smoothed(gold, 0.2)
+    by_span = {
+        (start, start + width + 1, label): round(targets[start, width, label].item(), 3)
+        for start, width, label in targets.nonzero().tolist()
+    }
+    near = dict.fromkeys([(2, 6, 1), (4, 6, 1), (3, 5, 1), (3, 7, 1)], 0.05)
+    assert by_span == {(3, 6, 1): 0.8, **near}
 
 
 def test_a_damaged_model_is_refused(tmp_path):

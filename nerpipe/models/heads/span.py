@@ -26,6 +26,8 @@ class SpanSettings:
     """Remember the training phrases: see `nerpipe.models.memory`."""
     grid: bool = False
     """Let each span see the spans that are one word longer, shorter or further on."""
+    smoothing: Proportion = 0.0
+    """The share of a gold span's target that goes to the spans that are one token off at an edge."""
     exclusive: bool = False
     """Give every span exactly one label, as part-of-speech tagging needs."""
 
@@ -102,6 +104,8 @@ class SpanHead(Head):
         if self.settings.exclusive:
             each = -(logits.log_softmax(-1) * gold)
         else:
+            if self.settings.smoothing:
+                gold = smoothed(gold, self.settings.smoothing)
             each = functional.binary_cross_entropy_with_logits(logits, gold, reduction="none")
         return [(each.sum(-1) * owned).sum() / owned[:, 0].sum()]
 
@@ -117,3 +121,15 @@ class SpanHead(Head):
             for width in range(self.max_span)
         ]
         return torch.cat([starting.flatten(1), *ending], dim=1)
+
+
+def smoothed(gold: torch.Tensor, share: float) -> torch.Tensor:
+    """Move `share` of each gold span's target to its four nearest spans, in equal parts.
+
+    People often disagree on where a span ends, so a near miss should cost less than a wild one.
+    This is the boundary smoothing of Zhu and Li (2022). `gold` is [row, length - 1, label].
+    """
+    padded = functional.pad(gold, (0, 0, 1, 1, 1, 1))
+    same_start = padded[1:-1, 2:] + padded[1:-1, :-2]
+    same_end = padded[2:, :-2] + padded[:-2, 2:]
+    return (gold * (1 - share) + (same_start + same_end) * share / 4).clamp(max=1)
