@@ -13,6 +13,7 @@ import nerpipe
 from nerpipe.errors import NerpipeError
 from nerpipe.models.encoders.flair import CharacterModel
 from nerpipe.models.encoders.glove import WordVectors
+from nerpipe.models.heads.begin import BeginHead, BeginSettings
 from nerpipe.models.network import Network
 from nerpipe.training.recipe import load_recipe
 from tests.toy import found, toy_examples, train_toy
@@ -97,6 +98,17 @@ def test_each_length_is_a_task(preset, is_shared, glove):
     tasks = Network(recipe.encoder, recipe.head, GENIA).tasks()
     assert len(tasks) == len({id(head[0]) for _, head in tasks}) == 6
     assert len({id(encoder[0]) for encoder, _ in tasks}) == (1 if is_shared else 6)
+
+
+@pytest.mark.parametrize("lengths", [[0], [2], [0, 1, 2]])
+def test_a_loss_reaches_only_the_tagging_layers_of_its_lengths(lengths):
+    head = BeginHead(BeginSettings(max_span=3), input_width=4, labels=GENIA)
+    vectors = torch.randn(5, 4, requires_grad=True)
+    inputs = [vectors, *head.parameters()]
+    ours = head(vectors, None, None)[:, lengths].square().sum()
+    plain = sum(head.layers[length](vectors).square().sum() for length in lengths)
+    gradients = (torch.autograd.grad(loss, inputs, allow_unused=True) for loss in (ours, plain))
+    torch.testing.assert_close(*gradients)
 
 
 def test_norm_flair_refuses_concepts():

@@ -4,6 +4,7 @@ Each layer says whether a span of its length begins at a word.
 """
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import torch
 from torch import nn
@@ -46,7 +47,7 @@ class BeginHead(Head):
         """Return logits as [row, length - 1, class], where class 0 is "other"."""
         by_length = vectors.unbind() if vectors.dim() == 3 else [vectors] * self.max_span
         logits = [layer(own) for layer, own in zip(self.layers, by_length, strict=True)]
-        return torch.stack(logits, dim=1).float()
+        return _StackLengths.apply(*logits).float()
 
     def losses(
         self, logits: torch.Tensor, gold: torch.Tensor, owned: torch.Tensor
@@ -65,6 +66,23 @@ class BeginHead(Head):
 
     def task_weights(self, task: int) -> list[nn.Parameter]:
         return list((self.layers[task] if self.n_tasks > 1 else self).parameters())
+
+
+class _StackLengths(torch.autograd.Function):
+    """Stack the logits of the tagging layers.
+
+    A task's loss depends on one layer alone. `torch.stack` would send zeros back through all the
+    other layers, once for each task. This sends them nothing, which saves that work.
+    """
+
+    @staticmethod
+    def forward(ctx: Any, *logits: torch.Tensor) -> torch.Tensor:
+        return torch.stack(logits, dim=1)
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: torch.Tensor) -> tuple[torch.Tensor | None, ...]:
+        by_length = zip(gradients[0].unbind(1), gradients[0].any(dim=(0, 2)).tolist(), strict=True)
+        return tuple(gradient if matters else None for gradient, matters in by_length)
 
 
 def _tagging_layer(settings: BeginSettings, input_width: int, n_classes: int) -> nn.Module:
