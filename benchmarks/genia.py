@@ -31,11 +31,10 @@ CASE_STUDY = (
     "Sequences related to the TCF-1 alpha binding motif (5'-GGCACCCCTTGA-3') are also found in the "
     "human TCR delta (and possibly TCR beta) enhancers."
 )
-_UNSMOOTHED = {"head": {"smoothing": 0.0}}
-_BASE_ENCODERS: dict[str, dict[str, Any]] = {
-    "bert": {"encoder": {"name": "google-bert/bert-base-uncased"}, **_UNSMOOTHED},
-    "roberta": {"encoder": {"name": "FacebookAI/roberta-base"}, **_UNSMOOTHED},
-    "mpnet": {"encoder": {"name": "sentence-transformers/all-mpnet-base-v2"}},
+BASE_ENCODERS = {
+    "bert": "google-bert/bert-base-uncased",
+    "roberta": "FacebookAI/roberta-base",
+    "mpnet": "sentence-transformers/all-mpnet-base-v2",
 }
 # The paper's presets stop once validation does not improve. They have the smallest batches that the
 # paper tried for LSTMs, which need fewer epochs. A transformer has ten epochs at most.
@@ -67,9 +66,14 @@ class Genia:
         variants: list[tuple[str, str, dict[str, Any]]] = [
             *((f"fast-seed{n}", "fast", {"training": {"seed": n}}) for n in range(3)),
             ("accurate", "accurate", {}),
+            ("accurate-smoothed", "accurate", {"head": {"smoothing": 0.2}}),
             *(
-                (f"accurate-{short}", "accurate", changes | {"training": _BASE_SIZE})
-                for short, changes in _BASE_ENCODERS.items()
+                (
+                    f"accurate-{short}",
+                    "accurate",
+                    {"encoder": {"name": name}, "training": _BASE_SIZE},
+                )
+                for short, name in BASE_ENCODERS.items()
             ),
         ]
         rows: list[list[object]] = []

@@ -51,7 +51,9 @@ def distil(genia: Genia, teacher: Path, student: Path) -> None:
 def main() -> None:
     parser = common_options(__doc__)
     parser.add_argument(
-        "--teacher", default="accurate-text", help="a model that `benchmarks.genia` has trained"
+        "--teacher",
+        default="accurate-smoothed-text",
+        help="a model that `benchmarks.genia` has trained",
     )
     options = parser.parse_args()
     genia = Genia(options)
