@@ -28,7 +28,9 @@ from nerpipe.text.words import Indices
 Finder = Callable[[list[Example]], Iterator[list[Span]]]
 SMALL_ARTICLES = 1500
 LONGEST = 9
-_LSTM, _TRANSFORMER = {"patience": 5}, {"epochs": 2, "learning_rate": 0.00003}
+# The LSTMs have the smallest batches that the paper tried, which need fewer epochs.
+_LSTM = {"patience": 5, "batch_tokens": 5000}
+_TRANSFORMER = {"epochs": 2, "learning_rate": 0.00003}
 LENGTHS, LEVELS = range(1, 8), range(1, 6)
 OTHER_SETS = {
     "wikipedia": "wikipedia/enwiki-2016-*.bz2",
