@@ -4,6 +4,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from nerpipe.errors import NerpipeError
 
 SPACY = "spacy:"
@@ -43,3 +45,16 @@ def load_pipeline(model: str) -> Any:
             f"{model}: spaCy can't load it ({str(error).strip().splitlines()[0]}). Install the "
             "packages that it needs, or install it again for this version of spaCy."
         ) from error
+
+
+def pipeline_vectors(model: str) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """Return the pipeline's words, each word's row, and the table of vectors. Words may share a row."""
+    vocabulary = load_pipeline(model).vocab
+    rows = vocabulary.vectors.key2row
+    if not rows:
+        raise NerpipeError(
+            f"{model}: this pipeline has no word vectors. Name one that has them, such as "
+            "spacy:en_core_web_lg."
+        )
+    words = [vocabulary.strings[key] for key in rows]
+    return words, np.array([*rows.values()]), vocabulary.vectors.data

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import spacy
 import torch
 
 import nerpipe
@@ -119,6 +120,25 @@ def test_norm_flair_refuses_concepts():
 def test_an_lstm_without_vectors_names_the_option(tmp_path):
     with pytest.raises(NerpipeError, match="--encoder a GloVe file"):
         train_toy(tmp_path, "base")
+
+
+def test_an_lstm_takes_a_spacy_pipeline_s_vectors_and_keeps_them(tmp_path):
+    pipeline, folder = spacy.blank("en"), tmp_path / "pipeline"
+    encoder = {"name": f"spacy:{folder}", "hidden_width": 4}
+    pipeline.to_disk(folder)
+    with pytest.raises(NerpipeError, match="has no word vectors"):
+        train_toy(tmp_path, "base", encoder=encoder)
+
+    vocabulary = pipeline.vocab
+    vocabulary.set_vector("wind", np.array([1, 2], np.float32))
+    vocabulary.set_vector("US", np.array([3, 4], np.float32))
+    vocabulary.vectors.add(vocabulary.strings.add("breeze"), row=0)
+    pipeline.to_disk(folder)
+    model, _ = train_toy(tmp_path, "base", encoder=encoder, training={"epochs": 1})
+    shutil.rmtree(folder)
+    vectors = nerpipe.load(model).network.encoder.vectors
+    rows = vectors.look_up(["Wind", "US", "breeze", "unknown"])
+    assert vectors(rows).tolist() == [[1, 2], [3, 4], [1, 2], [0, 0]]
 
 
 @pytest.mark.parametrize("direction", ["forward", "backward"])

@@ -1,4 +1,4 @@
-"""Word vectors in GloVe's text format. They stay fixed in training."""
+"""Word vectors from a file in GloVe's text format, or from spaCy. They stay fixed in training."""
 
 import json
 from pathlib import Path
@@ -10,6 +10,7 @@ import torch
 from torch import nn
 
 from nerpipe.errors import NerpipeError
+from nerpipe.models.spacy_pipelines import pipeline_vectors
 from nerpipe.sources.decoding import open_text
 from nerpipe.sources.opening import source_file
 from nerpipe.text.forms import plain_form
@@ -51,6 +52,11 @@ class WordVectors(nn.Module):
         if not words:
             raise NerpipeError(f"{location}: it is empty. Give a file such as glove.6B.300d.txt.")
         return cls(words, np.stack([np.zeros_like(vectors[0]), *vectors]))
+
+    @classmethod
+    def of_pipeline(cls, model: str) -> Self:
+        words, rows, table = pipeline_vectors(model)
+        return cls(words, np.pad(table.astype(np.float16)[rows], [(1, 0), (0, 0)]))
 
     @classmethod
     def load(cls, folder: Path) -> Self:

@@ -18,7 +18,7 @@ from nerpipe.models.lexicon import (
     pack,
     word_keys,
 )
-from nerpipe.models.spacy_pipelines import SPACY, load_pipeline
+from nerpipe.models.spacy_pipelines import SPACY, pipeline_vectors
 
 _MOST_WORDS = 230_000
 _WORD_WIDTH, _PIECE_WIDTH = 64, 96
@@ -33,15 +33,11 @@ def _word_table(source: str) -> WordTable:
     if _is_ours(source):
         return _borrowed(source).words or _lacks(source, "word vectors")
     if source.startswith(SPACY):
-        vocabulary = load_pipeline(source).vocab
-        spellings = [vocabulary.strings[key] for key in vocabulary.vectors.key2row]
-        rows, vectors = np.array([*vocabulary.vectors.key2row.values()]), vocabulary.vectors.data
+        spellings, rows, vectors = pipeline_vectors(source)
     else:
         glove = WordVectors.read(source)
         spellings, vectors = glove.words, glove.table.numpy()[1:]
         rows = np.arange(len(spellings))
-    if not spellings:
-        _lacks(source, "word vectors")
 
     # Both sources list their commonest spellings first.
     rank = {spelling: index for index, spelling in reversed(list(enumerate(spellings)))}

@@ -15,6 +15,7 @@ from nerpipe.models.encoders import Encoder
 from nerpipe.models.encoders.flair import CharacterModel
 from nerpipe.models.encoders.glove import WordVectors
 from nerpipe.models.encoders.lstm_steps import run_lstm
+from nerpipe.models.spacy_pipelines import SPACY
 from nerpipe.settings import Count, Proportion
 from nerpipe.text.sequence import TokenSequence
 
@@ -22,7 +23,7 @@ from nerpipe.text.sequence import TokenSequence
 @dataclass(frozen=True, kw_only=True)
 class LstmSettings:
     name: str = ""
-    """A file of word vectors in GloVe's text format."""
+    """A file of word vectors in GloVe's text format, or `spacy:NAME` for a pipeline's vectors."""
     flair: list[str] = field(default_factory=list)
     """Flair character models, whose vectors are joined to each word's vector."""
     hidden_width: Count = 500
@@ -66,11 +67,12 @@ class LstmEncoder(Encoder):
             characters = list(map(CharacterModel.load, stems))
         elif settings.name:
             characters = list(map(CharacterModel.read, settings.flair))
-            vectors = WordVectors.read(settings.name)
+            read = WordVectors.of_pipeline if settings.name.startswith(SPACY) else WordVectors.read
+            vectors = read(settings.name)
         else:
             raise NerpipeError(
                 "The lstm encoder needs word vectors. Give --encoder a GloVe file, such as "
-                "glove.6B.300d.txt."
+                "glove.6B.300d.txt, or a spaCy pipeline, such as spacy:en_core_web_lg."
             )
         return cls(settings, vectors, characters, max_span if settings.one_per_length else 1)
 
