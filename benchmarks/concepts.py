@@ -28,8 +28,7 @@ from nerpipe.text.words import Indices
 Finder = Callable[[list[Example]], Iterator[list[Span]]]
 SMALL_ARTICLES = 1500
 LONGEST = 9
-# The LSTMs have the smallest batches that the paper tried, which need fewer epochs.
-_LSTM = {"patience": 5, "batch_tokens": 5000}
+_LSTM = paper_presets.QUICKER_LSTM | {"patience": 5}
 _TRANSFORMER = {"epochs": 2, "learning_rate": 0.00003}
 LENGTHS, LEVELS = range(1, 8), range(1, 6)
 OTHER_SETS = {

@@ -36,9 +36,8 @@ BASE_ENCODERS = {
     "roberta": "FacebookAI/roberta-base",
     "mpnet": "sentence-transformers/all-mpnet-base-v2",
 }
-# The paper's presets stop once validation does not improve. They have the smallest batches that the
-# paper tried for LSTMs, which need fewer epochs. A transformer has ten epochs at most.
-_LSTM = {"patience": 8, "batch_tokens": 5000}
+# The paper's presets stop once validation does not improve. A transformer has ten epochs at most.
+_LSTM = paper_presets.QUICKER_LSTM | {"patience": 8}
 _TRANSFORMER = {"epochs": 10, "patience": 3, "batch_tokens": 5000}
 _BASE_SIZE = {"epochs": 5, "batch_tokens": 1024, "encoder_learning_rate": 0.00005}
 _BY_LENGTH = ["Size", "P", "R", "F1", *map(str, range(1, PAPER_WORDS + 1))]

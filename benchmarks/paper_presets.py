@@ -7,10 +7,12 @@ from benchmarks.trials import Trial
 
 LSTMS = ["base", "multi", "input-drop", "norm", "norm-flair"]
 TRANSFORMERS = ["bert", "distilbert", "roberta"]
+# These are the smallest batches that the paper tried for LSTMs, which need fewer epochs.
+QUICKER_LSTM = {"batch_tokens": 5000, "sampling_noise": 0.05}
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--glove", metavar="FILE", help="default: the one in DATA/vectors")
+    parser.add_argument("--glove", help="a file or spacy:NAME; default: the file in DATA/vectors")
 
 
 def paper_trial(preset: str, options: argparse.Namespace, shorter: dict[str, Any]) -> Trial:

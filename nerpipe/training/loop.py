@@ -21,6 +21,7 @@ from nerpipe.models.network import Inputs, Network
 from nerpipe.progress import progress_bar
 from nerpipe.text.spans import TokenSpans
 from nerpipe.training.recipe import TrainingSettings
+from nerpipe.training.sampled_gradients import sample_sentences
 from nerpipe.training.targets import batch_losses
 from nerpipe.training.validation import Validator
 
@@ -131,6 +132,8 @@ class Trainer:
         torch.manual_seed(int(np.random.SeedSequence(place).generate_state(1)[0]))
         with fast_floats(device):
             logits = network(self.inputs, batch)
+        if noise := settings.sampling_noise:
+            logits.register_hook(lambda of: sample_sentences(of, batch=batch, noise=noise))
         losses = batch_losses(network, logits, batch, self.gold, self.n_labels, self.weights)
         tasks = [
             [weight for group in optimiser.param_groups for weight in group["params"]]

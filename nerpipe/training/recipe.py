@@ -52,6 +52,8 @@ class TrainingSettings:
     """
     damping: Proportion = 0.0
     """A phrase that occurs n times has its loss divided by n to this power."""
+    sampling_noise: Proportion = 0.0
+    """The share by which skipping sentences in an LSTM's backward pass may raise the variance."""
     seed: Annotated[int, Meta(ge=0)] = 0
 
 
@@ -203,6 +205,11 @@ def _checked(preset: str, layers: list[Mapping[str, Any]], where: str) -> Recipe
         raise NerpipeError(f"{where}: one_per_length needs the head of kind 'begin'.")
     if tables.training.get("damping") and tables.head.get("kind") != "span":
         raise NerpipeError(f"{where}: damping needs the head of kind 'span'.")
+    kinds = (tables.encoder.get("kind"), tables.head.get("kind"))
+    if tables.training.get("sampling_noise") and kinds != ("lstm", "begin"):
+        raise NerpipeError(
+            f"{where}: sampling_noise needs the 'lstm' encoder and the 'begin' head."
+        )
     ranker = None
     if tables.ranker is not None:
         ranker = parse_settings(RankerSettings, tables.ranker, f"{where}, [ranker]")

@@ -10,6 +10,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
+from nerpipe.models.dropout import Dropout
 from nerpipe.models.heads import IGNORED, Head, winner_only
 from nerpipe.settings import Count, Positive, Proportion
 
@@ -89,7 +90,7 @@ def _tagging_layer(settings: BeginSettings, input_width: int, n_classes: int) ->
     hidden = settings.hidden_width
     first = [nn.Linear(input_width, hidden), nn.ReLU()] if hidden else []
     last = nn.Linear(hidden or input_width, n_classes)
-    return nn.Sequential(nn.Dropout(settings.dropout), *first, last)
+    return nn.Sequential(Dropout(settings.dropout), *first, last)
 
 
 def _class_weights(settings: BeginSettings, labels: list[str]) -> torch.Tensor:
