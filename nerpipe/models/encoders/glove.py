@@ -10,7 +10,7 @@ import torch
 from torch import nn
 
 from nerpipe.errors import NerpipeError
-from nerpipe.models.spacy_pipelines import pipeline_vectors
+from nerpipe.models.spacy_pipelines import SPACY, pipeline_vectors
 from nerpipe.sources.decoding import open_text
 from nerpipe.sources.opening import source_file
 from nerpipe.text.forms import plain_form
@@ -27,6 +27,11 @@ class WordVectors(nn.Module):
         self.words, self.width = words, vectors.shape[1]
         self.rows = {word: row for row, word in reversed(list(enumerate(words, 1)))}
         self.register_buffer("table", torch.from_numpy(vectors), persistent=False)
+
+    @classmethod
+    def named(cls, name: str) -> Self:
+        """Read the vectors that `--encoder` names, which is a file or `spacy:NAME`."""
+        return cls.of_pipeline(name) if name.startswith(SPACY) else cls.read(name)
 
     @classmethod
     def read(cls, location: str) -> Self:

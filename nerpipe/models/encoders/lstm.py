@@ -15,7 +15,6 @@ from nerpipe.models.encoders import Encoder
 from nerpipe.models.encoders.flair import CharacterModel
 from nerpipe.models.encoders.glove import WordVectors
 from nerpipe.models.encoders.lstm_steps import run_lstm
-from nerpipe.models.spacy_pipelines import SPACY
 from nerpipe.settings import Count, Proportion
 from nerpipe.text.sequence import TokenSequence
 
@@ -67,8 +66,7 @@ class LstmEncoder(Encoder):
             characters = list(map(CharacterModel.load, stems))
         elif settings.name:
             characters = list(map(CharacterModel.read, settings.flair))
-            read = WordVectors.of_pipeline if settings.name.startswith(SPACY) else WordVectors.read
-            vectors = read(settings.name)
+            vectors = WordVectors.named(settings.name)
         else:
             raise NerpipeError(
                 "The lstm encoder needs word vectors. Give --encoder a GloVe file, such as "
