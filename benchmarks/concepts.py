@@ -4,9 +4,10 @@ import argparse
 import gzip
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import astuple
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 
 import numpy as np
@@ -19,13 +20,16 @@ from nerpipe.examples.example import CONCEPT, Example, Span
 from nerpipe.examples.reading import read_examples
 from nerpipe.models.folder import find_model
 from nerpipe.models.loading import load_model
+from nerpipe.scoring.counts import Counts, macro_average
 from nerpipe.scoring.evaluate import predict
-from nerpipe.scoring.evaluation import compare
+from nerpipe.scoring.evaluation import Evaluation, compare
 from nerpipe.text.phrases import among, span_keys
 from nerpipe.text.sequence import TokenSequence, split_texts
 from nerpipe.text.words import Indices
 
 Finder = Callable[[list[Example]], Iterator[list[Span]]]
+Results = dict[str, dict[str, Evaluation]]
+"""For each model, its scores on each test set."""
 SMALL_ARTICLES = 1500
 LONGEST = 9
 _LSTM = paper_presets.QUICKER_LSTM | {"patience": 5}
@@ -35,6 +39,16 @@ OTHER_SETS = {
     "wikipedia": "wikipedia/enwiki-2016-*.bz2",
     "duc2001": "keyphrases/duc2001.jsonl.gz",
     "hulth2003": "keyphrases/hulth2003.jsonl.gz",
+}
+TEST_SETS = ["news", *OTHER_SETS]
+PAPER_F1 = {  # Micro and macro, from their Table 7.
+    "base": (86.7, 51.6),
+    "multi": (89.8, 24.0),
+    "input-drop": (84.1, 45.1),
+    "norm": (85.3, 49.5),
+    "bert": (89.5, 62.4),
+    "distilbert": (89.6, 59.3),
+    "roberta": (84.8, 43.0),
 }
 CASE_STUDY = (
     "XaaydaGa Waadluxan Naay is the elected government and the Council of the Federation of Haida."
@@ -112,6 +126,53 @@ def finders(work: Path, options: argparse.Namespace) -> dict[str, Finder]:
     return found
 
 
+def score_each_set(find: Finder, work: Path) -> dict[str, Evaluation]:
+    results = {}
+    for name in TEST_SETS:
+        examples = list(read_examples([str(work / f"{name}.jsonl.gz")]))
+        texts, gold = [e.text for e in examples], [e.spans for e in examples]
+        results[name] = compare(texts, gold, find(examples))
+    return results
+
+
+def print_by_set(results: Results) -> None:
+    rows = []
+    for name, model in product(TEST_SETS, results):
+        result = results[model][name]
+        scores = [result.overall.f1, result.summary()["macro_f1_over_lengths"]]
+        scores += _f1s(map(result.by_length.get, LENGTHS))
+        rows.append([f"{name}, {result.words:,} words", model, *map(percent, scores)])
+    print_table(["Test set", "Model", "Micro", "Macro", *LENGTHS], rows)
+
+
+def print_as_the_paper_does(results: Results) -> None:
+    """Pool the four test sets, and count only concepts of up to seven words."""
+    overall, by_group = [], []
+    for model, by_set in results.items():
+        cells = [cell for one in by_set.values() for cell in one.by_level_and_length.items()]
+        cells = [
+            ((level, length), counts) for (level, length), counts in cells if length in LENGTHS
+        ]
+        lengths = [_pooled(c for (_, length), c in cells if length == n) for n in LENGTHS]
+        levels = [_pooled(c for (level, _), c in cells if level == n) for n in LEVELS]
+        micro, macro = _pooled(lengths), macro_average(lengths)
+        scores = [micro.precision, micro.recall, micro.f1, *astuple(macro)]
+        overall.append([model, *map(percent, scores), *PAPER_F1.get(model, ("", ""))])
+        by_group.append([model, *map(percent, _f1s(lengths + levels))])
+    by_group.append(["gold concepts", *(f"{counts.gold:,}" for counts in lengths + levels)])
+    averages = [f"{kind} {score}" for kind in ("Micro", "Macro") for score in ("P", "R", "F1")]
+    print_table(["Model", *averages, "Their micro F1", "Their macro F1"], overall)
+    print_table(["Model", *LENGTHS, *(f"Level {n}" for n in LEVELS)], by_group)
+
+
+def _pooled(groups: Iterable[Counts]) -> Counts:
+    return Counts(*map(sum, zip((0, 0, 0), *map(astuple, groups), strict=True)))
+
+
+def _f1s(groups: Iterable[Counts | None]) -> list[float | None]:
+    return [counts.f1 if counts and counts.gold else None for counts in groups]
+
+
 def main() -> None:
     parser = common_options(__doc__)
     paper_presets.add_options(parser)
@@ -121,17 +182,9 @@ def main() -> None:
         label_all(options.data.absolute(), work, None if options.full else SMALL_ARTICLES)
     models = finders(work, options)
 
-    rows = []
-    for name in ["news", *OTHER_SETS]:
-        examples = list(read_examples([str(work / f"{name}.jsonl.gz")]))
-        texts, gold = [e.text for e in examples], [e.spans for e in examples]
-        for model, find in models.items():
-            result = compare(texts, gold, find(examples))
-            groups = [*map(result.by_length.get, LENGTHS), *map(result.by_level.get, LEVELS)]
-            scores = [result.overall.f1, result.summary()["macro_f1_over_lengths"]]
-            scores += [counts.f1 if counts and counts.gold else None for counts in groups]
-            rows.append([f"{name}, {result.words:,} words", model, *map(percent, scores)])
-    print_table(["Test set", "Model", "Micro", "Macro", *LENGTHS, *(f"L{n}" for n in LEVELS)], rows)
+    results = {name: score_each_set(find, work) for name, find in models.items()}
+    print_by_set(results)
+    print_as_the_paper_does(results)
 
     models["bundled"] = partial(predict, load_model(find_model(None)))
     case = [Example(text=CASE_STUDY, spans=[])]
