@@ -61,6 +61,10 @@ class Genia:
         short = score(model, examples, found, max_words=PAPER_WORDS)
         return result, score(model, examples, found), short
 
+    def paper_trial(self, preset: str) -> Trial:
+        shorter = _LSTM if preset in paper_presets.LSTMS else _TRANSFORMER
+        return paper_presets.paper_trial(preset, self.options, shorter)
+
     def presets(self) -> None:
         variants: list[tuple[str, str, dict[str, Any]]] = [
             *((f"fast-seed{n}", "fast", {"training": {"seed": n}}) for n in range(3)),
@@ -110,9 +114,7 @@ class Genia:
 
     def paper(self) -> None:
         trials = {
-            f"`{preset}`": paper_presets.paper_trial(
-                preset, self.options, _LSTM if preset in paper_presets.LSTMS else _TRANSFORMER
-            )
+            f"`{preset}`": self.paper_trial(preset)
             if self.options.full or preset != "norm-flair"
             else None
             for preset in PAPER_F1

@@ -1,6 +1,7 @@
 """Waldis and Mazzola's variants as trials. The networks have their published size."""
 
 import argparse
+from pathlib import Path
 from typing import Any
 
 from benchmarks.trials import Trial
@@ -15,10 +16,13 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--glove", help="a file or spacy:NAME; default: the file in DATA/vectors")
 
 
+def glove_file(data: Path) -> str:
+    return str(min(data.glob("vectors/glove*")))
+
+
 def paper_trial(preset: str, options: argparse.Namespace, shorter: dict[str, Any]) -> Trial:
     """`shorter` changes the training settings, unless --full asks for the published ones."""
     changes: dict[str, Any] = {"training": {} if options.full else shorter}
     if preset in LSTMS:
-        glove = options.glove or str(min(options.data.glob("vectors/glove*")))
-        changes["encoder"] = {"name": glove}
+        changes["encoder"] = {"name": options.glove or glove_file(options.data)}
     return Trial(preset, preset, changes)
