@@ -111,8 +111,7 @@ def finders(work: Path, options: argparse.Namespace) -> dict[str, Finder]:
     train, dev = (str(work / f"{part}.jsonl.gz") for part in ("train", "dev"))
     trials = [Trial("concepts", "concepts", {"training": {"recall_weight": 1.0}})]
     for preset in [*paper_presets.LSTMS[:-1], *paper_presets.TRANSFORMERS]:
-        shorter = _LSTM if preset in paper_presets.LSTMS else _TRANSFORMER
-        trials.append(paper_presets.paper_trial(preset, options, shorter))
+        trials.append(paper_presets.paper_trial(preset, options, _LSTM, _TRANSFORMER))
     found: dict[str, Finder] = {"look-up": LookUp(train)}
     sizes = []
     for trial in trials:
@@ -126,12 +125,13 @@ def finders(work: Path, options: argparse.Namespace) -> dict[str, Finder]:
     return found
 
 
-def score_each_set(find: Finder, work: Path) -> dict[str, Evaluation]:
-    results = {}
+def score_each_set(models: dict[str, Finder], work: Path) -> Results:
+    results: Results = {model: {} for model in models}
     for name in TEST_SETS:
         examples = list(read_examples([str(work / f"{name}.jsonl.gz")]))
         texts, gold = [e.text for e in examples], [e.spans for e in examples]
-        results[name] = compare(texts, gold, find(examples))
+        for model, find in models.items():
+            results[model][name] = compare(texts, gold, find(examples))
     return results
 
 
@@ -149,12 +149,14 @@ def print_as_the_paper_does(results: Results) -> None:
     """Pool the four test sets, and count only concepts of up to seven words."""
     overall, by_group = [], []
     for model, by_set in results.items():
-        cells = [cell for one in by_set.values() for cell in one.by_level_and_length.items()]
         cells = [
-            ((level, length), counts) for (level, length), counts in cells if length in LENGTHS
+            (level, length, counts)
+            for result in by_set.values()
+            for (level, length), counts in result.by_level_and_length.items()
+            if length in LENGTHS
         ]
-        lengths = [_pooled(c for (_, length), c in cells if length == n) for n in LENGTHS]
-        levels = [_pooled(c for (level, _), c in cells if level == n) for n in LEVELS]
+        lengths = [_pooled(counts for _, length, counts in cells if length == n) for n in LENGTHS]
+        levels = [_pooled(counts for level, _, counts in cells if level == n) for n in LEVELS]
         micro, macro = _pooled(lengths), macro_average(lengths)
         scores = [micro.precision, micro.recall, micro.f1, *astuple(macro)]
         overall.append([model, *map(percent, scores), *PAPER_F1.get(model, ("", ""))])
@@ -182,7 +184,7 @@ def main() -> None:
         label_all(options.data.absolute(), work, None if options.full else SMALL_ARTICLES)
     models = finders(work, options)
 
-    results = {name: score_each_set(find, work) for name, find in models.items()}
+    results = score_each_set(models, work)
     print_by_set(results)
     print_as_the_paper_does(results)
 

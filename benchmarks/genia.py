@@ -62,8 +62,7 @@ class Genia:
         return result, score(model, examples, found), short
 
     def paper_trial(self, preset: str) -> Trial:
-        shorter = _LSTM if preset in paper_presets.LSTMS else _TRANSFORMER
-        return paper_presets.paper_trial(preset, self.options, shorter)
+        return paper_presets.paper_trial(preset, self.options, _LSTM, _TRANSFORMER)
 
     def presets(self) -> None:
         variants: list[tuple[str, str, dict[str, Any]]] = [

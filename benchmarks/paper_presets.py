@@ -20,8 +20,11 @@ def glove_file(data: Path) -> str:
     return str(min(data.glob("vectors/glove*")))
 
 
-def paper_trial(preset: str, options: argparse.Namespace, shorter: dict[str, Any]) -> Trial:
-    """`shorter` changes the training settings, unless --full asks for the published ones."""
+def paper_trial(
+    preset: str, options: argparse.Namespace, lstm: dict[str, Any], transformer: dict[str, Any]
+) -> Trial:
+    """`lstm` or `transformer` changes the training settings, unless --full asks for the paper's."""
+    shorter = lstm if preset in LSTMS else transformer
     changes: dict[str, Any] = {"training": {} if options.full else shorter}
     if preset in LSTMS:
         changes["encoder"] = {"name": options.glove or glove_file(options.data)}
