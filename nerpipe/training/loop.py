@@ -6,6 +6,7 @@ The same seed gives the same result, and a run that is killed resumes from its c
 import json
 import logging
 import time
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -130,7 +131,8 @@ class Trainer:
         # Each step has its own seed, so a resumed run gives the same result as an unbroken one.
         place = [settings.seed, self.progress.epoch, self.progress.step]
         torch.manual_seed(int(np.random.SeedSequence(place).generate_state(1)[0]))
-        with fast_floats(device):
+        skipping = network.encoder.skipping_sentences if settings.sampling_noise else nullcontext
+        with fast_floats(device), skipping():
             logits = network(self.inputs, batch)
         if noise := settings.sampling_noise:
             logits.register_hook(lambda of: sample_sentences(of, batch=batch, noise=noise))

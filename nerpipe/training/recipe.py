@@ -23,6 +23,7 @@ from nerpipe.term_ranking.ranker import RankerSettings
 from nerpipe.training.names import NameTraining
 
 _PRESETS = Path(__file__).parent / "presets"
+_CAN_SKIP_SENTENCES = {("lstm", "begin"), ("transformer", "begin")}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,7 +54,7 @@ class TrainingSettings:
     damping: Proportion = 0.0
     """A phrase that occurs n times has its loss divided by n to this power."""
     sampling_noise: Proportion = 0.0
-    """The share by which skipping sentences in an LSTM's backward pass may raise the variance."""
+    """The share by which skipping sentences in a backward pass may raise the variance."""
     seed: Annotated[int, Meta(ge=0)] = 0
 
 
@@ -206,9 +207,9 @@ def _checked(preset: str, layers: list[Mapping[str, Any]], where: str) -> Recipe
     if tables.training.get("damping") and tables.head.get("kind") != "span":
         raise NerpipeError(f"{where}: damping needs the head of kind 'span'.")
     kinds = (tables.encoder.get("kind"), tables.head.get("kind"))
-    if tables.training.get("sampling_noise") and kinds != ("lstm", "begin"):
+    if tables.training.get("sampling_noise") and kinds not in _CAN_SKIP_SENTENCES:
         raise NerpipeError(
-            f"{where}: sampling_noise needs the 'lstm' encoder and the 'begin' head."
+            f"{where}: sampling_noise needs the 'begin' head, on an 'lstm' or a 'transformer'."
         )
     ranker = None
     if tables.ranker is not None:

@@ -2,7 +2,7 @@
 
 A task for long spans has next to nothing to learn from most sentences. Each sentence is therefore
 kept with a chance that grows with the size of its gradient, and a kept gradient is divided by that
-chance. The LSTM skips the sentences that are left out.
+chance. The encoder skips the sentences that are left out.
 """
 
 import numpy as np

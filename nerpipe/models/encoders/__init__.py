@@ -1,5 +1,6 @@
 """An encoder turns tokens into vectors. To add one, write a module and name it in `ENCODERS`."""
 
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -43,6 +44,13 @@ class Encoder(nn.Module):
     def prepare(self, sequence: TokenSequence) -> Any:
         """Do the work that is needed only once for a sequence. `forward` is given the result."""
         raise NotImplementedError
+
+    def skipping_sentences(self) -> AbstractContextManager:
+        """Return a context for the forward pass that lets the backward passes skip sentences.
+
+        Only sentences whose gradient is zero are skipped. The LSTM does that without any context.
+        """
+        return nullcontext()
 
     def to_eight_bits(self) -> None:
         """Convert to eight bits for extraction on a CPU. The encoder can't be trained afterwards."""

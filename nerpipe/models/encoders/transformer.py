@@ -16,6 +16,7 @@ from nerpipe.models.devices import to_device
 from nerpipe.models.eight_bit import replace_linear_layers
 from nerpipe.models.encoders import Encoder
 from nerpipe.models.framing import Framing
+from nerpipe.models.row_skipping import RowSkipping
 from nerpipe.settings import Count
 from nerpipe.text.forms import plain_form
 from nerpipe.text.sequence import TokenSequence
@@ -108,6 +109,9 @@ class TransformerEncoder(Encoder):
         counts = np.fromiter(map(len, pieces), np.int64, len(pieces))
         flat = np.array([piece for some in pieces for piece in some], np.int64)
         return _Prepared(spelling, counts.cumsum() - counts, counts, flat)
+
+    def skipping_sentences(self) -> RowSkipping:
+        return RowSkipping()
 
     def to_eight_bits(self) -> None:
         replace_linear_layers(self.model)
