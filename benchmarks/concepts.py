@@ -33,7 +33,7 @@ Results = dict[str, dict[str, Evaluation]]
 SMALL_ARTICLES = 1500
 LONGEST = 9
 _LSTM = paper_presets.QUICKER_LSTM | {"patience": 5}
-_TRANSFORMER = {"epochs": 2, "learning_rate": 0.00003}
+_TRANSFORMER = {"epochs": 1, "learning_rate": 0.00003, "sampling_noise": 0.05}
 LENGTHS, LEVELS = range(1, 8), range(1, 6)
 OTHER_SETS = {
     "wikipedia": "wikipedia/enwiki-2016-*.bz2",
