@@ -52,7 +52,7 @@ class _Linear(torch.autograd.Function):
 
     @staticmethod
     def backward(ctx: Any, *gradients: torch.Tensor | None) -> tuple[torch.Tensor | None, ...]:
-        if gradients[0] is None:
+        if gradients[0] is None:  # The layer belongs to another task.
             return None, None, None
         rows, weight = ctx.saved_tensors
         kept = gradients[0].abs().amax(1).nonzero()[:, 0]
