@@ -93,6 +93,11 @@ def fast_floats(device: torch.device) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=_has_fast_floats(device))
 
 
+def cpu_product_type(factor: torch.Tensor) -> torch.dtype:
+    """Return the type in which a CPU multiplies this tensor, inside or outside `fast_floats`."""
+    return torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else factor.dtype
+
+
 def prefers_integers(device: torch.device) -> bool:
     """Whether eight-bit integers are the only quick way to multiply on this device."""
     return device.type == "cpu" and not _has_fast_floats(device)

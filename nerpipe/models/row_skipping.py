@@ -12,6 +12,8 @@ import torch
 from torch.nn import functional
 from torch.overrides import TorchFunctionMode
 
+from nerpipe.models.devices import cpu_product_type
+
 
 class RowSkipping(TorchFunctionMode):
     """Every linear layer that runs on a CPU in this context skips such rows.
@@ -32,9 +34,7 @@ class RowSkipping(TorchFunctionMode):
     def _linear(
         self, vectors: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None = None
     ) -> torch.Tensor:
-        dtype = (
-            torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else weight.dtype
-        )
+        dtype = cpu_product_type(weight)
         bias = weight.new_zeros(len(weight)) if bias is None else bias
         rows = vectors.flatten(0, -2).to(dtype)
         product = _Linear.apply(rows, self.converted(weight, dtype), bias.to(dtype))

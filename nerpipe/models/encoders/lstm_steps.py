@@ -15,6 +15,7 @@ import numpy as np
 import torch
 from torch import nn
 
+from nerpipe.models.devices import cpu_product_type
 from nerpipe.models.dropout import Dropout
 
 
@@ -45,7 +46,7 @@ def _mirrored_rows(sizes: list[int]) -> torch.Tensor:
 
 def _read(vectors: torch.Tensor, weights: Any, sizes: list[int]) -> torch.Tensor:
     from_input, from_state, input_bias, state_bias = weights
-    dtype = torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else vectors.dtype
+    dtype = cpu_product_type(vectors)
     tensors = (vectors, from_input, input_bias + state_bias, from_state)
     return _Steps.apply(*(tensor.to(dtype) for tensor in tensors), sizes)
 
