@@ -1,4 +1,4 @@
-"""Waldis and Mazzola's variants as trials. The networks have their published size."""
+"""Waldis and Mazzola's variants as trials. By default, the networks have their published size."""
 
 import argparse
 from pathlib import Path
@@ -14,6 +14,9 @@ QUICKER_LSTM = {"batch_tokens": 5000, "sampling_noise": 0.05}
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--glove", help="a file or spacy:NAME; default: the file in DATA/vectors")
+    parser.add_argument(
+        "--units", type=int, metavar="N", help="in each LSTM layer; rows get names like base-N"
+    )
 
 
 def glove_file(data: Path) -> str:
@@ -26,6 +29,10 @@ def paper_trial(
     """`lstm` or `transformer` changes the training settings, unless --full asks for the paper's."""
     shorter = lstm if preset in LSTMS else transformer
     changes: dict[str, Any] = {"training": {} if options.full else shorter}
+    name = preset
     if preset in LSTMS:
         changes["encoder"] = {"name": options.glove or glove_file(options.data)}
-    return Trial(preset, preset, changes)
+        if options.units:
+            # The row has its own name, so that a finished model of another size is not reused.
+            name, changes["encoder"]["hidden_width"] = f"{preset}-{options.units}", options.units
+    return Trial(name, preset, changes)
