@@ -63,6 +63,7 @@ def f1_by_coverage(
 def main() -> None:
     parser = common_options(__doc__)
     parser.add_argument("--glove", required=True, help="a file or spacy:NAME")
+    parser.set_defaults(units=None)
     genia = Genia(options := parser.parse_args())
     tables = list(map(WordVectors.named, [options.glove, paper_presets.glove_file(options.data)]))
     train, dev, test = (
