@@ -33,6 +33,7 @@ def paper_trial(
     if preset in LSTMS:
         changes["encoder"] = {"name": options.glove or glove_file(options.data)}
         if options.units:
+            changes["encoder"]["hidden_width"] = options.units
             # The row has its own name, so that a finished model of another size is not reused.
-            name, changes["encoder"]["hidden_width"] = f"{preset}-{options.units}", options.units
+            name = f"{preset}-{options.units}"
     return Trial(name, preset, changes)
